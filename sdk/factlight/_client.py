@@ -1,0 +1,86 @@
+"""The blocking client."""
+
+import time
+from collections.abc import Iterator
+from typing import Self, Unpack
+
+import httpx
+
+from factlight import _protocol as protocol
+from factlight._errors import ApiError
+from factlight._result import Check, Health
+
+
+class Client:
+    """Talks to a Factlight server. The URL and key default to `FACTLIGHT_URL` and `FACTLIGHT_API_KEY`."""
+
+    def __init__(
+        self,
+        base_url: str | None = None,
+        *,
+        api_key: str | None = None,
+        timeout: float = protocol.DEFAULT_TIMEOUT,
+        retries: int = 2,
+        transport: httpx.BaseTransport | None = None,
+    ) -> None:
+        self._http = httpx.Client(**protocol.http_options(base_url, api_key, timeout), transport=transport)
+        self._retries = retries
+
+    def check(self, **fields: Unpack[protocol.CheckFields]) -> Check:
+        """Starts a check and returns its first state, which may be `running`; `wait` gives the last."""
+        return protocol.decode(self._send("POST", "/v1/checks", protocol.request_body(fields)), Check)
+
+    def get(self, check: Check | str) -> Check:
+        return protocol.decode(self._send("GET", protocol.check_path(check)), Check)
+
+    def delete(self, check: Check | str) -> None:
+        """Stops the check's job and removes all that is stored of it."""
+        self._send("DELETE", protocol.check_path(check))
+
+    def health(self) -> Health:
+        return protocol.decode(self._send("GET", "/v1/health"), Health)
+
+    def wait(self, check: Check | str, *, timeout: float | None = protocol.DEFAULT_WAIT) -> Check:
+        """The finished check. Raises `CheckFailed` or `Timeout` otherwise."""
+        if isinstance(check, str) or check.status == "running":
+            *_, check = self.stream(check, timeout=timeout)
+        return protocol.succeeded(check)
+
+    def stream(self, check: Check | str, *, timeout: float | None = protocol.DEFAULT_WAIT) -> Iterator[Check]:
+        """The check as it stands, then after each change, until it has finished."""
+        events, retries = protocol.Events(timeout), protocol.Retries(self._retries, self._http.base_url)
+        while True:
+            try:
+                with self._http.stream("GET", f"{protocol.check_path(check)}/events") as response:
+                    if not response.is_success:
+                        response.read()
+                        protocol.raise_for_status(response)
+                    for chunk in response.iter_bytes():
+                        for change in events.feed(chunk):
+                            retries.used = 0
+                            yield change
+                        if events.finished:
+                            return
+                raise events.broken()
+            except (httpx.RequestError, ApiError) as error:
+                time.sleep(retries.pause_after(error))
+                events.reconnect()
+
+    def close(self) -> None:
+        self._http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _send(self, method: str, path: str, body: bytes | None = None) -> bytes:
+        retries = protocol.Retries(self._retries, self._http.base_url)
+        while True:
+            try:
+                response = self._http.request(method, path, content=body)
+                protocol.raise_for_status(response)
+                return response.content
+            except (httpx.RequestError, ApiError) as error:
+                time.sleep(retries.pause_after(error))

@@ -1,0 +1,43 @@
+"""What a caller sends."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+Kind = Literal["article", "claim", "video"]
+Depth = Literal["auto", "screen", "evidence", "panel"]
+Verdict = Literal["real", "fake", "uncertain"]
+
+Title = Annotated[str, Meta(max_length=2_000)]
+Text = Annotated[str, Meta(max_length=500_000)]
+Url = Annotated[str, Meta(max_length=8_000)]
+DataUrl = Annotated[str, Meta(pattern=r"^data:image/", description="An image as a data URL.")]
+
+
+class Document(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A document of the caller's own, to be weighed as evidence."""
+
+    text: Text
+    url: Url = ""
+    title: Title | None = None
+    date: Annotated[str, Meta(max_length=64, description="When it was published, such as 2026-03-01.")] | None = None
+
+
+class CheckRequest(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What to check. It needs a `title`, `text`, `html` or `url`; a claim's words go in `title`."""
+
+    kind: Kind = "article"
+    depth: Depth = "auto"
+    title: Title | None = None
+    text: Text | None = None
+    url: Url | None = None
+    html: Annotated[str, Meta(max_length=5_000_000)] | None = None
+    claim: Annotated[Title, Meta(description="Check this claim instead of finding one in the article.")] | None = None
+    image: DataUrl | None = None
+    frames: Annotated[list[DataUrl], Meta(max_length=64)] = []
+    transcript: Text | None = None
+    comments: Annotated[list[Text], Meta(max_length=500)] = []
+    evidence: Annotated[list[Document], Meta(max_length=100)] = []
+    private: Annotated[bool, Meta(description="Send nothing to an outside service.")] = False
+    refresh: Annotated[bool, Meta(description="Ignore the cache.")] = False
+    background: Annotated[bool, Meta(description="Nobody is waiting: let other checks go first.")] = False

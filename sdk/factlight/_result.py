@@ -1,0 +1,167 @@
+"""What the server answers. Codes and stage names are plain strings, so that a newer server's still decode."""
+
+from datetime import date as Date
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from factlight._request import Verdict
+
+
+class Notice(Struct, frozen=True):
+    """A warning or a reason to abstain. The code is stable; the message is for people."""
+
+    code: str
+    message: str
+
+
+class Screen(Struct, frozen=True, kw_only=True):
+    """How the text reads, which says nothing of whether it is true."""
+
+    p_fake: float
+    verdict: Verdict
+    sure: bool
+    abstention: Notice | None = None
+    model: str
+
+
+class Source(Struct, frozen=True, kw_only=True):
+    """The outlet behind a URL. `rating` is `high`, `medium`, `low` or `unknown`; `origin` says who gave it."""
+
+    domain: str
+    rating: str = "unknown"
+    satire: bool = False
+    origin: str | None = None
+
+
+class Claim(Struct, frozen=True, kw_only=True):
+    """The statement that was checked. `origin` is `caller`, `llm`, `headline` or `lead`."""
+
+    text: str
+    origin: str
+
+
+class Scores(Struct, frozen=True, kw_only=True):
+    """The four parts of a passage's reliability, each from 0 to 1."""
+
+    lexical: float
+    semantic: float
+    credibility: float
+    temporal: float
+
+
+class EvidenceItem(Struct, frozen=True, kw_only=True):
+    """One document. `quote` occurs in its text; `stance` is `supports`, `contradicts` or `neutral`."""
+
+    id: int
+    url: str
+    title: str | None = None
+    date: Date | None = None
+    origin: str
+    source: Source | None = None
+    quote: str
+    stance: str
+    p_supports: float
+    p_contradicts: float
+    scores: Scores
+    reliability: float
+
+
+class Evidence(Struct, frozen=True, kw_only=True):
+    """The evidence stage. `rule` names the case of the decision rule that applied."""
+
+    verdict: Verdict
+    confidence: int
+    decisive: bool
+    rule: str
+    support: float
+    contradiction: float
+    items: list[EvidenceItem]
+
+
+class Exchange(Struct, frozen=True, kw_only=True):
+    """A persona's question and its answer. `citations` are ids of evidence items."""
+
+    round: int
+    persona: str
+    question: str
+    answer: str
+    citations: list[int]
+
+
+class Judgement(Struct, frozen=True, kw_only=True):
+    """The judge's own opinion. `accepted` says whether it became the check's verdict."""
+
+    verdict: Verdict
+    confidence: int
+    justification: str
+    citations: list[int]
+    accepted: bool
+
+
+class Panel(Struct, frozen=True, kw_only=True):
+    """The panel stage. `judge` is null while the personas are still asking."""
+
+    model: str
+    exchanges: list[Exchange]
+    judge: Judgement | None = None
+
+
+class Citation(Struct, frozen=True, kw_only=True):
+    """An evidence item that the verdict rests on."""
+
+    id: int
+    url: str
+    title: str | None = None
+    quote: str
+
+
+class Check(Struct, frozen=True, kw_only=True):
+    """A check as it stands. `basis` is the stage that decided; `stage` is the one still to finish, if any."""
+
+    id: str
+    status: Literal["running", "done", "failed"]
+    stage: str | None = None
+    kind: str
+    title: str | None = None
+    url: str | None = None
+    verdict: Verdict
+    confidence: int
+    basis: str
+    justification: str
+    citations: list[Citation] = []
+    warnings: list[Notice] = []
+    screen: Screen | None = None
+    source: Source | None = None
+    claim: Claim | None = None
+    evidence: Evidence | None = None
+    panel: Panel | None = None
+    checked_at: datetime
+
+
+class ModelState(Struct, frozen=True, kw_only=True):
+    """`state` is `ready`, `building`, `absent` (built on first use) or `failed`."""
+
+    name: str
+    state: str
+    download_mb: int
+    detail: str | None = None
+
+
+class Health(Struct, frozen=True, kw_only=True):
+    """The server's state. `llm` is `local`, `endpoint` or `off`."""
+
+    status: str
+    version: str
+    offline: bool
+    llm: str
+    key_required: bool
+    models: list[ModelState]
+
+
+class Problem(Struct, frozen=True):
+    """The body of every error response."""
+
+    code: str
+    detail: str
