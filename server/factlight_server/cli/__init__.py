@@ -1,0 +1,72 @@
+"""The `factlight` command. Each command imports what it needs, so that a missing extra can be named."""
+
+import argparse
+import subprocess
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import get_args
+
+from factlight import Depth, FactlightError, __version__
+from factlight_server.errors import InvalidInput, UserError
+from factlight_server.extras import require_extra
+
+# These run in a process of their own, which parses their options.
+_EXPORT_COMMANDS = {
+    "train": "train the screen, or fit the evidence rule",
+    "export": "turn a trained model into an int8 ONNX model folder",
+    "eval": "measure accuracy, coverage and calibration on labelled rows",
+    "build": "build a shipped model now instead of on first use",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    try:
+        if arguments and arguments[0] in _EXPORT_COMMANDS:
+            return subprocess.call([sys.executable, "-m", "factlight_export", *arguments])
+        options = _parser().parse_args(arguments)
+        if not getattr(options, "server", None):
+            require_extra("server", f"`factlight {options.command}`")
+        return int(import_module(f"{__name__}.{options.command}").run(options))
+    except (UserError, FactlightError, KeyboardInterrupt, BrokenPipeError) as error:
+        return report(error)
+
+
+def report(error: BaseException) -> int:
+    """Prints the error as one line and gives the exit code."""
+    if isinstance(error, KeyboardInterrupt | BrokenPipeError):
+        return 130
+    print(f"factlight: {error}", file=sys.stderr)
+    return 2 if isinstance(error, InvalidInput) else 1
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("factlight", description="Checks whether an article or a claim holds up.")
+    parser.add_argument("--version", action="version", version=f"factlight {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    serve = commands.add_parser("serve", help="run the server")
+    serve.add_argument("--host", default="127.0.0.1", help="any other than loopback needs FACTLIGHT_API_KEY")
+    serve.add_argument("--port", type=int, default=8787)
+
+    check = commands.add_parser("check", help="check pages, claims or files; needs no running server")
+    check.add_argument(
+        "inputs", nargs="+", metavar="INPUT", help="a URL, a quoted claim, or an HTML, text, CSV or JSON-lines file"
+    )
+    check.add_argument("--depth", choices=get_args(Depth), help="the last stage to run (default: auto)")
+    check.add_argument("--json", action="store_true", help="print one finished check a line, in input order")
+    check.add_argument("--server", metavar="URL", help="ask this server instead of loading the models")
+    check.add_argument("--private", action="store_true", help="send nothing to an outside service")
+
+    library = commands.add_parser("library", help="manage the documents that are searched for evidence")
+    actions = library.add_subparsers(dest="action", required=True)
+    for action, purpose in (("add", "add or update files and folders"), ("remove", "take files and folders out")):
+        actions.add_parser(action, help=purpose).add_argument("paths", nargs="+", type=Path, metavar="PATH")
+    actions.add_parser("list", help="list the added files")
+    actions.add_parser("search", help="show the documents found for a claim").add_argument("claim")
+
+    for name, purpose in _EXPORT_COMMANDS.items():
+        commands.add_parser(name, help=purpose)
+    return parser

@@ -1,0 +1,56 @@
+"""`factlight library`."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from factlight_server.cli.render import line
+from factlight_server.errors import InvalidInput
+from factlight_server.files.documents import documents_from, library_files
+from factlight_server.settings import read_settings
+from factlight_server.store.database import open_database
+from factlight_server.store.library import Library
+
+
+def run(options: argparse.Namespace) -> int:
+    library = Library(open_database(read_settings().home))
+    if options.action == "add":
+        return _add(library, options.paths)
+    if options.action == "remove":
+        _remove(library, options.paths)
+    elif options.action == "list":
+        listing = [f"{count:7d}  {path}" for path, count in library.files()]
+        print("\n".join(listing) or "The library is empty. Fill it with `factlight library add PATH`.")
+    else:
+        for document in library.search(options.claim):
+            about = (document.title, document.url, document.date)
+            print(line(" | ".join(filter(None, about))), line(document.text[:200], 2), sep="\n")
+    return 0
+
+
+def _add(library: Library, paths: list[Path]) -> int:
+    """A file that cannot be read is reported and left as it was; the others still go in."""
+    added = unchanged = refused = 0
+    for file in [file for path in paths for file in library_files(path)]:
+        try:
+            documents = documents_from(file)
+        except InvalidInput as error:
+            print(f"factlight: {error}", file=sys.stderr)
+            refused += 1
+            continue
+        if library.add(str(file.resolve()), documents):
+            added += len(documents)
+        else:
+            unchanged += len(documents)
+    print(f"Documents added: {added}. Already there: {unchanged}. Files refused: {refused}.")
+    return 2 if refused else 0
+
+
+def _remove(library: Library, paths: list[Path]) -> None:
+    roots = [path.resolve() for path in paths]
+    found = [(file, count) for file, count in library.files() if any(map(Path(file).is_relative_to, roots))]
+    if not found:
+        raise InvalidInput("Nothing in the library came from there. See `factlight library list`.")
+    for file, _ in found:
+        library.remove(file)
+    print(f"Documents removed: {sum(count for _, count in found)}.")

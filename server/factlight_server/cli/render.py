@@ -1,0 +1,70 @@
+"""A check as text for a terminal."""
+
+import re
+import shutil
+import textwrap
+
+from factlight import Check, EvidenceItem
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_SCREEN_HEADINGS = {"real": "READS LIKE ORDINARY REPORTING", "fake": "READS LIKE MISINFORMATION"}
+_EVIDENCE_HEADINGS = {"real": "THE EVIDENCE SUPPORTS IT", "fake": "THE EVIDENCE CONTRADICTS IT"}
+
+
+def line(text: str, indent: int = 0) -> str:
+    """Wrapped, and without the control characters by which a page could drive the terminal."""
+    width = min(100, shutil.get_terminal_size().columns)
+    margin = " " * indent
+    return textwrap.fill(
+        _CONTROL.sub(" ", text), width, initial_indent=margin, subsequent_indent=margin, break_long_words=False
+    )
+
+
+def render_progress(check: Check) -> str:
+    if check.stage == "evidence":
+        return "Weighing the evidence…"
+    if check.panel and check.panel.exchanges:
+        return line(f"The {check.panel.exchanges[-1].persona} persona has its answer…")
+    return "The panel is sitting; this can take minutes…"
+
+
+def render(check: Check) -> str:
+    lines = [line(check.title or check.url or "Untitled text"), line(_heading(check), 2), line(check.justification, 2)]
+    lines += [line(f"Warning: {warning.message}", 2) for warning in check.warnings]
+    if check.source and check.source.origin:
+        lines.append(line(f"Outlet: {check.source.domain}, rated {check.source.rating} by {check.source.origin}", 2))
+    if check.screen and check.basis != "screen":
+        note = check.screen.abstention.message if check.screen.abstention else f"It reads as {check.screen.verdict}."
+        lines.append(line(f"Screen (the writing only, p_fake {check.screen.p_fake:.2f}): {note}", 2))
+    if check.claim:
+        lines.append(line(f"Claim: {check.claim.text}", 2))
+    if check.evidence and check.evidence.items:
+        lines += ["  Evidence:", *map(_item, check.evidence.items)]
+    if check.panel:
+        lines.append(line(f"Panel ({check.panel.model}):", 2))
+        for exchange in check.panel.exchanges:
+            lines.append(line(f"{exchange.persona.title()}: {exchange.question}", 4))
+            lines.append(line(f"{exchange.answer} {_marks(exchange.citations)}", 6))
+        if judge := check.panel.judge:
+            outcome = judge.verdict if judge.accepted else f"{judge.verdict}, overruled"
+            lines.append(line(f"Judge ({outcome}): {judge.justification} {_marks(judge.citations)}", 4))
+    return "\n".join(lines) + "\n"
+
+
+def _heading(check: Check) -> str:
+    if check.status == "failed":
+        return "FAILED"
+    if check.verdict == "uncertain":
+        return f"NOT SETTLED  (verdict: uncertain; basis: {check.basis})"
+    words = (_SCREEN_HEADINGS if check.basis == "screen" else _EVIDENCE_HEADINGS)[check.verdict]
+    return f"{words}  (verdict: {check.verdict}; confidence: {check.confidence}; basis: {check.basis})"
+
+
+def _item(item: EvidenceItem) -> str:
+    about = [item.url or item.title, item.date, item.source and item.source.origin and f"rated {item.source.rating}"]
+    heading = f"[{item.id}] {item.stance}: {', '.join(str(part) for part in about if part)}"
+    return f"{line(heading, 4)}\n{line(f'“{item.quote}”', 8)}"
+
+
+def _marks(citations: list[int]) -> str:
+    return "".join(f"[{number}]" for number in citations)

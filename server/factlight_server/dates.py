@@ -1,0 +1,25 @@
+"""Dates as people write them."""
+
+import re
+from datetime import UTC, date, datetime
+
+from dateutil import parser
+
+from factlight_server.errors import InvalidInput
+
+_DEFAULT = datetime(1, 1, 1, tzinfo=UTC)
+
+
+def read_date(text: str) -> date:
+    try:
+        first, second = (
+            parser.parse(text, default=_DEFAULT, dayfirst=day_first, ignoretz=True).date()
+            for day_first in (False, True)
+        )
+    except (ValueError, OverflowError) as error:
+        raise InvalidInput(f"{text!r} is not a date; write it like 2026-03-01") from error
+    if first.year < 1000:
+        raise InvalidInput(f"the date {text!r} has no year; write it like 2026-03-01")
+    if first != second and not re.match(r"\s*\d{4}", text):
+        raise InvalidInput(f"the date {text!r} may be {first} or {second}; write it as one of those")
+    return first

@@ -1,0 +1,13 @@
+"""Failures whose message is written for the person who has to mend them."""
+
+
+class UserError(Exception):
+    """Shown as one line, without a traceback."""
+
+
+class InvalidInput(UserError):
+    """A request, file or setting that cannot be used as it is."""
+
+
+class ModelUnavailable(UserError):
+    """A model is still building, or could not be built."""

@@ -1,0 +1,66 @@
+"""Sentences, passages and search terms."""
+
+import re
+from collections.abc import Iterator
+
+MAX_PASSAGE_CHARS = 450
+
+_WORD = re.compile(r"[^\W_]+(?:[.,]\d+)*")
+_BREAK = re.compile(r"\n\s*|(?<=[.!?])[\"'”’)]*\s+(?=[\"'“‘(]?[A-Z0-9])")
+_ABBREVIATION = re.compile(r"\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Sen|Rep|Gov|Gen|Lt|Jr|No|vs|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.$")
+_STOPWORDS = """a about after all also an and any are as at be been being but by can could did do does for from
+had has have he her his how i if in into is it its just more most new of on one or our out over s said say says
+she so some t than that the their them then there these they this those to up us was we were what when where
+which who why will with would you your"""
+_STOPPED = frozenset(_STOPWORDS.split())
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|es|s|e)$")
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+def keywords(text: str) -> list[str]:
+    return [word for word in words(text) if word not in _STOPPED]
+
+
+def terms(text: str) -> list[str]:
+    """Keywords without their commonest endings, so that "closes" meets "closed"."""
+    return [_ENDING.sub("", word.replace(",", "")) for word in keywords(text)]
+
+
+def sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end in _sentence_spans(text)]
+
+
+def passages(text: str) -> list[str]:
+    """Runs of whole sentences within a paragraph. Each is a slice of `text`, so it can be quoted."""
+    spans: list[tuple[int, int]] = []
+    for start, end in _sentence_spans(text):
+        if spans and end - spans[-1][0] <= MAX_PASSAGE_CHARS and "\n" not in text[spans[-1][1] : start]:
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return [text[start:end] for start, end in spans]
+
+
+def _sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+    start = 0
+    for match in _BREAK.finditer(text):
+        before = text[max(start, match.start() - 6) : match.start()]
+        # A line that goes on in lower case was only wrapped.
+        wrapped = match[0].count("\n") == 1 and text[match.end() : match.end() + 1].islower()
+        if not wrapped and ("\n" in match[0] or not _ABBREVIATION.search(before)):
+            yield from _within_limit(text, start, match.end())
+            start = match.end()
+    yield from _within_limit(text, start, len(text))
+
+
+def _within_limit(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    while start < end:
+        stop = min(end, start + MAX_PASSAGE_CHARS)
+        if stop < end and (space := text.rfind(" ", start + 1, stop)) > 0:
+            stop = space
+        piece = text[start:stop]
+        if piece.strip():
+            yield start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip())
+        start = stop

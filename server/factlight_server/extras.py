@@ -1,0 +1,12 @@
+"""Says which extra to install, instead of failing on an import."""
+
+from importlib.util import find_spec
+
+from factlight_server.errors import UserError
+
+_MODULES = {"server": ("litestar", "onnxruntime", "dbos"), "export": ("torch", "optimum", "peft")}
+
+
+def require_extra(extra: str, purpose: str, error: type[UserError] = UserError) -> None:
+    if not all(find_spec(module) for module in _MODULES[extra]):
+        raise error(f"{purpose} needs the `{extra}` extra. In a checkout, run: pip install '.[{extra}]'")

@@ -1,0 +1,60 @@
+"""Check requests from what is typed after `factlight check`."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from factlight import CheckRequest
+from factlight_server.errors import InvalidInput
+from factlight_server.files.rows import CONTENT_COLUMNS, TABLE_FORMATS, Row, read_rows
+from factlight_server.files.text import PAGE_FORMATS, TEXT_FORMATS, format_of, read_text, read_titled_text
+
+_FORMATS = PAGE_FORMATS | TEXT_FORMATS | TABLE_FORMATS
+
+
+def requests_from(source: str) -> list[CheckRequest]:
+    path = Path(source)
+    # Unlike Path.exists, this does not raise on a claim too long to be a file name.
+    if not os.path.exists(source):  # noqa: PTH110
+        if re.fullmatch(r"(?:https?://|www\.)\S+", source, re.IGNORECASE):
+            return [_request(source, {"url": source if "://" in source else f"https://{source}"})]
+        if len(source.split()) < 2 or format_of(path) in _FORMATS:
+            raise InvalidInput(f"{source}: no such file. To check a claim, put all its words in one pair of quotes.")
+        return [_request("The claim", {"kind": "claim", "title": source})]
+    if format_of(path) in PAGE_FORMATS:
+        return [_request(source, {"html": read_text(path)})]
+    if format_of(path) in TEXT_FORMATS:
+        title, text = read_titled_text(path)
+        return [_request(source, {"title": title, "text": text})]
+    if format_of(path) in TABLE_FORMATS:
+        return [request_of(row) for row in read_rows(path)]
+    raise InvalidInput(f"{source}: not a file of a known kind ({', '.join(sorted(_FORMATS))})")
+
+
+def request_of(row: Row) -> CheckRequest:
+    """A row with only a title is a claim."""
+    content = {column: row.text(column) for column in CONTENT_COLUMNS if column in row.fields}
+    if not content:
+        raise row.error("needs a `title`, `text` or `url`")
+    kind = "video" if "video" in row.fields else "claim" if content.keys() <= {"title", "url"} else "article"
+    fields = row.fields | content | {"kind": row.text("kind").lower() or (kind if "title" in content else "article")}
+    if "depth" in fields:
+        fields["depth"] = row.text("depth").lower()
+    if isinstance(fields.get("evidence"), str):
+        try:
+            fields["evidence"] = msgspec.json.decode(fields["evidence"])
+        except (msgspec.DecodeError, RecursionError):
+            fields["evidence"] = [{"text": fields["evidence"]}]
+    # In tables these columns hold file names and counts, not the data that the API takes.
+    unused = ("image", "frames", "comments")
+    return _request(row.place, {name: value for name, value in fields.items() if name not in unused})
+
+
+def _request(place: str, fields: dict[str, Any]) -> CheckRequest:
+    try:
+        return msgspec.convert(fields, CheckRequest, strict=False)
+    except msgspec.ValidationError as error:
+        raise InvalidInput(f"{place}: {error}") from error

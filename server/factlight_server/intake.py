@@ -1,0 +1,68 @@
+"""Turns a request into the subject that the stages work on."""
+
+import asyncio
+
+from msgspec.structs import replace
+
+from factlight import CheckRequest, Document, Notice
+from factlight_server.dates import read_date
+from factlight_server.errors import InvalidInput
+from factlight_server.pages.extract import Page, extract_page
+from factlight_server.pages.fetch import fetch_page
+from factlight_server.settings import Settings
+from factlight_server.subject import Subject
+
+_MAX_TITLE_CHARS = 2000
+
+
+async def subject_of(request: CheckRequest, settings: Settings) -> Subject:
+    title, text, url = ((value or "").strip() for value in (request.title, request.text, request.url))
+    claim = (request.claim or "").strip()
+    if request.kind != "article":
+        title = title or claim or text[:_MAX_TITLE_CHARS]
+        if not title:
+            raise InvalidInput(f"Nothing to check: a {request.kind} needs its words in `title`.")
+        text = (request.transcript or "") if request.kind == "video" else ""
+
+    page = Page()
+    if request.kind == "article" and not text:
+        if request.html and request.html.strip():
+            page = await asyncio.to_thread(extract_page, request.html)
+            page = page if page.text or page.title else Page(is_listing=True)
+        elif url and not title:
+            url, html = await _fetch(url, request, settings)
+            page = await asyncio.to_thread(extract_page, html)
+        elif not title:
+            raise InvalidInput("Nothing to check: send a `title`, `text`, `html` or `url`.")
+    return Subject(
+        kind=request.kind,
+        depth=request.depth,
+        title=title or page.title[:_MAX_TITLE_CHARS],
+        text=text or page.text,
+        url=url or page.url,
+        claim=claim,
+        is_listing=page.is_listing,
+        documents=[_with_iso_date(document) for document in request.evidence],
+        private=request.private,
+        background=request.background,
+    )
+
+
+def unread_parts(request: CheckRequest) -> list[Notice]:
+    """Says so when the request holds something that no stage looks at."""
+    if request.kind == "video" or request.frames:
+        return [Notice("footage_not_checked", "The footage was not examined, only the words.")]
+    if request.image:
+        return [Notice("image_not_checked", "The image was not examined, only the words.")]
+    return []
+
+
+async def _fetch(url: str, request: CheckRequest, settings: Settings) -> tuple[str, bytes]:
+    if settings.offline or request.private:
+        cause = "FACTLIGHT_OFFLINE is set" if settings.offline else "the check is private"
+        raise InvalidInput(f"The page was not fetched because {cause}. Send its text or HTML instead.")
+    return await fetch_page(url, allow_private=settings.fetch_private_addresses)
+
+
+def _with_iso_date(document: Document) -> Document:
+    return replace(document, date=read_date(document.date).isoformat() if document.date else None)

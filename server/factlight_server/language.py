@@ -1,0 +1,18 @@
+"""The shipped models know English only, and must not decide in any other language."""
+
+from functools import cache
+
+from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+# A short English claim full of foreign names is often ranked as another language, but English stays close.
+_CLOSE_TO_BEST = 0.2
+
+
+@cache
+def _identifier() -> LanguageIdentifier:
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+
+def is_english(text: str) -> bool:
+    ranked = _identifier().rank(text[:600])
+    return bool(dict(ranked)["en"] >= _CLOSE_TO_BEST * ranked[0][1])

@@ -1,0 +1,1 @@
+"""The language model: an OpenAI-compatible endpoint, or the built-in one."""

@@ -1,0 +1,23 @@
+"""The built-in model's process: one call a line on standard input, one reply a line on standard output."""
+
+import json
+import os
+import signal
+import sys
+from pathlib import Path
+
+from factlight_server.llm.form_filler import FormFiller
+
+
+def main(folder: str, threads: str) -> None:
+    # Ctrl-C reaches the whole process group; the parent decides when this process ends.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(15)
+    filler = FormFiller(Path(folder), int(threads))
+    for line in sys.stdin:
+        print(json.dumps(filler.fill(**json.loads(line))), flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

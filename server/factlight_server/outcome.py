@@ -1,0 +1,94 @@
+"""What each stage's result does to the check: its verdict, its wording, and the stage that comes next."""
+
+from datetime import UTC, datetime
+
+from msgspec.structs import replace
+
+from factlight import Check, Evidence, Notice, Verdict
+from factlight_server.evidence.stage import citations, cite, explain
+from factlight_server.subject import Subject
+
+_SATIRE = Notice("satire", "This outlet publishes satire, which is not meant as fact.")
+_DEBUNK = Notice(
+    "debunk", "The article seems to examine this claim rather than make it, so it is not judged by the claim."
+)
+# A verdict that only the judge would give rests on evidence too thin for the rule.
+_SETTLED_BY_JUDGE = 55
+
+
+def warned(check: Check, notice: Notice) -> Check:
+    return replace(check, warnings=[*(old for old in check.warnings if old.code != notice.code), notice])
+
+
+def finished(check: Check) -> Check:
+    return _next(check, None)
+
+
+def failed(check: Check, notice: Notice) -> Check:
+    return replace(finished(warned(check, notice)), status="failed")
+
+
+def after_screen(subject: Subject, check: Check) -> Check:
+    assert check.screen
+    if check.source and check.source.satire:
+        check = warned(check, _SATIRE)
+    reason = check.screen.abstention.code if check.screen.abstention else None
+    # Later stages have nothing to work on in a page that is no article.
+    answered = check.screen.sure or reason == "not_an_article"
+    stops = subject.depth == "screen" or (subject.depth == "auto" and answered and not subject.claim)
+    return _next(check, None if stops else "evidence")
+
+
+def in_unknown_language(check: Check) -> Check:
+    notice = Notice("unsupported_language", "The claim is not in English, the only language the models know.")
+    check = replace(check, verdict="uncertain", confidence=0, justification=notice.message)
+    return finished(warned(check, notice))
+
+
+def after_evidence(subject: Subject, check: Check, evidence: Evidence) -> Check:
+    check = replace(
+        check,
+        evidence=evidence,
+        verdict=evidence.verdict,
+        confidence=evidence.confidence,
+        basis="evidence",
+        justification=explain(evidence),
+        citations=citations(evidence, evidence.verdict),
+    )
+    if evidence.rule == "weak_support":
+        check = warned(check, Notice("weak_support", "The only support comes from sources of low reliability."))
+    # With no evidence the panel could only say `uncertain` again, minutes later.
+    worth_a_panel = subject.depth == "auto" and evidence.items and not evidence.decisive
+    return _next(_spare_debunk(subject, check), "panel" if worth_a_panel or subject.depth == "panel" else None)
+
+
+def after_panel(subject: Subject, check: Check, verdict: Verdict, full_authority: bool) -> Check:
+    assert check.evidence and check.panel and check.panel.judge
+    evidence, judge = check.evidence, check.panel.judge
+    cited = citations(evidence, verdict)
+    if verdict == evidence.verdict:
+        opinion = "agrees" if judge.accepted else "saw it otherwise, but without the evidence to change it"
+        confidence, reason = evidence.confidence, f"{explain(evidence)} The panel {opinion}."
+    elif verdict == "uncertain":
+        confidence, reason = 0, f"{explain(evidence)} The panel doubts this, so the claim is left open."
+    else:
+        if full_authority:
+            cited = [cite(item) for item in evidence.items if item.id in judge.citations]
+        confidence = judge.confidence if full_authority else _SETTLED_BY_JUDGE
+        finding = "supports" if verdict == "real" else "contradicts"
+        reason = f"The panel finds that the evidence {finding} the claim: {''.join(f'[{c.id}]' for c in cited)}."
+    check = replace(
+        check, verdict=verdict, confidence=confidence, basis="panel", justification=reason, citations=cited
+    )
+    return finished(_spare_debunk(subject, check))
+
+
+def _spare_debunk(subject: Subject, check: Check) -> Check:
+    if check.verdict == "fake" and subject.is_debunk and not subject.claim:
+        justification = f"{check.justification} {_DEBUNK.message}"
+        return warned(replace(check, verdict="uncertain", confidence=0, justification=justification), _DEBUNK)
+    return check
+
+
+def _next(check: Check, stage: str | None) -> Check:
+    return replace(check, stage=stage, status="running" if stage else "done", checked_at=datetime.now(UTC))

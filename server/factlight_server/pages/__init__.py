@@ -1,0 +1,1 @@
+"""Fetching web pages and finding the article in them."""

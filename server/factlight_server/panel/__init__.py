@@ -1,0 +1,1 @@
+"""The panel stage: AMPEND-LS Algorithm 1 and Eq. 6."""

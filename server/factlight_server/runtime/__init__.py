@@ -1,0 +1,1 @@
+"""Model folders and the ONNX sessions that serve them."""

@@ -1,0 +1,49 @@
+"""The models that Factlight builds for itself."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    name: str
+    base: str
+    revision: str | None
+    licence: str
+    download_mb: int
+    # Raise this when the shipped weights or the way of building change, so that installations rebuild.
+    build: int = 1
+
+    @property
+    def version(self) -> str:
+        return hashlib.sha256(f"{self.base} {self.revision} {self.build}".encode()).hexdigest()[:8]
+
+    def folder(self, models: Path) -> Path:
+        return models / f"{self.name}-{self.version}"
+
+
+SCREEN = ModelSpec(
+    "screen", "distilbert/distilroberta-base", "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b", "Apache-2.0", 335
+)
+STANCE = ModelSpec(
+    "stance", "cross-encoder/nli-deberta-v3-small", "fa2804872c3b4bd748f38c0185cc85775361e735", "Apache-2.0", 580
+)
+ENCODER = ModelSpec(
+    "encoder", "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", "Apache-2.0", 92
+)
+LLM = ModelSpec(
+    "llm", "HuggingFaceTB/SmolLM2-1.7B-Instruct", "31b70e2e869a7173562077fd711b654946d38674", "Apache-2.0", 3430
+)
+_SMALL_LLM = ModelSpec(
+    "llm", "HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac", "Apache-2.0", 275
+)
+
+
+def llm_spec(base: str | None) -> ModelSpec:
+    known = {None: LLM, LLM.base: LLM, _SMALL_LLM.base: _SMALL_LLM}
+    return known.get(base) or replace(LLM, base=str(base), revision=None, licence="see the base", download_mb=0)
+
+
+def spec_named(name: str, llm_base: str | None) -> ModelSpec:
+    return {spec.name: spec for spec in (SCREEN, STANCE, ENCODER, llm_spec(llm_base))}[name]

@@ -1,0 +1,92 @@
+"""Finds built models, and has missing ones built by a subprocess."""
+
+import asyncio
+import sys
+import time
+from pathlib import Path
+
+from factlight import ModelState
+from factlight_server.errors import ModelUnavailable
+from factlight_server.extras import require_extra
+from factlight_server.runtime.catalog import ModelSpec
+from factlight_server.runtime.manifest import is_complete
+from factlight_server.runtime.session import TextModel
+from factlight_server.settings import Settings
+
+_RETRY_BUILD_SECONDS = 60
+
+
+class Models:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._builds: dict[ModelSpec, asyncio.Task[None]] = {}
+        self._failures: dict[ModelSpec, tuple[float, str]] = {}
+        self._loaded: dict[ModelSpec, TextModel] = {}
+        self._loading = asyncio.Lock()
+
+    def folder(self, spec: ModelSpec) -> Path:
+        return self._own_folder(spec) or spec.folder(self._settings.models_folder)
+
+    def state(self, spec: ModelSpec) -> ModelState:
+        detail = None
+        if is_complete(self.folder(spec)):
+            state = "ready"
+        elif spec in self._builds:
+            state = "building"
+        elif spec in self._failures:
+            state, detail = "failed", self._failures[spec][1]
+        else:
+            state = "absent"
+        return ModelState(name=spec.name, state=state, download_mb=spec.download_mb, detail=detail)
+
+    async def built(self, spec: ModelSpec) -> Path:
+        folder = self.folder(spec)
+        if self._own_folder(spec) or is_complete(folder):
+            return folder
+        failed_at, _ = self._failures.get(spec, (-_RETRY_BUILD_SECONDS, ""))
+        if spec not in self._builds and time.monotonic() - failed_at >= _RETRY_BUILD_SECONDS:
+            require_extra("export", f"Building the {spec.name} model", ModelUnavailable)
+            self._builds[spec] = asyncio.create_task(self._build(spec))
+        if build := self._builds.get(spec):
+            # One cancelled check must not end a build that others wait for.
+            await asyncio.shield(build)
+        if not is_complete(folder):
+            raise ModelUnavailable(self._failures[spec][1])
+        return folder
+
+    async def load(self, spec: ModelSpec) -> TextModel:
+        if spec not in self._loaded:
+            folder = await self.built(spec)
+            async with self._loading:
+                if spec not in self._loaded:
+                    self._loaded[spec] = await asyncio.to_thread(TextModel, folder, self._settings.threads)
+        return self._loaded[spec]
+
+    async def close(self) -> None:
+        builds = list(self._builds.values())
+        for build in builds:
+            build.cancel()
+        await asyncio.gather(*builds, return_exceptions=True)
+
+    def _own_folder(self, spec: ModelSpec) -> Path | None:
+        return self._settings.screen_model if spec.name == "screen" else None
+
+    async def _build(self, spec: ModelSpec) -> None:
+        arguments = ["build", spec.name, "--models", str(self._settings.models_folder)]
+        if spec.name == "llm":
+            arguments.append(f"--llm-model={spec.base}")
+        process = await asyncio.create_subprocess_exec(
+            sys.executable, "-m", "factlight_export", *arguments, stdout=sys.__stderr__
+        )
+        try:
+            await process.wait()
+        finally:
+            if process.returncode is None:
+                process.terminate()
+                await process.wait()
+            del self._builds[spec]
+            if not is_complete(self.folder(spec)):
+                self._failures[spec] = (
+                    time.monotonic(),
+                    f"The {spec.name} model could not be built. `factlight build {spec.name}` shows why.",
+                )

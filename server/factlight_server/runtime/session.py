@@ -1,0 +1,51 @@
+"""A transformer served by onnxruntime and tokenizers."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from factlight_server.errors import InvalidInput
+from factlight_server.runtime.manifest import read_manifest
+
+Floats = NDArray[np.float32]
+
+
+class TextModel:
+    def __init__(self, folder: Path, threads: int = 0) -> None:
+        self.manifest = read_manifest(folder)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        # Threads that spin between calls would take the cores from the other models.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        try:
+            self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        except Exception as error:  # Neither library has an exception class of its own to catch.
+            raise InvalidInput(f"{folder} cannot be loaded; delete it and build it again: {error}") from error
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(self.manifest.max_tokens)
+        # "</s>" typed in a page is text, not a separator.
+        self._tokenizer.encode_special_tokens = True
+        self._input_names = [node.name for node in self._session.get_inputs()]
+
+    def run(self, text: str, pair: str | None = None) -> Floats:
+        """One input at a time: int8 scales are set per call, so in a batch neighbours would shift a result."""
+        encoding = self._tokenizer.encode(text, pair)
+        columns = {
+            "input_ids": encoding.ids,
+            "attention_mask": encoding.attention_mask,
+            "token_type_ids": encoding.type_ids,
+        }
+        inputs = {name: np.array([columns[name]], dtype=np.int64) for name in self._input_names}
+        output: Floats = self._session.run(None, inputs)[0][0]
+        return output
+
+
+def softmax(logits: Sequence[float] | Floats) -> Floats:
+    weights = np.exp(np.asarray(logits) - np.max(logits))
+    shares: Floats = weights / weights.sum()
+    return shares

@@ -1,0 +1,1 @@
+"""The screen: how a text reads, in milliseconds."""

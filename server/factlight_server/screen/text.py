@@ -1,0 +1,32 @@
+"""What the screen reads. Training and serving both go through `screen_input`."""
+
+import re
+import unicodedata
+
+from factlight_server.screen.names import mask_names
+
+# More than any model's window holds; cutting first keeps the cost of a long page flat.
+_READ_CHARS = 3000
+_TITLE_CHARS = 250
+
+# Each crawl has its own punctuation and page furniture, which a model would learn in place of the writing.
+_PUNCTUATION = str.maketrans(
+    dict.fromkeys("‘’‚`\x91\x92", "'")
+    | dict.fromkeys("“”„«»\x93\x94", '"')
+    | dict.fromkeys("–—―\x96\x97", "-")
+    | dict.fromkeys("\u200b\ufeff\xad", "")
+)
+_FURNITURE = re.compile(
+    r"https?://\S+|pic\.twitter\.com/\S+|Story highlights|Advertisement|ADVERTISEMENT|Enlarge this image"
+    r"|toggle caption|Getty Images|\((?:CNN|AP|AFP|Reuters|\w+\.com)\)"
+)
+
+
+def _clean(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).translate(_PUNCTUATION).replace("--", "-")
+    return mask_names(" ".join(_FURNITURE.sub(" ", text).split()))
+
+
+def screen_input(title: str, text: str) -> str:
+    """The headline, a line break, then the opening of the article."""
+    return f"{_clean(title[:_TITLE_CHARS])}\n{_clean(text[:_READ_CHARS])}".strip()

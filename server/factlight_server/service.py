@@ -1,0 +1,124 @@
+"""Checks as the server offers them: cached, merged, stored and continued by jobs."""
+
+import asyncio
+import hashlib
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import msgspec
+from msgspec.structs import replace
+
+from factlight import Check, CheckRequest, Health, __version__
+from factlight_server.cache import CheckCache
+from factlight_server.checker import Checker
+from factlight_server.errors import UserError
+from factlight_server.evidence.rule import shipped_rule
+from factlight_server.jobs import Jobs
+from factlight_server.language import is_english
+from factlight_server.outlets.ratings import RATINGS_VERSION
+from factlight_server.runtime.catalog import ENCODER, SCREEN, STANCE, llm_spec
+from factlight_server.settings import Settings
+from factlight_server.store.checks import Checks
+from factlight_server.store.database import open_database
+from factlight_server.store.library import Library
+from factlight_server.store.workers import Workers
+
+log = logging.getLogger(__name__)
+
+_WATCH_SECONDS = 0.1
+
+
+class Service:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.stopping = asyncio.Event()
+        self._engine = open_database(settings.home)
+        self.checks = Checks(self._engine)
+        self._library = Library(self._engine)
+        self._checker = Checker(settings, self._library)
+        # The built-in model keeps one prompt cache, which panels taking turns would keep discarding.
+        panels = 1 if settings.llm == "local" else 4
+        self._jobs = Jobs(settings.home, self._checker, self.checks, Workers(self._engine), panels)
+        self._cache = CheckCache(settings.cache_entries)
+        self._starting: dict[str, asyncio.Task[Check]] = {}
+        self._versions = b""
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        screen, _ = await asyncio.gather(self._checker.models.load(SCREEN), asyncio.to_thread(is_english, "warm"))
+        versions = (__version__, screen.manifest, STANCE, ENCODER, shipped_rule(), RATINGS_VERSION, self.settings)
+        self._versions = msgspec.json.encode(versions, enc_hook=str)
+        await self._jobs.start()
+        building = asyncio.create_task(self._build_evidence_models())
+        try:
+            yield
+        finally:
+            building.cancel()
+            await self._jobs.stop()
+            await self._checker.close()
+            self._engine.dispose()
+
+    async def submit(self, request: CheckRequest) -> Check:
+        fingerprint = self._fingerprint(request)
+        reuse = self.settings.cache_entries > 0 and not request.refresh
+        if reuse and (cached := await self._cache.get(fingerprint)):
+            return cached
+        if not reuse:
+            return await self._start(request, fingerprint, reuse=False)
+        if fingerprint not in self._starting:
+            task = self._starting[fingerprint] = asyncio.create_task(self._start(request, fingerprint, reuse=True))
+            task.add_done_callback(lambda _: self._starting.pop(fingerprint))
+        return await asyncio.shield(self._starting[fingerprint])
+
+    async def get(self, check_id: str) -> Check | None:
+        return await asyncio.to_thread(self.checks.get, check_id)
+
+    async def watch(self, check_id: str) -> AsyncIterator[Check | None]:
+        """The check, again and again until it has finished or is gone. Polled, as any process may change it."""
+        while not self.stopping.is_set():
+            yield (check := await self.get(check_id))
+            if check is None or check.status != "running":
+                return
+            await asyncio.sleep(_WATCH_SECONDS)
+
+    async def delete(self, check_id: str) -> bool:
+        fingerprint = await asyncio.to_thread(self.checks.delete, check_id)
+        if fingerprint:
+            await self._cache.forget(fingerprint)
+            await self._jobs.forget(check_id)
+        return fingerprint is not None
+
+    def health(self) -> Health:
+        llm = self.settings.llm
+        specs = [SCREEN, ENCODER, STANCE, *([llm_spec(self.settings.llm_model)] if llm == "local" else [])]
+        return Health(
+            status="ok",
+            version=__version__,
+            offline=self.settings.offline,
+            llm=llm if llm in ("local", "off") else "endpoint",
+            key_required=self.settings.api_key is not None,
+            models=[self._checker.models.state(spec) for spec in specs],
+        )
+
+    def _fingerprint(self, request: CheckRequest) -> str:
+        """Of the whole request and all that shapes its answer, so that no caller can plant a verdict on a URL."""
+        asked = msgspec.json.encode(replace(request, refresh=False))
+        return hashlib.sha256(asked + self._versions + self._library.version().encode()).hexdigest()
+
+    async def _start(self, request: CheckRequest, fingerprint: str, *, reuse: bool) -> Check:
+        check = await asyncio.to_thread(self.checks.reusable, fingerprint) if reuse else None
+        if check is None:
+            subject, check = await self._checker.screen(request)
+            await asyncio.to_thread(self.checks.add, fingerprint, subject, check)
+            if check.stage:
+                await self._jobs.enqueue(check.id, check.stage, background=subject.background)
+        await self._cache.put(fingerprint, check)
+        return check
+
+    async def _build_evidence_models(self) -> None:
+        for spec in (ENCODER, STANCE):
+            try:
+                await self._checker.models.built(spec)
+            except UserError as error:
+                log.warning("%s", error)

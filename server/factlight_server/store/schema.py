@@ -1,0 +1,54 @@
+"""The tables as they are today. Changing one takes a new file in `migrations/versions`."""
+
+from sqlalchemy import Column, Float, ForeignKey, Integer, LargeBinary, MetaData, String, Table, Text
+
+metadata = MetaData()
+
+checks = Table(
+    "checks",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("fingerprint", String(64), nullable=False, index=True),
+    Column("stage", String(16), index=True),
+    Column("subject", LargeBinary, nullable=False),
+    Column("result", LargeBinary, nullable=False),
+    Column("created_at", Float, nullable=False, index=True),
+    Column("reusable_until", Float, nullable=False),
+)
+
+workers = Table(
+    "workers",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("seen_at", Float, nullable=False),
+)
+
+library_files = Table(
+    "library_files",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("path", Text, nullable=False, unique=True),
+    Column("digest", String(64), nullable=False),
+    # Ids are never reused, so the highest id and the count together change with every edit.
+    sqlite_autoincrement=True,
+)
+
+library_documents = Table(
+    "library_documents",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("file_id", ForeignKey("library_files.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("url", Text, nullable=False),
+    Column("title", Text),
+    Column("date", String(10)),
+    Column("text", Text, nullable=False),
+)
+
+# Triggers keep the full-text index `library_search` in step with this table.
+library_passages = Table(
+    "library_passages",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("document_id", ForeignKey("library_documents.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("text", Text, nullable=False),
+)

@@ -1,0 +1,25 @@
+"""What a check is about, once the page has been fetched and its article extracted."""
+
+import msgspec
+
+from factlight import Depth, Document, Kind
+from factlight_server.debunks import is_debunking_title
+
+
+class Subject(msgspec.Struct, frozen=True, kw_only=True):
+    """Stored with each check: a new field needs a default."""
+
+    kind: Kind = "article"
+    depth: Depth = "auto"
+    title: str = ""
+    text: str = ""
+    url: str = ""
+    claim: str = ""
+    is_listing: bool = False
+    documents: list[Document] = []
+    private: bool = False
+    background: bool = False
+
+    @property
+    def is_debunk(self) -> bool:
+        return self.kind == "article" and is_debunking_title(self.title)
