@@ -1,0 +1,1 @@
+"""`factlight eval`. Needs no torch."""

@@ -1,0 +1,82 @@
+"""A resumable training loop for sequence classifiers."""
+
+import hashlib
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+from torch.nn.utils.rnn import pad_sequence
+from transformers import get_linear_schedule_with_warmup
+
+from factlight_server.errors import InvalidInput
+
+_CHECKPOINT_SECONDS = 60
+# The labels are noisy; this keeps a wrong one from pulling without bound.
+_LABEL_SMOOTHING = 0.04
+
+
+class Example(NamedTuple):
+    token_ids: list[int]
+    label: int
+
+
+def fit(model: Any, batches: Sequence[Sequence[Example]], learning_rate: float, checkpoint: Path) -> None:
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    model.to(device).train()
+    trained = {name: value for name, value in model.named_parameters() if value.requires_grad}
+    optimizer = torch.optim.AdamW(trained.values(), lr=learning_rate, betas=(0.9, 0.98))
+    schedule = get_linear_schedule_with_warmup(optimizer, len(batches) // 20, len(batches))
+    shapes = [value.shape for value in trained.values()]
+    run = hashlib.sha256(repr((batches, learning_rate, shapes)).encode()).hexdigest()
+
+    done = 0
+    if checkpoint.exists():
+        saved = torch.load(checkpoint, map_location=device)
+        if saved["run"] != run:
+            raise InvalidInput(f"{checkpoint.parent} holds a run with other data or options. Use another --out.")
+        model.load_state_dict(saved["weights"], strict=False)
+        optimizer.load_state_dict(saved["optimizer"])
+        schedule.load_state_dict(saved["schedule"])
+        done = saved["step"]
+        print(f"Resuming at step {done} of {len(batches)}.", file=sys.stderr)
+
+    started = saved_at = time.monotonic()
+    losses = []
+    for step, batch in enumerate(batches[done:], done + 1):
+        loss = _loss(model, batch, device)
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
+        optimizer.step()
+        schedule.step()
+        optimizer.zero_grad()
+        losses.append(loss.item())
+        now = time.monotonic()
+        if now - saved_at > _CHECKPOINT_SECONDS or step in (done + 1, len(batches)):
+            state = {"optimizer": optimizer.state_dict(), "schedule": schedule.state_dict()}
+            partial = checkpoint.with_suffix(".partial")
+            torch.save({"run": run, "step": step, "weights": trained, **state}, partial)
+            partial.replace(checkpoint)
+            minutes_left = (now - started) / (step - done) * (len(batches) - step) / 60
+            mean_loss = sum(losses) / len(losses)
+            print(f"Step {step}/{len(batches)}, loss {mean_loss:.3f}, {minutes_left:.0f} min left", file=sys.stderr)
+            saved_at, losses = now, []
+    model.cpu().eval()
+
+
+def _loss(model: Any, batch: Sequence[Example], device: torch.device) -> torch.Tensor:
+    padding = model.config.pad_token_id
+    ids = pad_sequence([torch.tensor(example.token_ids) for example in batch], True, padding).to(device)
+    labels = torch.tensor([example.label for example in batch], device=device)
+    with torch.autocast(device.type, torch.bfloat16, enabled=_has_fast_bfloat16(device)):
+        logits = model(input_ids=ids, attention_mask=ids != padding).logits
+    return torch.nn.functional.cross_entropy(logits.float(), labels, label_smoothing=_LABEL_SMOOTHING)
+
+
+def _has_fast_bfloat16(device: torch.device) -> bool:
+    """In hardware bfloat16 trains about three times faster; emulated, it is far slower."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()

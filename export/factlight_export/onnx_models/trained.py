@@ -1,0 +1,36 @@
+"""`factlight export`: a trained classifier, adapter or whole, as a model folder."""
+
+from pathlib import Path
+
+from peft import PeftModel
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+from factlight_export.hub import download
+from factlight_export.onnx_models.convert import convert
+from factlight_export.onnx_models.staging import staged
+from factlight_server.errors import InvalidInput
+from factlight_server.runtime.manifest import Manifest, read_manifest
+
+
+def export_trained(trained: Path, out: Path, tolerance: float | None = None) -> None:
+    manifest = read_manifest(trained)
+    if not any(trained.glob("*.safetensors")):
+        raise InvalidInput(f"{trained} holds no trained weights. Name a folder written by `factlight train text`.")
+    if out.exists() and (out.is_file() or any(out.iterdir())):
+        raise InvalidInput(f"{out} already exists. Choose another --out, or delete it first.")
+    with staged(out.resolve()) as folder:
+        convert_trained(trained, manifest, folder, tolerance)
+
+
+def convert_trained(trained: Path, manifest: Manifest, folder: Path, tolerance: float | None = None) -> None:
+    is_adapter = (trained / "adapter_config.json").exists()
+    source = download(manifest.base, manifest.revision) if is_adapter else trained
+    model = AutoModelForSequenceClassification.from_pretrained(
+        source,
+        id2label=dict(enumerate(manifest.labels)),
+        label2id={label: number for number, label in enumerate(manifest.labels)},
+        attn_implementation="eager",
+    )
+    if is_adapter:
+        model = PeftModel.from_pretrained(model, trained).merge_and_unload()
+    convert(model, AutoTokenizer.from_pretrained(source), manifest, folder, tolerance)

@@ -1,0 +1,74 @@
+"""`factlight train rule`: fits the decision rule's thresholds, which the paper leaves open."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+from tqdm import tqdm
+
+from factlight import EvidenceItem
+from factlight_export.evaluation.metrics import macro_f1
+from factlight_server.checker import Checker
+from factlight_server.evidence.rule import Rule, decide
+from factlight_server.files.requests import request_of
+from factlight_server.files.rows import read_rows
+from factlight_server.settings import Settings, read_settings
+
+Case = tuple[str, list[EvidenceItem]]
+
+_GRID = {
+    "supports_from": (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9),
+    "contradicts_from": (0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98),
+    "relevant_from": (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5),
+    "high_from": (0.5, 0.55, 0.6, 0.65, 0.7, 0.75),
+    "margin": (0.2, 0.3, 0.4, 0.5, 0.6, 0.8),
+    "enough": (0.3, 0.35, 0.4, 0.45, 0.5, 0.6),
+}
+_MAX_FALSE_ALARMS = 0.07
+
+
+def fit_rule_on(files: Sequence[Path], out: Path) -> None:
+    cases = asyncio.run(weighed_cases(files, read_settings()))
+    rule = fit_rule(cases)
+    out.write_bytes(msgspec.json.format(msgspec.json.encode(rule)) + b"\n")
+    print(f"Fitted on {len(cases)} claims: {rule}")
+
+
+async def weighed_cases(files: Sequence[Path], settings: Settings) -> list[Case]:
+    rows = [(row.label(), request_of(row)) for path in files for row in read_rows(path)]
+    checker = Checker(replace(settings, llm="off"), library=None)
+    cases = []
+    for label, request in tqdm(rows, "Weighing", mininterval=5):
+        check = [state async for state in checker.run(replace(request, depth="evidence", private=True))][-1]
+        if check.evidence and label != "satire":
+            cases.append((label, check.evidence.items))
+    return cases
+
+
+def fit_rule(cases: Sequence[Case]) -> Rule:
+    """Coordinate ascent on macro-F1, with a steep price on calling too many true claims fake."""
+    gold = np.array([label for label, _ in cases])
+
+    def merit(rule: Rule) -> float:
+        verdicts = np.array([decide(items, rule).verdict for _, items in cases])
+        false_alarms = np.sum((gold == "real") & (verdicts == "fake")) / max(1, np.sum(gold == "real"))
+        return macro_f1(gold, verdicts, set(gold)) - 10 * max(0.0, float(false_alarms) - _MAX_FALSE_ALARMS)
+
+    rule = msgspec.convert({name: values[len(values) // 2] for name, values in _GRID.items()}, Rule)
+    previous = None
+    while rule != previous:
+        previous = rule
+        for name, values in _GRID.items():
+            # Of equal merit, the first wins, so the stricter values go first.
+            rule = max((replace(rule, **{name: value}) for value in reversed(values)), key=merit)
+
+    outcomes = defaultdict(list)
+    for label, items in cases:
+        if (decision := decide(items, rule)).verdict != "uncertain":
+            outcomes[decision.case].append(decision.verdict == label)
+    smoothed = {case: round(100 * (sum(right) + 1) / (len(right) + 2)) for case, right in sorted(outcomes.items())}
+    return replace(rule, confidence=smoothed)
