@@ -64,12 +64,25 @@ def _parser() -> argparse.ArgumentParser:
     option("--base", help="a BERT- or RoBERTa-style model, by hub name or folder (default: DistilRoBERTa)")
     option("--full", action="store_true", help="tune every weight instead of a LoRA adapter")
     option("--rank", type=_positive, help="LoRA rank (default: 16)")
-    option("--frozen-layers", type=int, help="lower layers that get no adapter (default: 2)")
-    option("--pass-tokens", type=_positive, nargs="+", metavar="N", help="tokens read in each pass (default: 112 160)")
+    option("--frozen-layers", type=int, help="lower layers that get no adapter (default: 1)")
+    option(
+        "--pass-tokens",
+        type=_positive,
+        nargs="+",
+        metavar="N",
+        help="tokens read in each pass (default: 160 256)",
+    )
     option("--serve-tokens", type=_positive, help="tokens read when served (default: 256)")
     option("--batch-size", type=_positive, help="default: 16")
-    option("--learning-rate", type=_share, help="default: 8e-4, or 3e-5 with --full")
-    option("--weight", type=_weight, action="append", default=[], metavar="NAME=TIMES", help="repeat or thin a file")
+    option("--learning-rate", type=_share, help="default: 6e-4, or 3e-5 with --full")
+    option(
+        "--weight",
+        type=_weight,
+        action="append",
+        default=[],
+        metavar="NAME=TIMES",
+        help="repeat or thin a file",
+    )
     option("--leave-out", action="append", default=[], metavar="PUBLISHER", help="use only for calibration")
     option("--calibration-share", type=_share, help="share of rows held out (default: 0.14)")
     option("--error-rate", type=_share, help="how often a sure screen may be wrong (default: 0.05)")

@@ -23,7 +23,10 @@ def run(options: argparse.Namespace) -> None:
     if options.command == "build":
         settings = read_settings()
         for name in options.names:
-            build(spec_named(name, options.llm_model or settings.llm_model), options.models or settings.models_folder)
+            build(
+                spec_named(name, options.llm_model or settings.llm_model),
+                options.models or settings.models_folder,
+            )
     elif options.command == "export":
         export_trained(options.trained, options.out, options.tolerance)
         print(f"Exported. Serve it with FACTLIGHT_SCREEN_MODEL={options.out.resolve()}")

@@ -26,6 +26,8 @@ class Example(NamedTuple):
 def fit(model: Any, batches: Sequence[Sequence[Example]], learning_rate: float, checkpoint: Path) -> None:
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     model.to(device).train()
+    if _has_fast_bfloat16(device):
+        _halve_frozen_weights(model)
     trained = {name: value for name, value in model.named_parameters() if value.requires_grad}
     optimizer = torch.optim.AdamW(trained.values(), lr=learning_rate, betas=(0.9, 0.98))
     schedule = get_linear_schedule_with_warmup(optimizer, len(batches) // 20, len(batches))
@@ -61,7 +63,10 @@ def fit(model: Any, batches: Sequence[Sequence[Example]], learning_rate: float, 
             partial.replace(checkpoint)
             minutes_left = (now - started) / (step - done) * (len(batches) - step) / 60
             mean_loss = sum(losses) / len(losses)
-            print(f"Step {step}/{len(batches)}, loss {mean_loss:.3f}, {minutes_left:.0f} min left", file=sys.stderr)
+            print(
+                f"Step {step}/{len(batches)}, loss {mean_loss:.3f}, {minutes_left:.0f} min left",
+                file=sys.stderr,
+            )
             saved_at, losses = now, []
     model.cpu().eval()
 
@@ -73,6 +78,16 @@ def _loss(model: Any, batch: Sequence[Example], device: torch.device) -> torch.T
     with torch.autocast(device.type, torch.bfloat16, enabled=_has_fast_bfloat16(device)):
         logits = model(input_ids=ids, attention_mask=ids != padding).logits
     return torch.nn.functional.cross_entropy(logits.float(), labels, label_smoothing=_LABEL_SMOOTHING)
+
+
+def _halve_frozen_weights(model: Any) -> None:
+    """Autocast would otherwise convert them again at every step."""
+    for parameter in model.parameters():
+        if not parameter.requires_grad:
+            parameter.data = parameter.data.bfloat16()
+    for module in model.modules():
+        if hasattr(module, "cast_input_dtype_enabled"):
+            module.cast_input_dtype_enabled = False
 
 
 def _has_fast_bfloat16(device: torch.device) -> bool:

@@ -43,7 +43,9 @@ class AsyncClient:
             check = [change async for change in self.stream(check, timeout=timeout)][-1]
         return protocol.succeeded(check)
 
-    async def stream(self, check: Check | str, *, timeout: float | None = protocol.DEFAULT_WAIT) -> AsyncIterator[Check]:
+    async def stream(
+        self, check: Check | str, *, timeout: float | None = protocol.DEFAULT_WAIT
+    ) -> AsyncIterator[Check]:
         events, retries = protocol.Events(timeout), protocol.Retries(self._retries, self._http.base_url)
         while True:
             try:

@@ -113,10 +113,15 @@ class Checker:
         full = self._settings.llm_authority == "full" and not llm.small
         try:
             async for progress in deliberate(
-                llm, subject, check.claim.text, check.evidence, rounds=self._settings.panel_rounds, full_authority=full
+                llm,
+                subject,
+                check.claim.text,
+                check.evidence,
+                rounds=self._settings.panel_rounds,
+                full_authority=full,
             ):
                 state = replace(check, panel=progress.panel)
-                yield outcome.after_panel(subject, state, progress.verdict, full) if progress.panel.judge else state
+                yield (outcome.after_panel(subject, state, progress.verdict, full) if progress.panel.judge else state)
         except LlmError as error:
             notice = Notice(error.code, f"{error} The evidence stage's verdict stands.")
             yield outcome.finished(outcome.warned(replace(check, panel=None), notice))

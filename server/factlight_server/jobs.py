@@ -60,7 +60,10 @@ class Jobs:
         DBOS.launch()
         for stage, at_once in self._at_once.items():
             await DBOS.register_queue_async(
-                stage, worker_concurrency=at_once, polling_interval_sec=_POLL_SECONDS, on_conflict="always_update"
+                stage,
+                worker_concurrency=at_once,
+                polling_interval_sec=_POLL_SECONDS,
+                on_conflict="always_update",
             )
         self._upkeep = asyncio.create_task(self._keep_up())
 

@@ -77,9 +77,7 @@ def after_panel(subject: Subject, check: Check, verdict: Verdict, full_authority
         confidence = judge.confidence if full_authority else _SETTLED_BY_JUDGE
         finding = "supports" if verdict == "real" else "contradicts"
         reason = f"The panel finds that the evidence {finding} the claim: {''.join(f'[{c.id}]' for c in cited)}."
-    check = replace(
-        check, verdict=verdict, confidence=confidence, basis="panel", justification=reason, citations=cited
-    )
+    check = replace(check, verdict=verdict, confidence=confidence, basis="panel", justification=reason, citations=cited)
     return finished(_spare_debunk(subject, check))
 
 

@@ -47,7 +47,15 @@ class Service:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         screen, _ = await asyncio.gather(self._checker.models.load(SCREEN), asyncio.to_thread(is_english, "warm"))
-        versions = (__version__, screen.manifest, STANCE, ENCODER, shipped_rule(), RATINGS_VERSION, self.settings)
+        versions = (
+            __version__,
+            screen.manifest,
+            STANCE,
+            ENCODER,
+            shipped_rule(),
+            RATINGS_VERSION,
+            self.settings,
+        )
         self._versions = msgspec.json.encode(versions, enc_hook=str)
         await self._jobs.start()
         building = asyncio.create_task(self._build_evidence_models())

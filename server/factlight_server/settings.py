@@ -15,7 +15,16 @@ from factlight_server.errors import InvalidInput
 LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
 
 _Seconds = Annotated[float, Meta(gt=0)]
-_SWITCH = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
+_SWITCH = {
+    "1": True,
+    "true": True,
+    "yes": True,
+    "on": True,
+    "0": False,
+    "false": False,
+    "no": False,
+    "off": False,
+}
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):

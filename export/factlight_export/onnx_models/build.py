@@ -64,7 +64,12 @@ def _build_screen(spec: ModelSpec, _source: Path, folder: Path) -> None:
 def _build_stance(spec: ModelSpec, source: Path, folder: Path) -> None:
     model = AutoModelForSequenceClassification.from_pretrained(source)
     labels = [label.lower() for _, label in sorted(model.config.id2label.items())]
-    convert(model, AutoTokenizer.from_pretrained(source), _manifest(spec, CLASSIFIER, _PASSAGE_TOKENS, labels), folder)
+    convert(
+        model,
+        AutoTokenizer.from_pretrained(source),
+        _manifest(spec, CLASSIFIER, _PASSAGE_TOKENS, labels),
+        folder,
+    )
 
 
 def _build_encoder(spec: ModelSpec, source: Path, folder: Path) -> None:

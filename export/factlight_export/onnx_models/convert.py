@@ -6,6 +6,7 @@ from typing import Any
 
 import onnx
 from onnxruntime.quantization import QuantType, quantize_dynamic
+from onnxruntime.transformers.fusion_options import FusionOptions
 from onnxruntime.transformers.optimizer import optimize_model
 from optimum.exporters.onnx import onnx_export_from_model
 
@@ -36,9 +37,13 @@ def convert(model: Any, tokenizer: Any, manifest: Manifest, folder: Path, tolera
 
 
 def _quantise(file: Path, config: Any) -> None:
-    graph = optimize_model(str(file), "bert", config.num_attention_heads, config.hidden_size, opt_level=0).model
+    fusions = FusionOptions("bert")
+    # Symbolic shape inference never ends on DeBERTa's graph.
+    fusions.enable_shape_inference = config.model_type != "deberta-v2"
+    sizes = config.num_attention_heads, config.hidden_size
+    optimize_model(str(file), "bert", *sizes, fusions, opt_level=0).save_model_to_file(str(file))
     quantize_dynamic(
-        graph,
+        file,
         file,
         weight_type=QuantType.QInt8,
         per_channel=True,

@@ -1,6 +1,7 @@
 """`factlight export`: a trained classifier, adapter or whole, as a model folder."""
 
 from pathlib import Path
+from typing import Any
 
 from peft import PeftModel
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
@@ -23,14 +24,19 @@ def export_trained(trained: Path, out: Path, tolerance: float | None = None) -> 
 
 
 def convert_trained(trained: Path, manifest: Manifest, folder: Path, tolerance: float | None = None) -> None:
+    convert(*load_trained(trained, manifest), manifest, folder, tolerance)
+
+
+def load_trained(trained: Path, manifest: Manifest, attention: str = "eager") -> tuple[Any, Any]:
+    """The model, with any adapter merged in, and its tokenizer. ONNX fusion recognises only eager attention."""
     is_adapter = (trained / "adapter_config.json").exists()
     source = download(manifest.base, manifest.revision) if is_adapter else trained
     model = AutoModelForSequenceClassification.from_pretrained(
         source,
         id2label=dict(enumerate(manifest.labels)),
         label2id={label: number for number, label in enumerate(manifest.labels)},
-        attn_implementation="eager",
+        attn_implementation=attention,
     )
     if is_adapter:
         model = PeftModel.from_pretrained(model, trained).merge_and_unload()
-    convert(model, AutoTokenizer.from_pretrained(source), manifest, folder, tolerance)
+    return model, AutoTokenizer.from_pretrained(source)

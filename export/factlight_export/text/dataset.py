@@ -33,7 +33,11 @@ def read_articles(paths: Sequence[Path]) -> list[Article]:
             if (label := row.label()) in ("real", "fake"):
                 articles.append(
                     Article(
-                        group_name(path), row.text("title"), row.text("text"), label == "fake", row.text("publisher")
+                        group_name(path),
+                        row.text("title"),
+                        row.text("text"),
+                        label == "fake",
+                        row.text("publisher"),
                     )
                 )
     return articles

@@ -22,6 +22,8 @@ def trainable_classifier(recipe: Recipe) -> Any:
         # Dropout is costly on a CPU, and a run of a few passes does not need it.
         hidden_dropout_prob=0.0,
         attention_probs_dropout_prob=0.0,
+        # On a CPU, and at these lengths, plain attention trains faster than the fused kernel.
+        attn_implementation="eager",
     )
     keep_first_token_only(model)
     if recipe.full:

@@ -10,12 +10,12 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     revision: str | None = SCREEN.revision
     full: bool = False
     rank: int = 16
-    frozen_layers: int = 2
+    frozen_layers: int = 1
     # One pass over the data for each length. Short passes are cheap, and the model still reads more when served.
-    pass_tokens: tuple[int, ...] = (112, 160)
+    pass_tokens: tuple[int, ...] = (160, 256)
     serve_tokens: int = 256
     batch_size: int = 16
-    learning_rate: float = 8e-4
+    learning_rate: float = 6e-4
     # How often a file's rows are seen in each pass, by the file's name up to its first dot.
     weights: dict[str, float] = {}
     left_out_publishers: tuple[str, ...] = ()

@@ -44,7 +44,10 @@ class CheckRoutes(Controller):
     @post(
         status_code=200,
         before_request=require_json_object,
-        responses={202: ResponseSpec(Check, description="Still running.", generate_examples=False), **REFUSED},
+        responses={
+            202: ResponseSpec(Check, description="Still running.", generate_examples=False),
+            **REFUSED,
+        },
     )
     async def create_check(self, service: NamedDependency[Service], data: CheckRequest) -> Response[Check]:
         """Screens the input at once. Answers 200 if that finishes the check, else 202 while a job goes on."""

@@ -53,7 +53,10 @@ def _parser() -> argparse.ArgumentParser:
 
     check = commands.add_parser("check", help="check pages, claims or files; needs no running server")
     check.add_argument(
-        "inputs", nargs="+", metavar="INPUT", help="a URL, a quoted claim, or an HTML, text, CSV or JSON-lines file"
+        "inputs",
+        nargs="+",
+        metavar="INPUT",
+        help="a URL, a quoted claim, or an HTML, text, CSV or JSON-lines file",
     )
     check.add_argument("--depth", choices=get_args(Depth), help="the last stage to run (default: auto)")
     check.add_argument("--json", action="store_true", help="print one finished check a line, in input order")
@@ -62,7 +65,10 @@ def _parser() -> argparse.ArgumentParser:
 
     library = commands.add_parser("library", help="manage the documents that are searched for evidence")
     actions = library.add_subparsers(dest="action", required=True)
-    for action, purpose in (("add", "add or update files and folders"), ("remove", "take files and folders out")):
+    for action, purpose in (
+        ("add", "add or update files and folders"),
+        ("remove", "take files and folders out"),
+    ):
         actions.add_parser(action, help=purpose).add_argument("paths", nargs="+", type=Path, metavar="PATH")
     actions.add_parser("list", help="list the added files")
     actions.add_parser("search", help="show the documents found for a claim").add_argument("claim")

@@ -16,7 +16,11 @@ def line(text: str, indent: int = 0) -> str:
     width = min(100, shutil.get_terminal_size().columns)
     margin = " " * indent
     return textwrap.fill(
-        _CONTROL.sub(" ", text), width, initial_indent=margin, subsequent_indent=margin, break_long_words=False
+        _CONTROL.sub(" ", text),
+        width,
+        initial_indent=margin,
+        subsequent_indent=margin,
+        break_long_words=False,
     )
 
 
@@ -29,7 +33,11 @@ def render_progress(check: Check) -> str:
 
 
 def render(check: Check) -> str:
-    lines = [line(check.title or check.url or "Untitled text"), line(_heading(check), 2), line(check.justification, 2)]
+    lines = [
+        line(check.title or check.url or "Untitled text"),
+        line(_heading(check), 2),
+        line(check.justification, 2),
+    ]
     lines += [line(f"Warning: {warning.message}", 2) for warning in check.warnings]
     if check.source and check.source.origin:
         lines.append(line(f"Outlet: {check.source.domain}, rated {check.source.rating} by {check.source.origin}", 2))
@@ -61,7 +69,11 @@ def _heading(check: Check) -> str:
 
 
 def _item(item: EvidenceItem) -> str:
-    about = [item.url or item.title, item.date, item.source and item.source.origin and f"rated {item.source.rating}"]
+    about = [
+        item.url or item.title,
+        item.date,
+        item.source and item.source.origin and f"rated {item.source.rating}",
+    ]
     heading = f"[{item.id}] {item.stance}: {', '.join(str(part) for part in about if part)}"
     return f"{line(heading, 4)}\n{line(f'“{item.quote}”', 8)}"
 

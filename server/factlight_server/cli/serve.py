@@ -19,7 +19,11 @@ from factlight_server.settings import LOOPBACK_HOSTS, read_settings
 class _Server(uvicorn.Server):
     def __init__(self, service: Service) -> None:
         config = uvicorn.Config(
-            create_app(service), lifespan="off", log_level="warning", access_log=False, timeout_graceful_shutdown=10
+            create_app(service),
+            lifespan="off",
+            log_level="warning",
+            access_log=False,
+            timeout_graceful_shutdown=10,
         )
         super().__init__(config)
         self._service = service

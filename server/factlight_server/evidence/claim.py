@@ -6,7 +6,7 @@ import msgspec
 
 from factlight import Claim
 from factlight_server.evidence.words import sentences, terms
-from factlight_server.llm.interface import Llm, ask, as_data
+from factlight_server.llm.interface import Llm, as_data, ask
 from factlight_server.subject import Subject
 
 _MAX_CLAIM_CHARS = 450

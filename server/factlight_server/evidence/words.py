@@ -7,7 +7,9 @@ MAX_PASSAGE_CHARS = 450
 
 _WORD = re.compile(r"[^\W_]+(?:[.,]\d+)*")
 _BREAK = re.compile(r"\n\s*|(?<=[.!?])[\"'”’)]*\s+(?=[\"'“‘(]?[A-Z0-9])")
-_ABBREVIATION = re.compile(r"\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Sen|Rep|Gov|Gen|Lt|Jr|No|vs|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.$")
+_ABBREVIATION = re.compile(
+    r"\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Sen|Rep|Gov|Gen|Lt|Jr|No|vs|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.$"
+)
 _STOPWORDS = """a about after all also an and any are as at be been being but by can could did do does for from
 had has have he her his how i if in into is it its just more most new of on one or our out over s said say says
 she so some t than that the their them then there these they this those to up us was we were what when where

@@ -96,8 +96,7 @@ def _find_header(path: Path, lines: list[str]) -> tuple[int, str]:
         (len(columns & known), -number, separator == ",", separator)
         for number, line in enumerate(lines[:_MAX_LINES_ABOVE_HEADER])
         for separator in ",;\t|"
-        if (columns := {_column(cell) for cell in next(csv.reader([line], delimiter=separator), [])})
-        & CONTENT_COLUMNS
+        if (columns := {_column(cell) for cell in next(csv.reader([line], delimiter=separator), [])}) & CONTENT_COLUMNS
     ]
     if not candidates:
         raise InvalidInput(f"{path}: found no header row with a `title`, `text` or `url` column")

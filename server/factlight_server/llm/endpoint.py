@@ -20,7 +20,10 @@ class EndpointLlm:
         self.name = settings.llm_model or ""
         # The client refuses an empty key, which local servers do not need.
         self._client = openai.AsyncOpenAI(
-            base_url=settings.llm, api_key=settings.llm_api_key or "none", timeout=settings.llm_timeout, max_retries=1
+            base_url=settings.llm,
+            api_key=settings.llm_api_key or "none",
+            timeout=settings.llm_timeout,
+            max_retries=1,
         )
         # OpenAI's reasoning models reject `max_tokens`; Ollama reads nothing else.
         self._limit = {"max_tokens": _MAX_TOKENS}
@@ -64,7 +67,10 @@ class EndpointLlm:
                 messages=[
                     {"role": "system", "content": system},
                     # Some servers enforce the schema without ever showing it to the model.
-                    {"role": "user", "content": f"{user}\nReply with JSON of this schema: {json.dumps(schema)}"},
+                    {
+                        "role": "user",
+                        "content": f"{user}\nReply with JSON of this schema: {json.dumps(schema)}",
+                    },
                 ],
                 response_format={
                     "type": "json_schema",

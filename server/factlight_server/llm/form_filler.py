@@ -50,7 +50,10 @@ class FormFiller:
             elif "enum" in field and field["type"] == "string":
                 record[name], pending = self._choose(tokens, f'{opening}"', field["enum"], '",'), '", '
             elif "enum" in field:
-                record[name], pending = int(self._choose(tokens, opening, list(map(str, field["enum"])), ",")), ", "
+                record[name], pending = (
+                    int(self._choose(tokens, opening, list(map(str, field["enum"])), ",")),
+                    ", ",
+                )
             else:
                 record[name], pending = self._write(tokens, f'{opening}"'), '", '
         return record

@@ -31,9 +31,7 @@ class Llm(Protocol):
     async def close(self) -> None: ...
 
 
-async def ask(
-    llm: Llm, system: str, user: str, reply: type[Reply], narrowed: dict[str, Schema] | None = None
-) -> Reply:
+async def ask(llm: Llm, system: str, user: str, reply: type[Reply], narrowed: dict[str, Schema] | None = None) -> Reply:
     """`narrowed` replaces the schemas of some fields, to list the values that this call allows."""
     schema = strict_schema(reply)
     schema["properties"] |= narrowed or {}

@@ -27,7 +27,10 @@ def is_public(address: str) -> bool:
 async def fetch_page(url: str, *, allow_private: bool) -> tuple[str, bytes]:
     """The address after redirects, and the page's bytes."""
     try:
-        async with asyncio.timeout(_DEADLINE_SECONDS), httpx.AsyncClient(trust_env=False, timeout=None) as http:
+        async with (
+            asyncio.timeout(_DEADLINE_SECONDS),
+            httpx.AsyncClient(trust_env=False, timeout=None) as http,
+        ):
             target = httpx.URL(url)
             for _ in range(_MAX_REDIRECTS + 1):
                 response = await http.send(await _pinned_request(target, allow_private), stream=True)

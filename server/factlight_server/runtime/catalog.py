@@ -27,16 +27,32 @@ SCREEN = ModelSpec(
     "screen", "distilbert/distilroberta-base", "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b", "Apache-2.0", 335
 )
 STANCE = ModelSpec(
-    "stance", "cross-encoder/nli-deberta-v3-small", "fa2804872c3b4bd748f38c0185cc85775361e735", "Apache-2.0", 580
+    "stance",
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+    "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    "MIT",
+    380,
 )
 ENCODER = ModelSpec(
-    "encoder", "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", "Apache-2.0", 92
+    "encoder",
+    "sentence-transformers/all-MiniLM-L6-v2",
+    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "Apache-2.0",
+    92,
 )
 LLM = ModelSpec(
-    "llm", "HuggingFaceTB/SmolLM2-1.7B-Instruct", "31b70e2e869a7173562077fd711b654946d38674", "Apache-2.0", 3430
+    "llm",
+    "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+    "31b70e2e869a7173562077fd711b654946d38674",
+    "Apache-2.0",
+    3430,
 )
 _SMALL_LLM = ModelSpec(
-    "llm", "HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac", "Apache-2.0", 275
+    "llm",
+    "HuggingFaceTB/SmolLM2-135M-Instruct",
+    "12fd25f77366fa6b3b4b768ec3050bf629380bac",
+    "Apache-2.0",
+    275,
 )
 
 

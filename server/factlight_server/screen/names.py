@@ -19,10 +19,11 @@ def _any_of(words: str) -> str:
     return "|".join(spelling for word in words.split() for spelling in (word, word.upper()))
 
 
+# The lookahead spares trying every name at every word.
 _POLITICIAN = re.compile(
-    rf"\b(?:(?:{_any_of(_FIRST)}) )?(?:(?:[A-Z]\.|Rodham|Hussein) )?(?:{_any_of(_LAST)})(?=s?\b)"
+    rf"(?=[A-Z])\b(?:(?:{_any_of(_FIRST)}) )?(?:(?:[A-Z]\.|Rodham|Hussein) )?(?:{_any_of(_LAST)})(?=s?\b)"
 )
-_PARTY = re.compile(rf"\b(?:{_any_of('Republican Democratic Democrat Dem GOP')})(?=[sS]?\b)")
+_PARTY = re.compile(rf"(?=[RDG])\b(?:{_any_of('Republican Democratic Democrat Dem GOP')})(?=[sS]?\b)")
 
 
 def mask_names(text: str) -> str:

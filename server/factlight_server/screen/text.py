@@ -6,11 +6,11 @@ import unicodedata
 from factlight_server.screen.names import mask_names
 
 # More than any model's window holds; cutting first keeps the cost of a long page flat.
-_READ_CHARS = 3000
+_READ_CHARS = 2400
 _TITLE_CHARS = 250
 
 # Each crawl has its own punctuation and page furniture, which a model would learn in place of the writing.
-_PUNCTUATION = str.maketrans(
+_PUNCTUATION = (
     dict.fromkeys("‘’‚`\x91\x92", "'")
     | dict.fromkeys("“”„«»\x93\x94", '"')
     | dict.fromkeys("–—―\x96\x97", "-")
@@ -23,7 +23,9 @@ _FURNITURE = re.compile(
 
 
 def _clean(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).translate(_PUNCTUATION).replace("--", "-")
+    text = unicodedata.normalize("NFKC", text).replace("--", "-")
+    for mark, plain in _PUNCTUATION.items():
+        text = text.replace(mark, plain)
     return mask_names(" ".join(_FURNITURE.sub(" ", text).split()))
 
 

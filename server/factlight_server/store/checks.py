@@ -68,7 +68,11 @@ class Checks:
 
 
 def _state(check: Check) -> dict[str, object]:
-    return {"stage": check.stage, "result": msgspec.json.encode(check), "reusable_until": reusable_until(check)}
+    return {
+        "stage": check.stage,
+        "result": msgspec.json.encode(check),
+        "reusable_until": reusable_until(check),
+    }
 
 
 def _decode(result: bytes) -> Check:

@@ -20,7 +20,9 @@ _PRAGMAS = ("journal_mode=WAL", "synchronous=NORMAL", "foreign_keys=ON", "secure
 def open_database(home: Path) -> Engine:
     file = home / "factlight.sqlite"
     engine = create_engine(
-        URL.create("sqlite", database=str(file)), connect_args={"timeout": _BUSY_SECONDS}, hide_parameters=True
+        URL.create("sqlite", database=str(file)),
+        connect_args={"timeout": _BUSY_SECONDS},
+        hide_parameters=True,
     )
     event.listen(engine, "connect", _configure)
     config = Config()

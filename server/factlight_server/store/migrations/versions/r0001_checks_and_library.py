@@ -19,7 +19,9 @@ def upgrade() -> None:
         sa.Column("reusable_until", sa.Float, nullable=False),
     )
     op.create_table(
-        "workers", sa.Column("id", sa.String(32), primary_key=True), sa.Column("seen_at", sa.Float, nullable=False)
+        "workers",
+        sa.Column("id", sa.String(32), primary_key=True),
+        sa.Column("seen_at", sa.Float, nullable=False),
     )
     op.create_table(
         "library_files",

@@ -1,0 +1,54 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from support.fake_llm import FakeLlm
+from support.product import ROOT, SMALL_LLM, Product
+
+settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def models():
+    """The real models, built once and kept between runs."""
+    folder = Path(os.environ.get("FACTLIGHT_TEST_MODELS", ROOT / ".cache" / "models"))
+    command = ["factlight", "build", "screen", "encoder", "stance", "llm"]
+    subprocess.run([*command, "--models", folder, "--llm-model", SMALL_LLM], check=True)
+    return folder
+
+
+@pytest.fixture
+def product(models, tmp_path):
+    with Product(tmp_path / "home", models) as fresh:
+        yield fresh
+
+
+@pytest.fixture(scope="session")
+def _llm_server():
+    with FakeLlm() as fake:
+        yield fake
+
+
+@pytest.fixture
+def llm(_llm_server):
+    _llm_server.reset()
+    yield _llm_server
+    _llm_server.reset()
+
+
+@pytest.fixture(scope="session")
+def server(models, tmp_path_factory, _llm_server):
+    """One server for the tests that do not stop it, with the fake endpoint as its LLM."""
+    with Product(tmp_path_factory.mktemp("home"), models) as shared:
+        yield shared.serve(llm=_llm_server.url)
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("needs the public data sets")
+    return folder

@@ -1,0 +1,1 @@
+"""Fakes and drivers that tests share."""

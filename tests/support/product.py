@@ -1,0 +1,83 @@
+"""Runs the installed `factlight` command as a person would."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import httpx
+
+from factlight import Client
+
+ROOT = Path(__file__).parents[2]
+EXAMPLES = ROOT / "examples"
+SMALL_LLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+def example(name, **changes):
+    fields = json.loads((EXAMPLES / f"{name}.json").read_text(encoding="utf-8"))
+    del fields["note"]
+    return fields | changes
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.05)
+    return result
+
+
+class Server:
+    def __init__(self, product, process):
+        self.product = product
+        self.process = process
+        self.url = next(line for line in process.stdout if "serving on" in line).split()[-1]
+        self.client = Client(self.url, retries=4)
+        self.http = httpx.Client(base_url=self.url, timeout=60, transport=httpx.HTTPTransport(retries=4))
+
+    def finish(self, **fields):
+        return self.client.wait(self.client.check(**fields), timeout=300)
+
+    def stop(self, how=signal.SIGTERM):
+        self.client.close()
+        self.http.close()
+        self.process.send_signal(how)
+        self.process.stdout.close()
+        return self.process.wait(60)
+
+
+class Product:
+    def __init__(self, home, models):
+        self.home = home
+        self._settings = {"home": home, "models": models, "offline": 1, "llm": "off", "llm_model": SMALL_LLM}
+        self._servers = []
+
+    def environment(self, **settings):
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("FACTLIGHT_")}
+        chosen = self._settings | settings
+        return inherited | {f"FACTLIGHT_{name.upper()}": str(value) for name, value in chosen.items()}
+
+    def run(self, *arguments, **settings):
+        command = ["factlight", *map(str, arguments)]
+        return subprocess.run(command, env=self.environment(**settings), capture_output=True, text=True, timeout=900)
+
+    def json_lines(self, *arguments, **settings):
+        done = self.run(*arguments, "--json", **settings)
+        assert done.returncode == 0, done.stderr
+        return [json.loads(line) for line in done.stdout.splitlines()]
+
+    def serve(self, port=0, **settings):
+        command = ["factlight", "serve", "--port", str(port)]
+        process = subprocess.Popen(command, env=self.environment(**settings), stdout=subprocess.PIPE, text=True)
+        self._servers.append(Server(self, process))
+        return self._servers[-1]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for server in self._servers:
+            server.stop()

@@ -1,0 +1,98 @@
+import numpy as np
+import pytest
+from support.product import example
+
+from factlight_export.text.calibration import calibrate
+from factlight_export.text.dataset import Article
+from factlight_server.files.rows import read_rows
+from factlight_server.language import is_english
+from factlight_server.runtime.catalog import SCREEN
+from factlight_server.runtime.session import TextModel
+from factlight_server.screen.stage import p_fake, screen
+from factlight_server.screen.text import screen_input
+from factlight_server.subject import Subject
+
+RANT = example("miracle-cure")
+
+
+@pytest.fixture(scope="module")
+def model(models):
+    return TextModel(SCREEN.folder(models))
+
+
+@pytest.mark.parametrize(("name", "verdict"), [("council-budget", "real"), ("miracle-cure", "fake")])
+def test_the_shipped_model_is_sure_of_the_clear_examples(model, name, verdict):
+    story = example(name)
+    assert screen(model, Subject(title=story["title"], text=story["text"])).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("subject", "code"),
+    [
+        (Subject(kind="claim", title=RANT["title"]), "bare_claim"),
+        (Subject(title=RANT["title"], text="Share this before it gets deleted!"), "short_text"),
+        (Subject(text="Der Stadtrat hat am Donnerstag den Haushalt beschlossen. " * 12), "unsupported_language"),
+        (Subject(text="\n".join(f"Sport and weather section {number}" for number in range(40))), "not_an_article"),
+        (Subject(text="Buy it now, before it is too late. " * 40), "not_an_article"),
+        (Subject(title=RANT["title"], text=RANT["text"], is_listing=True), "not_an_article"),
+        (Subject(title=f"Fact check: {RANT['title']}", text=RANT["text"]), "debunk"),
+    ],
+)
+def test_abstentions_keep_the_probability_and_give_a_reason(model, subject, code):
+    result = screen(model, subject)
+    assert (result.verdict, result.sure, result.abstention.code) == ("uncertain", False, code)
+    assert 0 <= result.p_fake <= 1
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Donald J. Trump's rally", "Hillary Rodham Clinton’s rally"),
+        ("OBAMA meets Republicans", "Romney meets Democrats"),
+        ("He said “no” — twice", 'He said "no" -- twice'),
+        ("LONDON (Reuters) - Rates rose", "LONDON - Rates rose"),
+    ],
+)
+def test_names_and_house_style_do_not_reach_the_model(one, other):
+    assert screen_input(one, one) == screen_input(other, other)
+
+
+@pytest.mark.parametrize(
+    ("text", "english"),
+    [
+        ("Vaccines cause autism", True),
+        ("The earth is flat", True),
+        ("Muhammadu Buhari visited Abuja", True),
+        ("Nigeria GDP fell 6%", True),
+        ("Les vaccins provoquent l'autisme", False),
+        ("La tierra es plana", False),
+        ("Земля плоская", False),
+    ],
+)
+def test_the_language_of_short_claims(text, english):
+    assert is_english(text) == english
+
+
+def test_calibrated_bounds_keep_their_error_rate_on_new_rows():
+    draw = np.random.default_rng(0)
+
+    def sample():
+        fake = draw.random(4000) < 0.5
+        return fake, draw.normal(np.where(fake, 1, -1), 1)
+
+    fake, margins = sample()
+    thresholds = calibrate([Article("set", "", "", bool(label), "") for label in fake], margins, 0.05, 0.0025)
+    fake, margins = sample()
+    scores = np.array([p_fake(margin, thresholds) for margin in margins])
+    assert thresholds.scale == pytest.approx(2, abs=0.2)
+    assert fake[scores < thresholds.real_below].mean() == pytest.approx(0.05, abs=0.02)
+    assert fake[scores > thresholds.fake_above].mean() == pytest.approx(0.95, abs=0.02)
+
+
+def test_no_saved_page_in_another_language_gets_a_verdict(product, shared_data):
+    gold = read_rows(shared_data / "pages" / "gold.jsonl")
+    foreign = [row for row in gold if sum(f" {word} " in row.text("text") for word in ("the", "and", "of")) == 0]
+    checks = product.json_lines(
+        "check", *(shared_data / "pages" / row.text("file") for row in foreign), "--depth=screen"
+    )
+    assert {check["verdict"] for check in checks} == {"uncertain"}

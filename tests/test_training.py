@@ -1,0 +1,80 @@
+"""A user's own model through train, export, eval and check, on a tiny random base."""
+
+import json
+import random
+import signal
+import subprocess
+
+import pytest
+import torch
+from support.product import Product, eventually
+from transformers import AutoTokenizer, RobertaConfig, RobertaForSequenceClassification, RobertaModel
+
+from factlight_export import fitting
+from factlight_export.hub import download
+from factlight_server.runtime.catalog import ENCODER, SCREEN
+
+TINY = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
+WORDS = {"real": "council budget vote report committee figures", "fake": "shocking secret miracle exposed hoax elites"}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("training")
+    tokenizer = AutoTokenizer.from_pretrained(download(SCREEN.base, SCREEN.revision))
+    tokenizer.save_pretrained(folder / "base")
+    torch.manual_seed(0)
+    config = RobertaConfig(vocab_size=len(tokenizer), max_position_embeddings=514, initializer_range=0.2, **TINY)
+    RobertaModel(config).save_pretrained(folder / "base")
+    draw = random.Random(0)
+    for name, count in (("train", 400), ("dev", 40)):
+        labels = ["real", "fake"] * (count // 2)
+        rows = [{"label": label, "text": " ".join(draw.choices(WORDS[label].split(), k=20))} for label in labels]
+        (folder / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    return folder
+
+
+@pytest.mark.parametrize("method", ["--rank=4", "--full"])
+def test_a_trained_model_is_exported_and_served(folder, product, tmp_path, method):
+    trained, served = tmp_path / "trained", tmp_path / "served"
+    options = ["--base", folder / "base", "--out", trained, "--learning-rate=0.005", method]
+    done = product.run("train", "text", folder / "train.jsonl", *options)
+    assert done.returncode == 0, done.stderr
+
+    refused = product.run("export", trained, "--out", served, "--tolerance=1e-12")
+    assert refused.returncode == 1 and "Parity check failed" in refused.stderr and not served.exists()
+    assert product.run("export", trained, "--out", served).returncode == 0
+    (report,) = product.json_lines("eval", folder / "dev.jsonl", screen_model=served)
+    assert report["accuracy"]["value"] >= 0.95
+
+
+def test_an_interrupted_run_ends_with_the_same_weights(tmp_path, monkeypatch):
+    def fresh():
+        torch.manual_seed(0)
+        config = RobertaConfig(vocab_size=20, hidden_dropout_prob=0, attention_probs_dropout_prob=0, **TINY)
+        return RobertaForSequenceClassification(config)
+
+    batches = [[fitting.Example([0, 3 + step, 2], step % 2)] for step in range(8)]
+    whole, resumed = fresh(), fresh()
+    fitting.fit(whole, batches, 0.01, tmp_path / "whole.pt")
+
+    loss = fitting._loss
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(
+            fitting, "_loss", lambda model, batch, on: 1 / 0 if batch is batches[4] else loss(model, batch, on)
+        )
+        fitting.fit(fresh(), batches, 0.01, tmp_path / "cut.pt")
+    assert torch.load(tmp_path / "cut.pt")["step"] == 1
+    fitting.fit(resumed, batches, 0.01, tmp_path / "cut.pt")
+    torch.testing.assert_close(resumed.state_dict(), whole.state_dict())
+
+
+def test_a_killed_build_leaves_no_model_and_the_next_one_finishes(tmp_path):
+    product = Product(tmp_path / "home", tmp_path / "models")
+    command = ["python", "-m", "factlight_export", "build", "encoder"]
+    with subprocess.Popen(command, env=product.environment()) as build:
+        eventually(lambda: any((tmp_path / "models").glob(".*.partial/*")), 300)
+        build.send_signal(signal.SIGKILL)
+    assert not ENCODER.folder(tmp_path / "models").exists()
+    assert "The encoder model is ready" in product.run("build", "encoder").stderr
+    assert not any((tmp_path / "models").glob(".*.partial"))
