@@ -14,9 +14,10 @@ from factlight._errors import (
     ServerError,
     Timeout,
 )
-from factlight._request import CheckRequest, Depth, Document, Kind, Verdict
+from factlight._request import CheckRequest, Depth, Document, Feedback, Kind, Label, Recheck, Verdict
 from factlight._result import (
     Check,
+    CheckSummary,
     Citation,
     Claim,
     Evidence,
@@ -40,6 +41,7 @@ __all__ = [
     "Check",
     "CheckFailed",
     "CheckRequest",
+    "CheckSummary",
     "Citation",
     "Claim",
     "Client",
@@ -50,10 +52,12 @@ __all__ = [
     "EvidenceItem",
     "Exchange",
     "FactlightError",
+    "Feedback",
     "Health",
     "InvalidRequest",
     "Judgement",
     "Kind",
+    "Label",
     "ModelState",
     "NotAllowed",
     "NotFound",
@@ -61,6 +65,7 @@ __all__ = [
     "Panel",
     "Problem",
     "RateLimited",
+    "Recheck",
     "Scores",
     "Screen",
     "ServerError",

@@ -5,9 +5,11 @@ from collections.abc import AsyncIterator
 from typing import Self, Unpack
 
 import httpx
+import msgspec
 
 from factlight import _protocol as protocol
 from factlight._errors import ApiError
+from factlight._request import Feedback, Label
 from factlight._result import Check, Health
 
 
@@ -34,6 +36,10 @@ class AsyncClient:
 
     async def delete(self, check: Check | str) -> None:
         await self._send("DELETE", protocol.check_path(check))
+
+    async def feedback(self, check: Check | str, label: Label, note: str = "") -> None:
+        body = msgspec.json.encode(Feedback(label=label, note=note))
+        await self._send("POST", f"{protocol.check_path(check)}/feedback", body)
 
     async def health(self) -> Health:
         return protocol.decode(await self._send("GET", "/v1/health"), Health)

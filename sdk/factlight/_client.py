@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from typing import Self, Unpack
 
 import httpx
+import msgspec
 
 from factlight import _protocol as protocol
 from factlight._errors import ApiError
+from factlight._request import Feedback, Label
 from factlight._result import Check, Health
 
 
@@ -36,6 +38,11 @@ class Client:
     def delete(self, check: Check | str) -> None:
         """Stops the check's job and removes all that is stored of it."""
         self._send("DELETE", protocol.check_path(check))
+
+    def feedback(self, check: Check | str, label: Label, note: str = "") -> None:
+        """Stores what the check should have said. The verdict does not change."""
+        body = msgspec.json.encode(Feedback(label=label, note=note))
+        self._send("POST", f"{protocol.check_path(check)}/feedback", body)
 
     def health(self) -> Health:
         return protocol.decode(self._send("GET", "/v1/health"), Health)

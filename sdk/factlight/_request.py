@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 Kind = Literal["article", "claim", "video"]
 Depth = Literal["auto", "screen", "evidence", "panel"]
 Verdict = Literal["real", "fake", "uncertain"]
+Label = Literal["real", "fake", "uncertain", "satire"]
 
 Title = Annotated[str, Meta(max_length=2_000)]
 Text = Annotated[str, Meta(max_length=500_000)]
@@ -41,3 +42,18 @@ class CheckRequest(Struct, frozen=True, kw_only=True, omit_defaults=True):
     private: Annotated[bool, Meta(description="Send nothing to an outside service.")] = False
     refresh: Annotated[bool, Meta(description="Ignore the cache.")] = False
     background: Annotated[bool, Meta(description="Nobody is waiting: let other checks go first.")] = False
+
+
+class Recheck(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """How a new check of the same input is to differ. What is left out stays as it was."""
+
+    depth: Depth | None = None
+    claim: Title | None = None
+    private: bool | None = None
+
+
+class Feedback(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A reader's correction: what the check should have said."""
+
+    label: Label
+    note: Annotated[str, Meta(max_length=2_000)] = ""

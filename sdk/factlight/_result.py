@@ -140,6 +140,21 @@ class Check(Struct, frozen=True, kw_only=True):
     checked_at: datetime
 
 
+class CheckSummary(Struct, frozen=True, kw_only=True):
+    """The fields of a check that a list shows."""
+
+    id: str
+    status: Literal["running", "done", "failed"]
+    stage: str | None = None
+    title: str | None = None
+    url: str | None = None
+    verdict: Verdict
+    basis: str
+    screen: Screen | None = None
+    source: Source | None = None
+    checked_at: datetime
+
+
 class ModelState(Struct, frozen=True, kw_only=True):
     """`state` is `ready`, `building`, `absent` (built on first use) or `failed`."""
 

@@ -36,8 +36,7 @@ class Checker:
         self._library = library
         self._llm = _llm_for(settings, self.models)
 
-    async def screen(self, request: CheckRequest) -> tuple[Subject, Check]:
-        subject = await subject_of(request, self._settings)
+    async def screen(self, subject: Subject) -> Check:
         result = await asyncio.to_thread(screen_stage.screen, await self.models.load(SCREEN), subject)
         check = Check(
             id=secrets.token_hex(12),
@@ -49,12 +48,12 @@ class Checker:
             confidence=min(99, round(100 * max(result.p_fake, 1 - result.p_fake))) if result.sure else 0,
             basis="screen",
             justification=screen_stage.explain(result),
-            warnings=unread_parts(request),
+            warnings=unread_parts(subject),
             screen=result,
             source=source_of(subject.url),
             checked_at=datetime.now(UTC),
         )
-        return subject, outcome.after_screen(subject, check)
+        return outcome.after_screen(subject, check)
 
     async def advance(self, subject: Subject, check: Check) -> AsyncIterator[Check]:
         """Runs the stage that `check.stage` names, yielding each new state."""
@@ -66,8 +65,8 @@ class Checker:
 
     async def run(self, request: CheckRequest) -> AsyncIterator[Check]:
         """Every state of a check, with no server and no job."""
-        subject, check = await self.screen(request)
-        yield check
+        subject = await subject_of(request, self._settings)
+        yield (check := await self.screen(subject))
         while check.stage:
             async for state in self.advance(subject, check):
                 yield (check := state)

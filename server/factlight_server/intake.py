@@ -4,7 +4,7 @@ import asyncio
 
 from msgspec.structs import replace
 
-from factlight import CheckRequest, Document, Notice
+from factlight import CheckRequest, Document, Notice, Recheck
 from factlight_server.dates import read_date
 from factlight_server.errors import InvalidInput
 from factlight_server.pages.extract import Page, extract_page
@@ -41,6 +41,7 @@ async def subject_of(request: CheckRequest, settings: Settings) -> Subject:
         text=text or page.text,
         url=url or page.url,
         claim=claim,
+        image=request.image or "",
         is_listing=page.is_listing,
         documents=[_with_iso_date(document) for document in request.evidence],
         private=request.private,
@@ -48,11 +49,23 @@ async def subject_of(request: CheckRequest, settings: Settings) -> Subject:
     )
 
 
-def unread_parts(request: CheckRequest) -> list[Notice]:
+def revised(subject: Subject, changes: Recheck) -> Subject:
+    claim = (changes.claim or "").strip() or subject.claim
+    return replace(
+        subject,
+        depth=changes.depth or subject.depth,
+        title=claim if claim and subject.kind == "claim" else subject.title,
+        claim=claim,
+        private=subject.private if changes.private is None else changes.private,
+        background=False,
+    )
+
+
+def unread_parts(subject: Subject) -> list[Notice]:
     """Says so when the request holds something that no stage looks at."""
-    if request.kind == "video" or request.frames:
+    if subject.kind == "video":
         return [Notice("footage_not_checked", "The footage was not examined, only the words.")]
-    if request.image:
+    if subject.image:
         return [Notice("image_not_checked", "The image was not examined, only the words.")]
     return []
 

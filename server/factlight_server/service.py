@@ -9,20 +9,23 @@ from contextlib import asynccontextmanager
 import msgspec
 from msgspec.structs import replace
 
-from factlight import Check, CheckRequest, Health, __version__
+from factlight import Check, CheckRequest, Health, Recheck, __version__
 from factlight_server.cache import CheckCache
 from factlight_server.checker import Checker
 from factlight_server.errors import UserError
 from factlight_server.evidence.rule import shipped_rule
+from factlight_server.intake import revised, subject_of
 from factlight_server.jobs import Jobs
 from factlight_server.language import is_english
 from factlight_server.outlets.ratings import RATINGS_VERSION
 from factlight_server.runtime.catalog import ENCODER, SCREEN, STANCE, llm_spec
 from factlight_server.settings import Settings
 from factlight_server.store.checks import Checks
+from factlight_server.store.corrections import Corrections
 from factlight_server.store.database import open_database
 from factlight_server.store.library import Library
 from factlight_server.store.workers import Workers
+from factlight_server.subject import Subject
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +38,7 @@ class Service:
         self.stopping = asyncio.Event()
         self._engine = open_database(settings.home)
         self.checks = Checks(self._engine)
+        self.corrections = Corrections(self._engine)
         self._library = Library(self._engine)
         self._checker = Checker(settings, self._library)
         # The built-in model keeps one prompt cache, which panels taking turns would keep discarding.
@@ -79,6 +83,17 @@ class Service:
             task.add_done_callback(lambda _: self._starting.pop(fingerprint))
         return await asyncio.shield(self._starting[fingerprint])
 
+    async def recheck(self, check_id: str, changes: Recheck) -> Check | None:
+        """A new check of a stored one's input. If nothing changes, it also answers the first request from now on."""
+        subject = await asyncio.to_thread(self.checks.subject, check_id)
+        fingerprint = await asyncio.to_thread(self.checks.fingerprint, check_id)
+        if subject is None or fingerprint is None:
+            return None
+        changed = revised(subject, changes)
+        if changed != replace(subject, background=False):
+            fingerprint = hashlib.sha256(msgspec.json.encode((fingerprint, changes))).hexdigest()
+        return await self._begin(changed, fingerprint)
+
     async def get(self, check_id: str) -> Check | None:
         return await asyncio.to_thread(self.checks.get, check_id)
 
@@ -115,12 +130,16 @@ class Service:
         return hashlib.sha256(asked + self._versions + self._library.version().encode()).hexdigest()
 
     async def _start(self, request: CheckRequest, fingerprint: str, *, reuse: bool) -> Check:
-        check = await asyncio.to_thread(self.checks.reusable, fingerprint) if reuse else None
-        if check is None:
-            subject, check = await self._checker.screen(request)
-            await asyncio.to_thread(self.checks.add, fingerprint, subject, check)
-            if check.stage:
-                await self._jobs.enqueue(check.id, check.stage, background=subject.background)
+        if reuse and (check := await asyncio.to_thread(self.checks.reusable, fingerprint)):
+            await self._cache.put(fingerprint, check)
+            return check
+        return await self._begin(await subject_of(request, self.settings), fingerprint)
+
+    async def _begin(self, subject: Subject, fingerprint: str) -> Check:
+        check = await self._checker.screen(subject)
+        await asyncio.to_thread(self.checks.add, fingerprint, subject, check)
+        if check.stage:
+            await self._jobs.enqueue(check.id, check.stage, background=subject.background)
         await self._cache.put(fingerprint, check)
         return check
 

@@ -15,6 +15,7 @@ class Subject(msgspec.Struct, frozen=True, kw_only=True):
     text: str = ""
     url: str = ""
     claim: str = ""
+    image: str = ""
     is_listing: bool = False
     documents: list[Document] = []
     private: bool = False

@@ -11,6 +11,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 @dataclass
 class Asked:
+    method: str
     path: str
     query: dict
     headers: Message
@@ -39,7 +40,7 @@ class Loopback:
             def do_GET(self):
                 parts = urlsplit(self.path)
                 body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-                asked = Asked(parts.path, dict(parse_qsl(parts.query)), self.headers, body)
+                asked = Asked(self.command, parts.path, dict(parse_qsl(parts.query)), self.headers, body)
                 outer.asked.append(asked)
                 reply = answer(asked)
                 with suppress(ConnectionError):

@@ -73,6 +73,8 @@ def _parser() -> argparse.ArgumentParser:
     actions.add_parser("list", help="list the added files")
     actions.add_parser("search", help="show the documents found for a claim").add_argument("claim")
 
+    commands.add_parser("feedback", help="print readers' corrections as JSON lines that `train` and `eval` read")
+
     for name, purpose in _EXPORT_COMMANDS.items():
         commands.add_parser(name, help=purpose)
     return parser

@@ -7,15 +7,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
+from factlight import Label
 from factlight_server.errors import InvalidInput
 from factlight_server.files.text import MAX_FILE_BYTES, format_of, read_text
 
 JSON_FORMATS = {".jsonl", ".ndjson", ".json"}
 TABLE_FORMATS = JSON_FORMATS | {".csv", ".tsv"}
 CONTENT_COLUMNS = {"title", "text", "url", "html"}
-LABELS = ("real", "fake", "uncertain", "satire")
+LABELS = get_args(Label)
 
 _ALIASES = {"headline": "title", "claim": "title", "body": "text", "body_text": "text", "link": "url"}
 _MAX_LINES_ABOVE_HEADER = 20

@@ -5,7 +5,7 @@ import time
 import msgspec
 from sqlalchemy import Engine, delete, insert, select, update
 
-from factlight import Check
+from factlight import Check, CheckSummary
 from factlight_server.store.schema import checks
 from factlight_server.subject import Subject
 
@@ -48,6 +48,15 @@ class Checks:
         with self._engine.connect() as connection:
             stored = connection.scalar(select(checks.c.subject).where(checks.c.id == check_id))
         return msgspec.json.decode(stored, type=Subject) if stored else None
+
+    def fingerprint(self, check_id: str) -> str | None:
+        with self._engine.connect() as connection:
+            return connection.scalar(select(checks.c.fingerprint).where(checks.c.id == check_id))
+
+    def recent(self, limit: int) -> list[CheckSummary]:
+        query = select(checks.c.result).order_by(checks.c.created_at.desc()).limit(limit)
+        with self._engine.connect() as connection:
+            return [msgspec.json.decode(result, type=CheckSummary) for result in connection.scalars(query)]
 
     def reusable(self, fingerprint: str) -> Check | None:
         query = select(checks.c.result, checks.c.reusable_until).where(checks.c.fingerprint == fingerprint)

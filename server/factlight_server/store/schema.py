@@ -52,3 +52,12 @@ library_passages = Table(
     Column("document_id", ForeignKey("library_documents.id", ondelete="CASCADE"), nullable=False, index=True),
     Column("text", Text, nullable=False),
 )
+
+feedback = Table(
+    "feedback",
+    metadata,
+    Column("check_id", ForeignKey("checks.id", ondelete="CASCADE"), primary_key=True),
+    Column("label", String(16), nullable=False),
+    Column("note", Text, nullable=False),
+    Column("created_at", Float, nullable=False),
+)

@@ -1,0 +1,35 @@
+// The worker's dealings with the page in a tab.
+
+import { browser } from "wxt/browser";
+import { jpegOf } from "../jpeg";
+import { type Crop, ignore, pageIn, type Reading, type Target } from "../messages";
+
+/** The page's address, once our script is in it. Undefined if the browser does not allow that. */
+export async function enter(tabId: number): Promise<string | undefined> {
+  const locate = () => pageIn(tabId)("locate");
+  const inject = () =>
+    browser.scripting.executeScript({ target: { tabId }, files: ["/page.js"], injectImmediately: true });
+  return locate()
+    .catch(() => inject().then(locate))
+    .catch(ignore);
+}
+
+export async function read(tabId: number, target: Target, automatic: boolean): Promise<Reading> {
+  const { crop, ...reading } = await pageIn(tabId)("read", { target, automatic });
+  if (!crop || !reading.request) return reading;
+  const image = await photograph(tabId, crop).catch(ignore);
+  if (!image && target.type === "image") return { pageUrl: reading.pageUrl, problem: { code: "no_image", message: "" } };
+  return { ...reading, request: { ...reading.request, image } };
+}
+
+/** Cuts an image out of a picture of the tab. Only the cut leaves this function. */
+async function photograph(tabId: number, crop: Crop): Promise<string | undefined> {
+  const { active, windowId } = await browser.tabs.get(tabId);
+  if (!active) return undefined;
+  const shot = await fetch(await browser.tabs.captureVisibleTab(windowId));
+  // The reader may have switched tabs meanwhile.
+  if (!(await browser.tabs.get(tabId)).active) return undefined;
+  const picture = await createImageBitmap(await shot.blob());
+  const { width, height } = picture;
+  return jpegOf(picture, crop.left * width, crop.top * height, crop.width * width, crop.height * height);
+}

@@ -1,0 +1,59 @@
+// Put into a page only when the reader asks for a check there, or has turned on automatic checks for its site.
+
+import { browser } from "wxt/browser";
+import { defineUnlistedScript } from "wxt/utils/define-unlisted-script";
+import { answer, askWorker, type Badge, ignore, type PageMessages } from "../messages";
+import { createBadge } from "../page/badge";
+import { closePanel, isPanelOpen, openPanel } from "../page/panel-frame";
+import { watchRightClicks } from "../page/posts";
+import { pageUrl, readTarget } from "../page/reading";
+
+const WATCH_MS = 250;
+const WAKE_MS = 2000;
+
+export default defineUnlistedScript(() => {
+  // Two actions at once may both inject this script. After an update of the extension, the old copy is cut off.
+  const scope = globalThis as { factlightIsRunning?: () => boolean };
+  if (scope.factlightIsRunning?.()) return;
+  const isRunning = () => Boolean(browser.runtime?.id);
+  scope.factlightIsRunning = isRunning;
+
+  let shown: Badge | undefined;
+  let openIfUnseen = false;
+  const togglePanel = () => (isPanelOpen() ? closePanel() : openPanel());
+  const badge = createBadge(togglePanel);
+
+  /** Also run on a timer, since single-page sites change address, and redraw, without notice. */
+  function draw(): void {
+    if (shown && (shown.pageUrl !== pageUrl() || !isRunning())) {
+      shown = undefined;
+      closePanel();
+    }
+    if (shown && !shown.hidden) badge.show(shown);
+    else badge.remove();
+  }
+
+  answer<PageMessages>(() => ({
+    locate: pageUrl,
+    read: ({ target, automatic }) => readTarget(target, automatic),
+    showBadge(next) {
+      if (next.pageUrl !== pageUrl()) return;
+      if ((next.headline === null) !== (shown?.headline === null)) badge.remove();
+      shown = next;
+      draw();
+      if (openIfUnseen && !badge.isBesideVisibleHeadline()) openPanel();
+      openIfUnseen = false;
+    },
+    showPanel(when) {
+      if (when === "if-badge-unseen") openIfUnseen = true;
+      else if (when === "toggle") togglePanel();
+      else {
+        closePanel();
+        badge.focus();
+      }
+    },
+  }));
+  watchRightClicks();
+  setInterval(draw, WATCH_MS);
+  setInterval(() => shown?.running && askWorker("wake").catch(ignore), WAKE_MS);
+});

@@ -1,0 +1,62 @@
+// The article in the page, and its headline.
+
+import { Readability } from "@mozilla/readability";
+
+const MIN_WORDS = 25;
+const MAX_LINKED_SHARE = 0.5;
+const MAX_TEXT_CHARS = 500_000;
+const MAX_TITLE_CHARS = 2000;
+// What readers type stays private; the rest is furniture that Readability tends to keep.
+const LEFT_OUT =
+  "script:not([type='application/ld+json']), style, noscript, svg, figcaption, textarea, select, " +
+  "[contenteditable]:not([contenteditable='false'])";
+const BLOCKS = "p, div, li, br, tr, dd, dt, pre, blockquote, section, h1, h2, h3, h4, h5, h6";
+
+export function findArticle(): { title: string; text: string } | undefined {
+  const copy = document.cloneNode(true) as Document;
+  for (const element of copy.querySelectorAll(LEFT_OUT)) element.remove();
+  const article = new Readability(copy, { serializer: (node) => node as Element }).parse();
+  if (!article?.content) return undefined;
+  const linked = [...article.content.querySelectorAll("a")].reduce((sum, link) => sum + tidy(link.textContent).length, 0);
+  const text = paragraphsOf(article.content);
+  if (wordCount(text) < MIN_WORDS || linked > MAX_LINKED_SHARE * text.length) return undefined;
+  const title = tidy(findHeadline(article.title ?? "")?.innerText ?? article.title);
+  return { title: title.slice(0, MAX_TITLE_CHARS), text: text.slice(0, MAX_TEXT_CHARS) };
+}
+
+/** The visible heading most like the title. A page's first h1 is often the site's name. */
+export function findHeadline(title: string): HTMLElement | undefined {
+  const wanted = new Set(wordsOf(title));
+  let [best, bestLikeness] = [undefined as HTMLElement | undefined, 0.4];
+  for (const heading of document.querySelectorAll<HTMLElement>("h1, h2, h3, [itemprop='headline']")) {
+    const words = new Set(wordsOf(heading.textContent ?? ""));
+    const shared = [...words].filter((word) => wanted.has(word)).length;
+    const likeness = (2 * shared) / (words.size + wanted.size) + (heading.tagName === "H1" ? 0.15 : 0);
+    if (likeness > bestLikeness && heading.offsetWidth > 50 && heading.checkVisibility({ visibilityProperty: true })) {
+      [best, bestLikeness] = [heading, likeness];
+    }
+  }
+  return best;
+}
+
+function paragraphsOf(content: Element): string {
+  const BREAK = "\u2029";
+  for (const cell of content.querySelectorAll("td, th")) cell.append(" ");
+  for (const block of content.querySelectorAll(BLOCKS)) {
+    block.before(BREAK);
+    block.after(BREAK);
+  }
+  return (content.textContent ?? "").split(BREAK).map(tidy).filter(Boolean).join("\n\n");
+}
+
+function tidy(text: string | null | undefined): string {
+  return (text ?? "").replace(/\s+/g, " ").trim();
+}
+
+function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{N}]+/gu) ?? [];
+}
+
+function wordCount(text: string): number {
+  return wordsOf(text.slice(0, 5000)).length;
+}

@@ -1,0 +1,62 @@
+// Turns what the reader chose into a request. Nothing else of the page goes into it.
+
+import { requestForText } from "@web/typed.js";
+import type { CheckRequest } from "@web/types.js";
+import type { Reading, Target } from "../messages";
+import { findArticle, findHeadline } from "./article";
+import { captionOf, capture, largestImage, leadImage } from "./images";
+import { findPost } from "./posts";
+
+const SETTLE_MS = 400;
+const SETTLE_TRIES = 10;
+
+let lastRead: { pageUrl: string; text?: string } | undefined;
+
+/** A fragment is a place in the page, unless a single-page site uses it as a route. */
+export function pageUrl(): string {
+  return location.origin + location.pathname + location.search + (/^#!?\//.test(location.hash) ? location.hash : "");
+}
+
+export async function readTarget(target: Target, automatic: boolean): Promise<Reading> {
+  const url = pageUrl();
+  const found = target.type === "page" ? await readArticle(url, automatic) : readPart(target);
+  if (pageUrl() !== url) throw new Error("The page changed while it was being read.");
+  if (typeof found === "string") return { pageUrl: url, problem: { code: found, message: "" } };
+  const { image, crop } = await capture(found.image);
+  if (target.type === "image" && !image && !crop) return { pageUrl: url, problem: { code: "no_image", message: "" } };
+  // A local file's address would give away its path.
+  const address = found.request.url || (url.startsWith("http") ? url : undefined);
+  return { pageUrl: url, request: { ...found.request, url: address, image }, crop };
+}
+
+type Found = { request: CheckRequest; image?: HTMLImageElement } | "not_an_article" | "no_post" | "no_image";
+
+async function readArticle(url: string, automatic: boolean): Promise<Found> {
+  let article = findArticle();
+  // A single-page site changes its address first and its article later.
+  const isStale = () => lastRead !== undefined && lastRead.pageUrl !== url && lastRead.text === article?.text;
+  for (let tries = 0; automatic && tries < SETTLE_TRIES && (!article || isStale()); tries++) {
+    await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
+    article = findArticle();
+  }
+  if (automatic && article && isStale()) throw new Error("The page still shows the last address's article.");
+  lastRead = { pageUrl: url, text: article?.text };
+  return article ? { request: article, image: leadImage(findHeadline(article.title)) } : "not_an_article";
+}
+
+function readPart(target: Exclude<Target, { type: "page" }>): Found {
+  if (target.type === "selection") return { request: requestForPart(target.text) };
+  if (target.type === "image") {
+    const image = [...document.images].find(({ currentSrc, src }) => [currentSrc, src].includes(target.url));
+    return image ? { request: requestForPart(captionOf(image)), image } : "no_image";
+  }
+  const post = findPost(target.elementId);
+  const image = post && largestImage(post.element.querySelectorAll("img"));
+  return post && (post.text || image) ? { request: { ...requestForPart(post.text), url: post.url }, image } : "no_post";
+}
+
+/** The screen knows whole articles only, so a long excerpt goes on to the evidence however it reads. */
+function requestForPart(text: string): CheckRequest {
+  const request = requestForText(text);
+  return request.kind === "claim" ? request : { ...request, depth: "evidence" };
+}

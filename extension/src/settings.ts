@@ -1,0 +1,26 @@
+import { Api } from "@web/api.js";
+import { browser } from "wxt/browser";
+
+// Each is stored under its own name. One that was never saved takes its default, so a new one needs no migration.
+const DEFAULTS = {
+  server: "http://127.0.0.1:8787",
+  key: "",
+  searchOutside: false,
+  warnOnly: false,
+  automaticSites: [] as string[],
+};
+
+export type Settings = typeof DEFAULTS;
+
+export function readSettings(): Promise<Settings> {
+  return browser.storage.local.get<Settings>(DEFAULTS);
+}
+
+export function saveSettings(changes: Partial<Settings>): Promise<void> {
+  return browser.storage.local.set(changes);
+}
+
+export async function connect(): Promise<Api> {
+  const { server, key } = await readSettings();
+  return new Api(server, key);
+}

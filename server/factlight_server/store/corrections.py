@@ -1,0 +1,38 @@
+"""Readers' corrections, one a check."""
+
+import time
+from collections.abc import Iterator
+
+import msgspec
+from sqlalchemy import Engine, delete, insert, select
+from sqlalchemy.exc import IntegrityError
+
+from factlight import Feedback
+from factlight_server.store.schema import checks, feedback
+from factlight_server.subject import Subject
+
+
+class Corrections:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    def save(self, check_id: str, correction: Feedback) -> bool:
+        """Replaces any earlier correction. False if there is no such check."""
+        row = {"check_id": check_id, "label": correction.label, "note": correction.note, "created_at": time.time()}
+        try:
+            with self._engine.begin() as connection:
+                connection.execute(delete(feedback).where(feedback.c.check_id == check_id))
+                connection.execute(insert(feedback), row)
+        except IntegrityError:
+            return False
+        return True
+
+    def training_rows(self) -> Iterator[dict[str, str]]:
+        query = select(feedback, checks.c.subject).join(checks).order_by(feedback.c.created_at)
+        with self._engine.connect() as connection:
+            for row in connection.execute(query):
+                subject = msgspec.json.decode(row.subject, type=Subject)
+                # Where the reader chose the claim, the label is that claim's and not the article's.
+                about = {"kind": subject.kind, "title": subject.title, "text": subject.text}
+                about = {"kind": "claim", "title": subject.claim} if subject.claim else about
+                yield {"id": row.check_id, "label": row.label, **about, "url": subject.url, "note": row.note}

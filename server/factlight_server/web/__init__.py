@@ -1,0 +1,1 @@
+"""The server's own pages. The extension's panel is built from the same modules in `static`."""

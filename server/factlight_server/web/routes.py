@@ -1,0 +1,36 @@
+"""`/` and `/checks/{id}`: fixed pages, which their scripts fill from the API."""
+
+import mimetypes
+from pathlib import Path
+
+from litestar import MediaType, Router, get
+from litestar.params import FromPath
+from litestar.static_files import create_static_files_router
+
+_FOLDER = Path(__file__).parent
+_HOME, _REPORT = ((_FOLDER / name).read_text(encoding="utf-8") for name in ("home.html", "check.html"))
+
+# Windows' registry may call scripts plain text, and browsers then refuse them as modules.
+mimetypes.add_type("text/javascript", ".js")
+
+
+@get("/", media_type=MediaType.HTML)
+async def home_page() -> str:
+    return _HOME
+
+
+@get("/checks/{check_id:str}", media_type=MediaType.HTML)
+async def report_page(check_id: FromPath[str]) -> str:
+    return _REPORT
+
+
+pages = Router(
+    "/",
+    route_handlers=[home_page, report_page, create_static_files_router("/static", [_FOLDER / "static"])],
+    include_in_schema=False,
+    response_headers={
+        "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
+        "Referrer-Policy": "same-origin",
+        "Cache-Control": "no-cache",
+    },
+)

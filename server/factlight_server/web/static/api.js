@@ -1,0 +1,130 @@
+import { t } from "./strings.js";
+
+/** @import { Check, CheckRequest, CheckSummary, Feedback, Health, Recheck } from "./types.js" */
+
+// Chrome ends a worker's request that stays silent for 30 s. The event stream pings every second.
+const SILENCE_MS = 25_000;
+const RECONNECT_MS = [500, 1000, 2000, 4000];
+
+export class ApiError extends Error {
+  /** @param {string} code @param {string} message */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** Anything without one of the server's codes is a failure to reach it. @param {unknown} error */
+export function asApiError(error) {
+  const { code, message } = Object(error);
+  return typeof code === "string" ? new ApiError(code, message) : new ApiError("unreachable", t("error.unreachable"));
+}
+
+export class Api {
+  /** @param {string} server @param {string} key */
+  constructor(server, key) {
+    this.server = server;
+    this.key = key;
+  }
+
+  /** @param {CheckRequest} request @returns {Promise<Check>} */
+  check(request) {
+    return this.#json("POST", "/checks", request);
+  }
+
+  /** @param {string} id @param {Recheck} changes @returns {Promise<Check>} */
+  recheck(id, changes) {
+    return this.#json("POST", `/checks/${encodeURIComponent(id)}/recheck`, changes);
+  }
+
+  /** @param {string} id @param {Feedback} feedback @returns {Promise<void>} */
+  feedback(id, feedback) {
+    return this.#json("POST", `/checks/${encodeURIComponent(id)}/feedback`, feedback);
+  }
+
+  /** @param {string} id @returns {Promise<void>} */
+  delete(id) {
+    return this.#json("DELETE", `/checks/${encodeURIComponent(id)}`);
+  }
+
+  /** @returns {Promise<CheckSummary[]>} */
+  recent() {
+    return this.#json("GET", "/checks");
+  }
+
+  /** @returns {Promise<CheckRequest[]>} */
+  examples() {
+    return this.#json("GET", "/examples");
+  }
+
+  /** @returns {Promise<Health>} */
+  health() {
+    return this.#json("GET", "/health");
+  }
+
+  /** Each state of a check until it finishes, across short outages. @param {string} id */
+  async *follow(id) {
+    for (let failures = 0; ; failures++) {
+      try {
+        for await (const check of this.#events(id)) {
+          failures = 0;
+          yield check;
+          if (check.status !== "running") return;
+        }
+      } catch (error) {
+        if (asApiError(error).code !== "unreachable") throw error;
+      }
+      if (failures >= RECONNECT_MS.length) throw asApiError(null);
+      await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS[failures]));
+    }
+  }
+
+  /** Read with fetch, since EventSource cannot send the key. @param {string} id @returns {AsyncGenerator<Check>} */
+  async *#events(id) {
+    const stop = new AbortController();
+    let silence = setTimeout(() => stop.abort(), SILENCE_MS);
+    try {
+      const response = await this.#send("GET", `/checks/${encodeURIComponent(id)}/events`, stop.signal);
+      const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+      let pending = "";
+      for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
+        clearTimeout(silence);
+        silence = setTimeout(() => stop.abort(), SILENCE_MS);
+        const events = (pending + chunk.value).split(/\r?\n\r?\n/);
+        pending = events.pop() ?? "";
+        for (const event of events) {
+          if (event.startsWith("event: deleted")) throw new ApiError("not_found", t("error.deleted"));
+          if (event.startsWith("event: check")) yield JSON.parse(event.slice(event.indexOf("{")));
+        }
+      }
+    } finally {
+      clearTimeout(silence);
+      stop.abort();
+    }
+  }
+
+  /** @param {string} method @param {string} path @param {object} [body] */
+  async #json(method, path, body) {
+    const response = await this.#send(method, path, AbortSignal.timeout(SILENCE_MS), body);
+    return response.status === 204 ? undefined : response.json().catch(() => Promise.reject(foreign(response)));
+  }
+
+  /** @param {string} method @param {string} path @param {AbortSignal} signal @param {object} [body] */
+  async #send(method, path, signal, body) {
+    const response = await fetch(`${this.server}/v1${path}`, {
+      method,
+      signal,
+      headers: { "Content-Type": "application/json", ...(this.key && { Authorization: `Bearer ${this.key}` }) },
+      // Text cut at a length limit may end in half a character, which is not valid JSON.
+      body: JSON.stringify(body, (_, value) => (typeof value === "string" ? value.toWellFormed() : value)),
+    }).catch((error) => Promise.reject(asApiError(error)));
+    if (response.ok) return response;
+    const problem = await response.json().catch(() => null);
+    throw typeof problem?.detail === "string" ? new ApiError(problem.code, problem.detail) : foreign(response);
+  }
+}
+
+/** @param {Response} response */
+function foreign(response) {
+  return new ApiError("unreachable", t("error.foreign", { status: response.status }));
+}

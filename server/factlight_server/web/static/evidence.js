@@ -1,0 +1,78 @@
+// The evidence, and the panel's discussion of it.
+
+import { button, h, link } from "./dom.js";
+import { day, named, t } from "./strings.js";
+
+/** @import { EvidenceItem, Panel, Source } from "./types.js" */
+
+/** @param {Source} source */
+export function ratingOf(source) {
+  const rating = named("rating", source.satire ? "satire" : (source.rating ?? "unknown"));
+  return source.origin ? `${rating} (${source.origin})` : rating;
+}
+
+/** Text in which each marker such as [2] leads to its source. @param {string} text @param {number[]} cited */
+export function withCitations(text, cited = []) {
+  const marks = cited.map((id) => `[${id}]`).filter((mark) => !text.includes(mark));
+  return `${text} ${marks.join("")}`.split(/\[(\d+)\]/).map((part, at) => (at % 2 ? citation(part) : part));
+}
+
+/** @param {string} id */
+function citation(id) {
+  const reveal = () => {
+    const item = document.getElementById(`source-${id}`);
+    item?.closest("details")?.setAttribute("open", "");
+    item?.focus();
+  };
+  return button(id, reveal, { class: "citation", "aria-label": t("report.source", { id }) });
+}
+
+/** @param {EvidenceItem[]} items */
+export function drawEvidence(items) {
+  return ["contradicts", "supports", "neutral"].map((stance) => {
+    const side = items.filter((item) => item.stance === stance);
+    if (!side.length) return null;
+    const heading = h("h2", {}, `${named("stance", stance)} (${side.length})`);
+    const list = h("ul", { class: `sources ${stance}` }, ...side.map(drawItem));
+    return stance === "neutral" ? h("details", {}, h("summary", {}, heading), list) : h("section", {}, heading, list);
+  });
+}
+
+/** @param {EvidenceItem} item */
+function drawItem(item) {
+  const about = [
+    item.source?.domain,
+    item.source && ratingOf(item.source),
+    item.date ? day(item.date) : t("report.undated"),
+    named("origin", item.origin),
+  ];
+  const title = item.title || item.source?.domain || t("report.source", { id: item.id });
+  return h(
+    "li",
+    { id: `source-${item.id}`, tabindex: "-1" },
+    h("p", { class: "title" }, h("span", { class: "citation" }, String(item.id)), " ", link(item.url, title)),
+    h("blockquote", { dir: "auto" }, item.quote),
+    h("p", { class: "quiet" }, about.filter(Boolean).join(" · ")),
+  );
+}
+
+/** @param {Panel | null | undefined} panel */
+export function drawPanel(panel) {
+  if (!panel) return [];
+  const turns = panel.exchanges.flatMap(({ persona, question, answer, citations }) => [
+    h("dt", {}, h("b", {}, `${named("persona", persona)}: `), question),
+    h("dd", {}, ...withCitations(answer, citations)),
+  ]);
+  if (panel.judge) {
+    const { justification, citations, accepted } = panel.judge;
+    turns.push(
+      h("dt", {}, h("b", {}, t("report.judge"))),
+      h("dd", {}, ...withCitations(justification, citations), !accepted && h("em", {}, ` ${t("report.overruled")}`)),
+    );
+  }
+  return [
+    h("h2", {}, t("report.panel")),
+    h("dl", {}, ...turns),
+    h("p", { class: "quiet" }, t("report.panelNote", { model: panel.model })),
+  ];
+}

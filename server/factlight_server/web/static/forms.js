@@ -1,0 +1,56 @@
+// The two things a reader can write: another claim, and a correction.
+
+import { button, h, onSubmit } from "./dom.js";
+import { t } from "./strings.js";
+
+/** @import { Feedback } from "./types.js" */
+
+/** A form behind a button, which gets the focus back when the form closes. @param {string} label @param {HTMLFormElement} form */
+function behindButton(label, form) {
+  /** @param {boolean} open */
+  const show = (open) => {
+    form.hidden = !open;
+    opener.setAttribute("aria-expanded", String(open));
+    (open ? /** @type {HTMLElement} */ (form.querySelector("input, textarea")) : opener).focus();
+  };
+  const opener = button(label, () => show(Boolean(form.hidden)), { "aria-expanded": "false" });
+  form.hidden = true;
+  form.querySelector(".actions")?.append(button(t("report.cancel"), () => show(false)));
+  return { opener, form, close: () => show(false) };
+}
+
+/** @param {string} label */
+function submitRow(label) {
+  return h("p", { class: "actions" }, h("button", { class: "primary" }, label));
+}
+
+/** @param {() => string} current @param {(claim: string) => Promise<boolean>} check */
+export function claimEditor(current, check) {
+  const input = h("textarea", { required: "", maxlength: "2000", rows: "3" });
+  const form = h("form", {}, h("label", {}, t("report.claim"), input), submitRow(t("report.checkClaim")));
+  const editor = behindButton(t("report.editClaim"), form);
+  editor.opener.addEventListener("click", () => {
+    input.value = current();
+  });
+  onSubmit(form, async () => (await check(input.value)) && editor.close());
+  return editor;
+}
+
+/** @param {(feedback: Feedback) => Promise<boolean>} save */
+export function correctionForm(save) {
+  const choices = /** @type {const} */ (["real", "fake", "satire", "uncertain"]).map((value) =>
+    h("label", {}, h("input", { type: "radio", name: "label", value, required: "" }), t(`feedback.${value}`)),
+  );
+  const form = h(
+    "form",
+    {},
+    h("fieldset", {}, h("legend", {}, t("feedback.question")), ...choices),
+    h("label", {}, t("feedback.note"), h("textarea", { name: "note", maxlength: "2000", rows: "2" })),
+    submitRow(t("feedback.send")),
+  );
+  const correction = behindButton(t("feedback.open"), form);
+  onSubmit(form, async (fields) => {
+    if (await save(/** @type {Feedback} */ (Object.fromEntries(fields)))) correction.close();
+  });
+  return correction;
+}

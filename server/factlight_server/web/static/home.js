@@ -1,0 +1,60 @@
+import { button, byId, fill, h, onSubmit, slot } from "./dom.js";
+import { api, reportPath, showError } from "./site.js";
+import { dateAndTime, t } from "./strings.js";
+import { requestForText } from "./typed.js";
+import { chip, lookOf } from "./verdict.js";
+
+/** @import { CheckRequest, CheckSummary, Health } from "./types.js" */
+
+const REFRESH_MS = 3000;
+
+const showRecent = slot(byId("recent"), (/** @type {CheckSummary[]} */ checks) =>
+  checks.length ? checks.map(drawSummary) : [h("li", { class: "quiet" }, t("home.none"))],
+);
+
+const showModels = slot(byId("models"), (/** @type {Health["models"]} */ models) =>
+  models.map(({ name, state, download_mb: size, detail }) => {
+    if (state === "ready") return null;
+    const words = detail ?? t(state === "building" ? "model.building" : "model.absent", { name, size });
+    return h("p", { class: state === "absent" ? "quiet" : "warning" }, words);
+  }),
+);
+
+/** @param {CheckSummary} check */
+function drawSummary(check) {
+  return h(
+    "li",
+    {},
+    h("a", { href: reportPath(check), dir: "auto" }, check.title || check.url || t("home.untitled")),
+    h("p", { class: "actions" }, chip(lookOf(check)), h("span", { class: "quiet" }, dateAndTime(check.checked_at))),
+  );
+}
+
+/** @param {CheckRequest} request */
+async function check(request) {
+  fill(byId("error"), h("p", {}, t("state.checking")));
+  await api.check(request).then((started) => {
+    fill(byId("error"));
+    location.assign(reportPath(started));
+  }, showError);
+}
+
+async function refresh() {
+  showModels((await api.health()).models);
+  showRecent(await api.recent());
+  setTimeout(() => refresh().catch(showError), REFRESH_MS);
+}
+
+onSubmit(/** @type {HTMLFormElement} */ (byId("ask")), (fields) => {
+  const typed = String(fields.get("input")).trim();
+  const isAddress = /^(https?:\/\/|www\.)\S+$/i.test(typed);
+  const request = isAddress ? { url: typed.replace(/^www\./i, "https://www.") } : requestForText(typed);
+  check({ ...request, private: fields.has("private") });
+});
+
+api.examples().then((examples) => {
+  // The stories are invented, so outside services have nothing to say of them.
+  const buttons = examples.map((example) => button(example.title ?? "", () => check({ ...example, private: true })));
+  fill(byId("examples"), ...buttons);
+}, showError);
+refresh().catch(showError);

@@ -1,0 +1,106 @@
+// A check, as both the extension's panel and the server's report page show it.
+
+import { asApiError } from "./api.js";
+import { button, fill, h, link, slot } from "./dom.js";
+import { drawEvidence, drawPanel, ratingOf, withCitations } from "./evidence.js";
+import { claimEditor, correctionForm } from "./forms.js";
+import { dateAndTime, t } from "./strings.js";
+import { chip, lookOf } from "./verdict.js";
+
+/** @import { Check, Feedback, Recheck } from "./types.js" */
+
+/**
+ * @typedef {object} Actions
+ * @property {(check: Check, changes: Recheck) => Promise<unknown>} recheck
+ * @property {(check: Check, feedback: Feedback) => Promise<unknown>} feedback
+ */
+
+/** Returns the function that shows each state of the check. @param {HTMLElement} root @param {Actions} actions */
+export function mountReport(root, actions) {
+  /** @type {Check} */
+  let check;
+  const notice = h("p", { role: "status" });
+  /** @param {Promise<unknown>} action @param {string} success */
+  const attempt = (action, success = "") =>
+    action.then(
+      () => say(success, true),
+      (error) => say(asApiError(error).message, false),
+    );
+  /** @param {string} message @param {boolean} succeeded */
+  const say = (message, succeeded) => {
+    notice.textContent = message;
+    return succeeded;
+  };
+  /** @param {Recheck} changes */
+  const recheck = (changes) => attempt(actions.recheck(check, changes));
+
+  const editor = claimEditor(
+    () => check.claim?.text ?? check.title ?? "",
+    (claim) => recheck({ claim, depth: "auto" }),
+  );
+  const correction = correctionForm((feedback) => attempt(actions.feedback(check, feedback), t("feedback.saved")));
+  const toEvidence = button(t("report.checkEvidence"), () => recheck({ depth: "evidence" }), { class: "primary" });
+  const toPanel = button(t("report.askPanel"), () => recheck({ depth: "panel" }));
+  const again = button(t("report.checkAgain"), () => recheck({}));
+
+  const title = h("h1", { dir: "auto" });
+  const verdict = h("div", { class: "verdict", role: "status" });
+  const [reasons, claim, evidence, panel, about] = [h("div"), h("section"), h("div"), h("section"), h("div")];
+  const controls = h("p", { class: "actions" }, toEvidence, toPanel, again, editor.opener, correction.opener);
+  fill(root, title, verdict, reasons, claim, controls, editor.form, correction.form, notice, evidence, panel, about);
+
+  const show = {
+    title: slot(title, drawTitle),
+    verdict: slot(verdict, (/** @type {ReturnType<typeof lookOf>} */ look) => [chip(look)]),
+    reasons: slot(reasons, drawReasons),
+    claim: slot(claim, drawClaim),
+    evidence: slot(evidence, drawEvidence),
+    panel: slot(panel, drawPanel),
+    about: slot(about, drawAbout),
+  };
+  return (/** @type {Check} */ next) => {
+    if (next.id !== check?.id) say("", true);
+    check = next;
+    const { url, justification, confidence, basis, warnings, source, screen, checked_at } = check;
+    show.title({ title: check.title, url });
+    show.verdict(lookOf(check));
+    show.reasons({ justification, confidence, warnings });
+    show.claim(check.claim?.text);
+    show.evidence(check.evidence?.items ?? []);
+    show.panel(check.panel);
+    show.about({ source, screen, basis, checked_at });
+    const done = check.status !== "running";
+    toEvidence.hidden = !done || basis !== "screen";
+    toPanel.hidden = !done || basis !== "evidence" || !check.evidence?.items.length;
+  };
+}
+
+/** @param {Pick<Check, "title" | "url">} check */
+function drawTitle({ title, url }) {
+  return [link(url ?? "", title || url || t("home.untitled"))];
+}
+
+/** @param {Pick<Check, "justification" | "confidence" | "warnings">} check */
+function drawReasons({ justification, confidence, warnings = [] }) {
+  return [
+    h("p", {}, ...withCitations(justification)),
+    confidence > 0 && h("p", { class: "quiet" }, t("report.confidence", { confidence })),
+    ...warnings.map(({ message }) => h("p", { class: "warning" }, message)),
+  ];
+}
+
+/** @param {string | undefined} claim */
+function drawClaim(claim) {
+  return claim ? [h("h2", {}, t("report.claim")), h("p", { class: "claim", dir: "auto" }, claim)] : [];
+}
+
+/** @param {Pick<Check, "source" | "screen" | "basis" | "checked_at">} check */
+function drawAbout({ source, screen, basis, checked_at }) {
+  const writing = screen?.abstention?.message ?? t(screen?.verdict === "fake" ? "state.reads_fake" : "state.reads_real");
+  return [
+    ...(screen && basis !== "screen" ? [h("h2", {}, t("report.writing")), h("p", {}, writing)] : []),
+    source && h("h2", {}, t("report.outlet")),
+    source && h("p", {}, `${source.domain}: ${ratingOf(source)}. `, t("report.outletNote")),
+    h("p", { class: "quiet checked" }, t("report.checkedAt", { when: dateAndTime(checked_at) })),
+  ];
+}

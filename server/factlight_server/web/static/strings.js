@@ -1,0 +1,30 @@
+import english from "./locales/en.json" with { type: "json" };
+
+/** @typedef {keyof typeof english} Key */
+
+/** @param {Key} key @param {Record<string, string | number>} values */
+export function t(key, values = {}) {
+  return english[key].replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+}
+
+/** The words for one of the server's codes. A newer server's code is shown as it is. @param {string} group @param {string} code */
+export function named(group, code) {
+  return /** @type {Record<string, string>} */ (english)[`${group}.${code}`] ?? code;
+}
+
+/** @param {string} moment */
+export function dateAndTime(moment) {
+  return new Date(moment).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+/** A day has no time zone, and must not slip to the one before. @param {string} date */
+export function day(date) {
+  return new Date(date).toLocaleDateString(undefined, { dateStyle: "medium", timeZone: "UTC" });
+}
+
+/** Fills each element that has a `data-t` attribute. @param {(key: never) => string} translate */
+export function translatePage(translate = t) {
+  for (const element of document.querySelectorAll("[data-t]")) {
+    element.textContent = translate(/** @type {never} */ (element.getAttribute("data-t")));
+  }
+}

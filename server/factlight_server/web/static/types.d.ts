@@ -1,0 +1,13 @@
+import type { components } from "./schema.js";
+
+type Schemas = components["schemas"];
+
+export type Check = Schemas["Check"];
+export type CheckRequest = Schemas["CheckRequest"];
+export type CheckSummary = Schemas["CheckSummary"];
+export type EvidenceItem = Schemas["EvidenceItem"];
+export type Feedback = Schemas["Feedback"];
+export type Health = Schemas["Health"];
+export type Panel = Schemas["Panel"];
+export type Recheck = Schemas["Recheck"];
+export type Source = Schemas["Source"];

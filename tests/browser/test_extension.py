@@ -1,0 +1,219 @@
+"""The built extension in real Chromium, against the real server."""
+
+import io
+import json
+import signal
+from urllib.parse import urlsplit
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+from support.chromium import article_page, badge, panel, serious_faults
+from support.loopback import Loopback, Reply
+from support.product import eventually, example
+
+READS_REAL = "Reads like ordinary reporting"
+FALSE = "The evidence shows this is false"
+
+
+@pytest.fixture
+def relay(browser, server):
+    """Stands between the extension and the server, to show what is sent."""
+
+    def forward(asked):
+        response = server.http.request(asked.method, asked.path, content=asked.body)
+        return Reply(response.content, response.status_code, {"Content-Type": response.headers.get("Content-Type", "")})
+
+    with Loopback(forward) as running:
+        running.sent = lambda: [asked.json for asked in running.asked if asked.path == "/v1/checks"]
+        browser.configure(server=running.url)
+        yield running
+
+
+def checked(browser, url, words):
+    page = browser.open(url)
+    browser.click_icon(page)
+    expect(badge(page)).to_contain_text(words)
+    return page
+
+
+def test_an_article_gets_a_badge_and_nothing_else_of_the_page_is_sent(browser, site, relay):
+    picture = io.BytesIO()
+    Image.new("RGB", (600, 300), "teal").save(picture, "PNG")
+    site.pages["/lead.png"] = Reply(picture.getvalue(), headers={"Content-Type": "image/png"})
+    extra = '<img src="/lead.png" alt=""><p contenteditable>A private draft of a reply, which is not yet posted.</p>'
+    site.pages["/story"] = article_page(example("council-budget"), extra)
+    page = browser.open(f"{site.url}/story#part-2")
+    page.wait_for_timeout(500)
+    assert relay.asked == []
+
+    browser.click_icon(page)
+    expect(page.locator("h1 + factlight-badge button")).to_contain_text(READS_REAL)
+    assert browser.toolbar(page) == "≈"
+    (sent,) = relay.sent()
+    assert sent.pop("image").startswith("data:image/jpeg")
+    story = example("council-budget", url=f"{site.url}/story")
+    assert sent == story | {"private": True, "background": False, "refresh": False}
+
+
+def test_an_unsure_article_updates_through_a_worker_restart_and_a_reload(browser, site, newsroom, llm):
+    llm.may_judge.clear()
+    page = checked(browser, f"{site.url}/bridge", f"{FALSE} the panel is reviewing")
+    page.reload()
+    expect(badge(page)).to_contain_text("the panel is reviewing")
+    badge(page).click()
+    expect(panel(page).get_by_role("heading", name="Evidence against")).to_be_visible()
+
+    browser.stop_worker()
+    llm.may_judge.set()
+    expect(badge(page)).to_have_text(f"✕{FALSE}")
+    expect(panel(page).get_by_text("The sources disagree with the story.")).to_be_visible()
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        assert serious_faults(page.frames[-1]) == serious_faults(page) == []
+    page.keyboard.press("Escape")
+    expect(page.locator("factlight-panel")).to_have_count(0)
+    expect(badge(page)).to_be_focused()
+
+
+def test_a_job_is_cancelled_with_its_last_tab_and_outlasts_a_server_that_is_down(browser, site, newsroom, llm):
+    llm.may_judge.clear()
+    first, second = (checked(browser, f"{site.url}/bridge", "the panel is reviewing") for _ in range(2))
+    first.close()
+    second.wait_for_timeout(500)
+    assert len(newsroom.http.get("/v1/checks").json()) == 1
+    second.close()
+    eventually(lambda: newsroom.http.get("/v1/checks").json() == [])
+
+    page = checked(browser, f"{site.url}/bridge", "the panel is reviewing")
+    newsroom.stop(signal.SIGTERM)
+    expect(badge(page)).to_contain_text("Server unreachable")
+    other = checked(browser, f"{site.url}/council-budget", "Server unreachable")
+    assert browser.toolbar(other) == "off"
+
+    llm.may_judge.set()
+    newsroom.product.serve(urlsplit(newsroom.url).port, llm=llm.url)
+    page.bring_to_front()
+    badge(page).click()
+    panel(page).get_by_role("button", name="Try again").click()
+    expect(badge(page)).to_have_text(f"✕{FALSE}")
+
+
+def test_a_late_answer_does_not_land_on_the_next_page(browser, site, server, llm):
+    def slow(asked):
+        llm.may_judge.wait(60)
+        return server.http.post(asked.path, content=asked.body).json()
+
+    llm.may_judge.clear()
+    with Loopback(slow) as relay:
+        browser.configure(server=relay.url)
+        page = checked(browser, f"{site.url}/miracle-cure", "Checking")
+        page.evaluate("history.pushState(null, '', '/elsewhere')")
+        expect(badge(page)).to_have_count(0)
+        llm.may_judge.set()
+        eventually(lambda: any(site.url in (check["url"] or "") for check in server.http.get("/v1/checks").json()))
+        page.wait_for_timeout(700)
+    assert badge(page).count() == 0 and browser.toolbar(page) == ""
+
+
+def test_automatic_checks_follow_a_single_page_site_and_may_warn_only(browser, site, relay):
+    browser.configure(automaticSites=["127.0.0.1"], warnOnly=True)
+    page = browser.open(f"{site.url}/council-budget")
+    eventually(relay.sent)
+    page.wait_for_timeout(700)
+    assert badge(page).count() == 0
+
+    page.evaluate("history.pushState(null, '', '/next')")
+    page.wait_for_timeout(600)
+    page.evaluate("html => { document.documentElement.innerHTML = html }", site.pages["/miracle-cure"])
+    expect(badge(page)).to_contain_text("Reads like misinformation")
+    assert [(sent["url"], sent["title"], sent["background"]) for sent in relay.sent()] == [
+        (f"{site.url}/council-budget", example("council-budget")["title"], True),
+        (f"{site.url}/next", example("miracle-cure")["title"], True),
+    ]
+
+
+def test_a_page_of_links_is_no_article_and_is_not_sent(browser, site, relay):
+    links = "".join(f'<li><a href="/{n}">Story number {n} makes the news again today</a></li>' for n in range(30))
+    site.pages["/"] = f"<title>Front page</title><h1>Front page</h1><ul>{links}</ul>"
+    checked(browser, site.url, "Not an article")
+    assert relay.asked == []
+
+
+def test_the_menu_checks_a_selection_or_only_the_post_under_the_pointer(browser, site, relay, llm):
+    site.pages["/feed"] = "".join(
+        f'<article data-testid="tweet" tabindex="0"><a href="/status/{n}"><time>1h</time></a>'
+        f'<div data-testid="tweetText">The ferry carried {n} people last week.</div></article>'
+        for n in (100, 200, 300)
+    )
+    page = browser.open(f"{site.url}/feed")
+    # Before and after the extension's script has entered the page.
+    for count, n in enumerate((200, 300), 1):
+        page.get_by_text(f"carried {n}").click(button="right", position={"x": 20, "y": 5})
+        browser.choose(page, "checkPost")
+        sent = eventually(lambda count=count: relay.sent()[count - 1 :])[0]
+        assert (sent["title"], sent["url"]) == (f"The ferry carried {n} people last week.", f"{site.url}/status/{n}")
+    browser.choose(page, "checkSelection", selectionText="The ferry sank in June.")
+    expect(panel(page).get_by_role("heading", level=1)).to_have_text("The ferry sank in June.")
+    expect(badge(page)).to_contain_text("Unverified")
+
+
+def test_the_panels_buttons(browser, site, server, llm):
+    page = checked(browser, f"{site.url}/council-budget", READS_REAL)
+    browser.click_icon(page)
+    report = panel(page)
+    report.get_by_role("button", name="This is wrong").click()
+    report.get_by_label("It is satire").check()
+    report.get_by_label("Why?").fill("It is a spoof.")
+    report.get_by_role("button", name="Save my correction").click()
+    expect(report.get_by_text("Saved on your server")).to_be_visible()
+    row = json.loads(server.product.run("feedback").stdout.splitlines()[-1])
+    assert (row["label"], row["note"], row["text"]) == ("satire", "It is a spoof.", example("council-budget")["text"])
+
+    report.get_by_role("button", name="Check the evidence").click()
+    expect(badge(page)).to_contain_text("Unverified")
+    report.get_by_role("button", name="Edit the claim").click()
+    report.get_by_role("textbox", name="Claim").fill("Taxes in Harrowmere have doubled.")
+    report.get_by_role("button", name="Check this claim").click()
+    expect(report.locator(".claim")).to_have_text("Taxes in Harrowmere have doubled.")
+
+    link = report.get_by_role("link", name="Open the full report")
+    before = link.get_attribute("href")
+    report.get_by_role("button", name="Check again").click()
+    expect(link).not_to_have_attribute("href", before)
+
+
+def test_a_sites_styles_and_policy_do_not_reach_the_badge(browser, site):
+    site.pages["/rules.css"] = Reply(
+        "* { color: lime !important; font-size: 40px !important } button, iframe, factlight-badge { display: none }",
+        headers={"Content-Type": "text/css"},
+    )
+    html = article_page(example("council-budget"), '<link rel="stylesheet" href="/rules.css">')
+    site.pages["/strict"] = Reply(html, headers={"Content-Security-Policy": "default-src 'none'; style-src 'self'"})
+    page = checked(browser, f"{site.url}/strict", READS_REAL)
+    expect(badge(page).locator(".chip")).to_have_css("font-size", "13px")
+    badge(page).click()
+    expect(panel(page).get_by_text("no fact in it has been checked")).to_be_visible()
+
+
+def test_the_options_test_the_connection_and_are_kept(browser, product):
+    server = product.serve(api_key="sesame")
+    page = browser.open(f"{browser.base}/options.html")
+    expect(page.get_by_label("No, keep checks private")).to_be_checked()
+    page.get_by_label("Address").fill(f"{server.url.removeprefix('http://')}/")
+    page.get_by_role("button", name="Save and test").click()
+    expect(page.locator("#connection-status")).to_contain_text("Enter the server's key")
+    page.get_by_label("Key, if").fill("sesame")
+    page.get_by_role("button", name="Save and test").click()
+    expect(page.locator("#connection-status")).to_contain_text("Connected to Factlight")
+    page.get_by_label("Yes, search the web").check()
+    page.get_by_label("Site, such as").fill("http://localhost/news")
+    page.get_by_role("button", name="Add the site").click()
+    expect(page.locator("#sites")).to_contain_text("localhost")
+
+    page.reload()
+    expect(page.get_by_label("Yes, search the web")).to_be_checked()
+    expect(page.get_by_label("Address")).to_have_value(server.url)
+    assert serious_faults(page) == []
+    page.get_by_role("button", name="Remove localhost").click()
+    expect(page.locator("#sites li")).to_have_count(0)

@@ -1,0 +1,55 @@
+"""The Firefox build in real Firefox, from a click on the toolbar's button."""
+
+import os
+import shutil
+
+import pytest
+from marionette_driver.addons import Addons
+from marionette_driver.marionette import Marionette
+from support.chromium import EXTENSION
+from support.product import eventually
+
+CLICK_ICON = """
+const { ExtensionParent } = ChromeUtils.importESModule("resource://gre/modules/ExtensionParent.sys.mjs");
+const { extension } = WebExtensionPolicy.getByID(arguments[0]);
+ExtensionParent.apiManager.global.browserActionFor(extension).triggerAction(window);
+"""
+INSIDE = "return document.querySelector(arguments[0])?.shadowRoot.querySelector(arguments[1])"
+
+
+@pytest.fixture
+def firefox(tmp_path):
+    browser = Marionette(
+        port=0,
+        bin=shutil.which(os.environ.get("FIREFOX", "firefox")),
+        headless=True,
+        app_args=["--remote-allow-system-access"],
+        gecko_log=str(tmp_path / "firefox.log"),
+        prefs={"network.dns.disabled": True, "network.proxy.type": 0},
+    )
+    browser.start_session()
+    yield browser
+    browser.quit(in_app=True)
+    browser.cleanup()
+
+
+def test_a_click_gives_a_badge_and_a_panel(firefox, server, site):
+    firefox.navigate(f"{site.url}/council-budget")
+    article = firefox.current_window_handle
+    addon = Addons(firefox).install(str(EXTENSION / ".output" / "firefox-mv3"), temp=True)
+    (options,) = eventually(lambda: set(firefox.window_handles) - {article})
+    firefox.switch_to_window(options)
+    address = eventually(lambda: [one for one in firefox.find_elements("id", "server") if one.get_property("value")])[0]
+    address.clear()
+    address.send_keys(server.url)
+    firefox.find_element("css selector", "#connection button").click()
+    eventually(lambda: "Connected" in firefox.find_element("id", "connection-status").text)
+
+    firefox.switch_to_window(article)
+    with firefox.using_context("chrome"):
+        firefox.execute_script(CLICK_ICON, [addon])
+    badge = eventually(lambda: firefox.execute_script(INSIDE, ["factlight-badge", "button"]))
+    eventually(lambda: "Reads like ordinary reporting" in badge.get_property("textContent"))
+    badge.click()
+    firefox.switch_to_frame(eventually(lambda: firefox.execute_script(INSIDE, ["factlight-panel", "iframe"])))
+    eventually(lambda: "no fact in it has been checked" in firefox.execute_script("return document.body?.innerText ?? ''"))

@@ -1,0 +1,107 @@
+"""Real Chromium with the built extension, kept off every address but loopback."""
+
+import os
+import shutil
+from contextlib import contextmanager
+from html import escape
+
+from playwright.sync_api import sync_playwright
+
+from support.product import ROOT, eventually
+
+EXTENSION = ROOT / "extension"
+_BUILT = EXTENSION / ".output" / "chrome-mv3"
+_FLAGS = [
+    f"--disable-extensions-except={_BUILT}",
+    f"--load-extension={_BUILT}",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    "--no-proxy-server",
+    "--disable-quic",
+    "--disable-sync",
+]
+
+
+def article_page(story, extra=""):
+    paragraphs = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in story["text"].split("\n\n"))
+    return f"""<!doctype html><html lang="en"><meta charset="utf-8"><title>{escape(story["title"])}</title>
+    <style>body {{ font: 19px/1.6 Georgia, serif; margin: 0 }} nav {{ padding: 14px 60px; border-bottom: 1px solid }}
+    main {{ max-width: 620px; padding: 20px 60px }} h1 {{ line-height: 1.2; margin-bottom: 8px }}</style>
+    <nav>An invented newspaper · Signed in as reader-7731</nav>
+    <main><article><h1>{escape(story["title"])}</h1>{extra}{paragraphs}</article></main></html>"""
+
+
+class Browser:
+    def __init__(self, context):
+        self.context = context
+        self._worker = context.service_workers[0] if context.service_workers else context.wait_for_event("serviceworker")
+        self.base = self._worker.url.rpartition("/")[0]
+        self.options = eventually(self._options_page)
+
+    def _options_page(self):
+        self.context.pages[0].wait_for_timeout(50)
+        return next((page for page in self.context.pages if page.url.endswith("/options.html")), None)
+
+    def configure(self, **settings):
+        self.options.evaluate("settings => chrome.storage.local.set(settings)", settings)
+
+    def open(self, url):
+        page = self.context.new_page()
+        page.goto(url)
+        return page
+
+    def in_worker(self, page, body, argument=None):
+        """Runs `body` in the extension's worker, with the page's `tab` and an `argument`."""
+        page.bring_to_front()
+        find = "const [tab] = await chrome.tabs.query({ active: true, lastFocusedWindow: true })"
+        return self.context.service_workers[-1].evaluate(f"async (argument) => {{ {find}; {body} }}", argument)
+
+    def click_icon(self, page):
+        """Toolbars and menus lie outside the page, so their events are raised in the worker."""
+        return self.in_worker(page, "const now = Date.now(); chrome.action.onClicked.dispatch(tab); return now")
+
+    def choose(self, page, item, **click):
+        self.in_worker(page, "chrome.contextMenus.onClicked.dispatch(argument, tab)", {"menuItemId": item, **click})
+
+    def toolbar(self, page):
+        return self.in_worker(page, "return chrome.action.getBadgeText({ tabId: tab.id })")
+
+    def stop_worker(self):
+        session = self.context.new_cdp_session(self.options)
+        stopped = []
+        session.on(
+            "ServiceWorker.workerVersionUpdated",
+            lambda event: stopped.extend(one for one in event["versions"] if one["runningStatus"] == "stopped"),
+        )
+        session.send("ServiceWorker.enable")
+        session.send("ServiceWorker.stopAllWorkers")
+        eventually(lambda: self.options.wait_for_timeout(20) or stopped)
+        session.detach()
+
+
+def badge(page):
+    return page.locator("factlight-badge button")
+
+
+def panel(page):
+    return page.frame_locator("factlight-panel iframe")
+
+
+def serious_faults(frame):
+    frame.evaluate((EXTENSION / "node_modules" / "axe-core" / "axe.min.js").read_text(encoding="utf-8"))
+    found = frame.evaluate("axe.run({ iframes: false })")["violations"]
+    return [(fault["id"], fault["nodes"][0]["html"]) for fault in found if fault["impact"] in ("serious", "critical")]
+
+
+@contextmanager
+def chromium(profile):
+    with sync_playwright() as playwright:
+        context = playwright.chromium.launch_persistent_context(
+            profile,
+            executable_path=shutil.which(os.environ.get("CHROMIUM", "chromium")),
+            args=_FLAGS,
+            viewport={"width": 1200, "height": 800},
+        )
+        try:
+            yield Browser(context)
+        finally:
+            context.close()
