@@ -87,7 +87,9 @@ def main(folder: Path, screenshots: Path | None = None) -> None:
     ):
         browser.configure(server=url)
         browser.context.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), lambda route: route.abort())
-        seen = [in_extension(browser, site.url + path, screenshots and screenshots / f"{path[1:]}.png") for path in pages]
+        seen = [
+            in_extension(browser, site.url + path, screenshots and screenshots / f"{path[1:]}.png") for path in pages
+        ]
         extracted = [extract_page(html) for html in pages.values()]
         articles = {
             "extension": [(one["sent"].get("title", ""), one["sent"].get("text", "")) for one in seen],

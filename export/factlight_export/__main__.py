@@ -89,12 +89,18 @@ def _parser() -> argparse.ArgumentParser:
     option("--false-alarm-rate", type=_share, help="share of an all-real file called fake (default: 0.0025)")
     option("--seed", type=int)
 
+    option = targets.add_parser("stance", help="tune the stance model; the same command resumes").add_argument
+    option("files", nargs="+", type=Path, metavar="FILE", help="rows with `claim`, `evidence` and `stance`")
+    option("--out", type=Path, required=True, help="folder for the checkpoint and the trained weights")
+    option("--base", help="an NLI model, by hub name or folder (default: DeBERTa-v3-base-mnli-fever-anli)")
+    option("--per-label", type=_positive, default=1800, help="the most rows of each stance to use (default: 1800)")
+
     rule = targets.add_parser("rule", help="fit the evidence rule's thresholds")
     rule.add_argument("files", nargs="+", type=Path, metavar="FILE", help="claims with `label` and `evidence`")
     rule.add_argument("--out", type=Path, required=True, help="the JSON file to write")
 
     export = commands.add_parser("export")
-    export.add_argument("trained", type=Path, help="a folder written by `factlight train text`")
+    export.add_argument("trained", type=Path, help="a folder written by `factlight train`")
     export.add_argument("--out", type=Path, required=True, help="the model folder to make")
     export.add_argument("--tolerance", type=float, help="the largest gap to torch's probabilities (default: 0.15)")
 
@@ -109,6 +115,7 @@ def _parser() -> argparse.ArgumentParser:
     option("--limit", type=_positive, help="only the first rows of each file")
     option("--by", action="append", default=[], metavar="COLUMN", help="also report for each value of a column")
     option("--pool", action="store_true", help="also report all files together")
+    option("--against", metavar="COLUMN", help="compare with another system's verdicts in this column")
     option("--json", action="store_true", help="print one report a line")
     return parser
 

@@ -9,9 +9,11 @@ import transformers
 from factlight_export.onnx_models.build import build
 from factlight_export.onnx_models.trained import export_trained
 from factlight_export.rule_fitting import fit_rule_on
+from factlight_export.stance.train import train_stance
 from factlight_export.text.recipe import Recipe
 from factlight_export.text.train import train_text
 from factlight_server.runtime.catalog import spec_named
+from factlight_server.runtime.manifest import read_manifest
 from factlight_server.settings import read_settings
 
 _FULL_LEARNING_RATE = 3e-5
@@ -29,19 +31,27 @@ def run(options: argparse.Namespace) -> None:
             )
     elif options.command == "export":
         export_trained(options.trained, options.out, options.tolerance)
-        print(f"Exported. Serve it with FACTLIGHT_SCREEN_MODEL={options.out.resolve()}")
+        role = "SCREEN" if read_manifest(options.out).thresholds else "STANCE"
+        print(f"Exported. Serve it with FACTLIGHT_{role}_MODEL={options.out.resolve()}")
     elif options.target == "rule":
         fit_rule_on(options.files, options.out)
     else:
-        train_text(options.files, _recipe(options), options.out)
+        if options.target == "stance":
+            train_stance(options.files, options.out, _base(options), options.per_label)
+        else:
+            train_text(options.files, _recipe(options), options.out)
         print(f"Trained. Next: factlight export {options.out} --out {options.out.name}-onnx")
+
+
+def _base(options: argparse.Namespace) -> str | None:
+    base: str | None = options.base
+    return str(Path(base).resolve()) if base and Path(base).is_dir() else base
 
 
 def _recipe(options: argparse.Namespace) -> Recipe:
     chosen = {name: value for name in Recipe.__struct_fields__ if (value := getattr(options, name, None)) is not None}
     if options.base:
-        base = Path(options.base)
-        chosen |= {"base": str(base.resolve()) if base.is_dir() else options.base, "revision": None}
+        chosen |= {"base": _base(options), "revision": None}
     if options.full:
         chosen.setdefault("learning_rate", _FULL_LEARNING_RATE)
     return Recipe(**chosen, weights=dict(options.weight), left_out_publishers=tuple(options.leave_out))

@@ -40,7 +40,7 @@ def fit_rule_on(files: Sequence[Path], out: Path) -> None:
 
 async def weighed_cases(files: Sequence[Path], settings: Settings) -> list[Case]:
     rows = [(row.label(), request_of(row)) for path in files for row in read_rows(path)]
-    checker = Checker(replace(settings, llm="off"), library=None)
+    checker = Checker(replace(settings, llm="off"), store=None)
     cases = []
     for label, request in tqdm(rows, "Weighing", mininterval=5):
         check = [state async for state in checker.run(replace(request, depth="evidence", private=True))][-1]

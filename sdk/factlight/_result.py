@@ -26,17 +26,25 @@ class Screen(Struct, frozen=True, kw_only=True):
     model: str
 
 
+class Rating(Struct, frozen=True, kw_only=True):
+    """What one list says of an outlet: `high`, `medium`, `low` or `satire`."""
+
+    rating: str
+    origin: str
+    date: Date
+
+
 class Source(Struct, frozen=True, kw_only=True):
-    """The outlet behind a URL. `rating` is `high`, `medium`, `low` or `unknown`; `origin` says who gave it."""
+    """The outlet behind a URL. `rating` is `high`, `medium`, `low`, `unknown`, or `disputed` if `ratings` differ."""
 
     domain: str
     rating: str = "unknown"
     satire: bool = False
-    origin: str | None = None
+    ratings: list[Rating] = []
 
 
 class Claim(Struct, frozen=True, kw_only=True):
-    """The statement that was checked. `origin` is `caller`, `llm`, `headline` or `lead`."""
+    """The statement that was checked. `origin` is `caller`, `llm`, `headline`, `lead`, `body` or `image`."""
 
     text: str
     origin: str
@@ -64,8 +72,19 @@ class EvidenceItem(Struct, frozen=True, kw_only=True):
     stance: str
     p_supports: float
     p_contradicts: float
+    relevance: float
     scores: Scores
     reliability: float
+
+
+class Triple(Struct, frozen=True, kw_only=True):
+    """A fact from a knowledge graph. It is background, and takes no side: the name may mean someone else."""
+
+    subject: str
+    relation: str
+    object: str
+    url: str
+    origin: str
 
 
 class Evidence(Struct, frozen=True, kw_only=True):
@@ -78,6 +97,34 @@ class Evidence(Struct, frozen=True, kw_only=True):
     support: float
     contradiction: float
     items: list[EvidenceItem]
+    triples: list[Triple] = []
+
+
+class WeighedClaim(Struct, frozen=True, kw_only=True):
+    """A further claim of an article, with a verdict of its own."""
+
+    claim: Claim
+    evidence: Evidence
+
+
+class ImageMatch(Struct, frozen=True, kw_only=True):
+    """Another place where the image appears."""
+
+    url: str
+    title: str | None = None
+    date: Date | None = None
+    origin: str
+    source: Source | None = None
+
+
+class ImageReport(Struct, frozen=True, kw_only=True):
+    """What the image shows and says. `matches` has the most reliable first; `earliest` is their first date."""
+
+    summary: str
+    entities: list[str]
+    text: str
+    matches: list[ImageMatch]
+    earliest: Date | None = None
 
 
 class Exchange(Struct, frozen=True, kw_only=True):
@@ -136,6 +183,8 @@ class Check(Struct, frozen=True, kw_only=True):
     source: Source | None = None
     claim: Claim | None = None
     evidence: Evidence | None = None
+    other_claims: list[WeighedClaim] = []
+    image: ImageReport | None = None
     panel: Panel | None = None
     checked_at: datetime
 

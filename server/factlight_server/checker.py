@@ -4,37 +4,41 @@ import asyncio
 import secrets
 from collections.abc import AsyncIterator
 from datetime import UTC, datetime
+from functools import partial
 
 from msgspec.structs import replace
+from sqlalchemy import Engine
 
 from factlight import Check, CheckRequest, Notice
 from factlight_server import outcome
-from factlight_server.evidence import stage as evidence_stage
-from factlight_server.evidence.candidates import Candidate, independent_of
 from factlight_server.evidence.claim import find_claim, plain_claim
-from factlight_server.evidence.rule import shipped_rule
 from factlight_server.intake import subject_of, unread_parts
-from factlight_server.language import is_english
+from factlight_server.investigator import Investigator
 from factlight_server.llm.builtin import BuiltinLlm
 from factlight_server.llm.interface import Llm, LlmError
 from factlight_server.outlets.ratings import source_of
 from factlight_server.panel.stage import deliberate
-from factlight_server.runtime.catalog import ENCODER, SCREEN, STANCE
+from factlight_server.runtime.catalog import SCREEN
 from factlight_server.runtime.models import Models
 from factlight_server.screen import stage as screen_stage
+from factlight_server.search.web import Web
 from factlight_server.settings import Settings
 from factlight_server.store.library import Library
+from factlight_server.store.ratings import Ratings
 from factlight_server.subject import Subject
 
 _CLAIM_SECONDS = 20
 
 
 class Checker:
-    def __init__(self, settings: Settings, library: Library | None) -> None:
+    def __init__(self, settings: Settings, store: Engine | None) -> None:
+        """Without a store there is no library, and only the starter list rates outlets."""
         self.models = Models(settings)
         self._settings = settings
-        self._library = library
-        self._llm = _llm_for(settings, self.models)
+        self._llm = llm_for(settings, self.models)
+        self._rate = partial(source_of, imported=Ratings(store).of_hosts) if store else source_of
+        self._web = Web(settings)
+        self._investigator = Investigator(self.models, Library(store) if store else None, self._web, self._rate)
 
     async def screen(self, subject: Subject) -> Check:
         result = await asyncio.to_thread(screen_stage.screen, await self.models.load(SCREEN), subject)
@@ -50,7 +54,7 @@ class Checker:
             justification=screen_stage.explain(result),
             warnings=unread_parts(subject),
             screen=result,
-            source=source_of(subject.url),
+            source=self._rate(subject.url),
             checked_at=datetime.now(UTC),
         )
         return outcome.after_screen(subject, check)
@@ -74,6 +78,7 @@ class Checker:
     async def close(self) -> None:
         if self._llm:
             await self._llm.close()
+        await self._web.close()
         await self.models.close()
 
     def _llm_allowed(self, subject: Subject) -> Llm | None:
@@ -86,25 +91,13 @@ class Checker:
             claim = plain_claim(subject)
             cause = error if isinstance(error, LlmError) else LlmError("The LLM was too slow to find the claim.")
             check = outcome.warned(check, Notice(cause.code, str(cause)))
-        check = replace(check, claim=claim)
-        if not is_english(claim.text if claim.origin == "caller" else f"{claim.text} {subject.text[:500]}"):
-            return outcome.in_unknown_language(check)
-
-        candidates = await asyncio.to_thread(self._gather, subject, claim.text)
-        items = []
-        if candidates:
-            encoder, nli = await self.models.load(ENCODER), await self.models.load(STANCE)
-            items = await asyncio.to_thread(evidence_stage.weigh, claim.text, candidates, encoder, nli)
-        return outcome.after_evidence(subject, check, evidence_stage.conclude(items, shipped_rule()))
-
-    def _gather(self, subject: Subject, claim: str) -> list[Candidate]:
-        found = [Candidate.of(document, "caller") for document in subject.documents]
-        if self._library:
-            found += [Candidate.of(document, "library") for document in self._library.search(claim)]
-        return independent_of(subject, found)
+        found = await self._investigator.investigate(subject, claim)
+        check = replace(check, claim=claim, image=found.image, warnings=check.warnings + found.warnings)
+        return (
+            outcome.after_evidence(subject, check, found.claims) if found.claims else outcome.in_unknown_language(check)
+        )
 
     async def _convene_panel(self, subject: Subject, check: Check) -> AsyncIterator[Check]:
-        assert check.claim and check.evidence
         if (llm := self._llm_allowed(subject)) is None:
             cause = "the check is private and the LLM is an outside service" if self._llm else "FACTLIGHT_LLM is off"
             yield outcome.finished(outcome.warned(check, Notice("panel_skipped", f"No panel sat: {cause}.")))
@@ -112,12 +105,7 @@ class Checker:
         full = self._settings.llm_authority == "full" and not llm.small
         try:
             async for progress in deliberate(
-                llm,
-                subject,
-                check.claim.text,
-                check.evidence,
-                rounds=self._settings.panel_rounds,
-                full_authority=full,
+                llm, subject, check, rounds=self._settings.panel_rounds, full_authority=full
             ):
                 state = replace(check, panel=progress.panel)
                 yield (outcome.after_panel(subject, state, progress.verdict, full) if progress.panel.judge else state)
@@ -126,7 +114,7 @@ class Checker:
             yield outcome.finished(outcome.warned(replace(check, panel=None), notice))
 
 
-def _llm_for(settings: Settings, models: Models) -> Llm | None:
+def llm_for(settings: Settings, models: Models) -> Llm | None:
     if settings.llm == "off":
         return None
     if settings.llm == "local":

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from factlight import CheckRequest, Document, Notice, Recheck
 from factlight_server.dates import read_date
 from factlight_server.errors import InvalidInput
+from factlight_server.images.pictures import bytes_of, open_picture
 from factlight_server.pages.extract import Page, extract_page
 from factlight_server.pages.fetch import fetch_page
 from factlight_server.settings import Settings
@@ -18,14 +19,17 @@ _MAX_TITLE_CHARS = 2000
 async def subject_of(request: CheckRequest, settings: Settings) -> Subject:
     title, text, url = ((value or "").strip() for value in (request.title, request.text, request.url))
     claim = (request.claim or "").strip()
-    if request.kind != "article":
+    if request.image:
+        open_picture(bytes_of(request.image))
+    kind = "claim" if request.image and not (title or text or url or request.html) else request.kind
+    if kind != "article":
         title = title or claim or text[:_MAX_TITLE_CHARS]
-        if not title:
-            raise InvalidInput(f"Nothing to check: a {request.kind} needs its words in `title`.")
-        text = (request.transcript or "") if request.kind == "video" else ""
+        if not (title or request.image):
+            raise InvalidInput(f"Nothing to check: a {kind} needs its words in `title`.")
+        text = (request.transcript or "") if kind == "video" else ""
 
     page = Page()
-    if request.kind == "article" and not text:
+    if kind == "article" and not text:
         if request.html and request.html.strip():
             page = await asyncio.to_thread(extract_page, request.html)
             page = page if page.text or page.title else Page(is_listing=True)
@@ -33,9 +37,9 @@ async def subject_of(request: CheckRequest, settings: Settings) -> Subject:
             url, html = await _fetch(url, request, settings)
             page = await asyncio.to_thread(extract_page, html)
         elif not title:
-            raise InvalidInput("Nothing to check: send a `title`, `text`, `html` or `url`.")
+            raise InvalidInput("Nothing to check: send a `title`, `text`, `html`, `url` or `image`.")
     return Subject(
-        kind=request.kind,
+        kind=kind,
         depth=request.depth,
         title=title or page.title[:_MAX_TITLE_CHARS],
         text=text or page.text,
@@ -65,8 +69,6 @@ def unread_parts(subject: Subject) -> list[Notice]:
     """Says so when the request holds something that no stage looks at."""
     if subject.kind == "video":
         return [Notice("footage_not_checked", "The footage was not examined, only the words.")]
-    if subject.image:
-        return [Notice("image_not_checked", "The image was not examined, only the words.")]
     return []
 
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from factlight import Check, Evidence, Notice, Verdict
+from factlight import Check, Notice, Verdict, WeighedClaim
 from factlight_server.evidence.stage import citations, cite, explain
 from factlight_server.subject import Subject
 
@@ -12,6 +12,7 @@ _SATIRE = Notice("satire", "This outlet publishes satire, which is not meant as 
 _DEBUNK = Notice(
     "debunk", "The article seems to examine this claim rather than make it, so it is not judged by the claim."
 )
+_OTHER_CLAIM = Notice("claim_contradicted", "The evidence contradicts another of its claims.")
 # A verdict that only the judge would give rests on evidence too thin for the rule.
 _SETTLED_BY_JUDGE = 55
 
@@ -45,9 +46,12 @@ def in_unknown_language(check: Check) -> Check:
     return finished(warned(check, notice))
 
 
-def after_evidence(subject: Subject, check: Check, evidence: Evidence) -> Check:
+def after_evidence(subject: Subject, check: Check, claims: list[WeighedClaim]) -> Check:
+    evidence = claims[0].evidence
     check = replace(
         check,
+        claim=claims[0].claim if claims[0].claim.text else None,
+        other_claims=claims[1:],
         evidence=evidence,
         verdict=evidence.verdict,
         confidence=evidence.confidence,
@@ -59,7 +63,9 @@ def after_evidence(subject: Subject, check: Check, evidence: Evidence) -> Check:
         check = warned(check, Notice("weak_support", "The only support comes from sources of low reliability."))
     # With no evidence the panel could only say `uncertain` again, minutes later.
     worth_a_panel = subject.depth == "auto" and evidence.items and not evidence.decisive
-    return _next(_spare_debunk(subject, check), "panel" if worth_a_panel or subject.depth == "panel" else None)
+    return _next(
+        _tempered(subject, check), "panel" if check.claim and (worth_a_panel or subject.depth == "panel") else None
+    )
 
 
 def after_panel(subject: Subject, check: Check, verdict: Verdict, full_authority: bool) -> Check:
@@ -78,14 +84,21 @@ def after_panel(subject: Subject, check: Check, verdict: Verdict, full_authority
         finding = "supports" if verdict == "real" else "contradicts"
         reason = f"The panel finds that the evidence {finding} the claim: {''.join(f'[{c.id}]' for c in cited)}."
     check = replace(check, verdict=verdict, confidence=confidence, basis="panel", justification=reason, citations=cited)
-    return finished(_spare_debunk(subject, check))
+    return finished(_tempered(subject, check))
 
 
-def _spare_debunk(subject: Subject, check: Check) -> Check:
-    if check.verdict == "fake" and subject.is_debunk and not subject.claim:
-        justification = f"{check.justification} {_DEBUNK.message}"
-        return warned(replace(check, verdict="uncertain", confidence=0, justification=justification), _DEBUNK)
+def _tempered(subject: Subject, check: Check) -> Check:
+    """The main claim's verdict is the article's, with two exceptions that leave it open."""
+    if subject.is_debunk and not subject.claim:
+        return _left_open(check, _DEBUNK) if check.verdict == "fake" else check
+    # A sentence picked from the body may be one that the article only reports, so it accuses nobody.
+    if any(other.evidence.verdict == "fake" for other in check.other_claims):
+        return _left_open(check, _OTHER_CLAIM) if check.verdict == "real" else warned(check, _OTHER_CLAIM)
     return check
+
+
+def _left_open(check: Check, reason: Notice) -> Check:
+    return warned(replace(check, verdict="uncertain", confidence=0), reason)
 
 
 def _next(check: Check, stage: str | None) -> Check:

@@ -19,11 +19,12 @@ from factlight_server.jobs import Jobs
 from factlight_server.language import is_english
 from factlight_server.outlets.ratings import RATINGS_VERSION
 from factlight_server.runtime.catalog import ENCODER, SCREEN, STANCE, llm_spec
+from factlight_server.runtime.manifest import read_manifest
 from factlight_server.settings import Settings
 from factlight_server.store.checks import Checks
 from factlight_server.store.corrections import Corrections
 from factlight_server.store.database import open_database
-from factlight_server.store.library import Library
+from factlight_server.store.revision import revision
 from factlight_server.store.workers import Workers
 from factlight_server.subject import Subject
 
@@ -39,8 +40,7 @@ class Service:
         self._engine = open_database(settings.home)
         self.checks = Checks(self._engine)
         self.corrections = Corrections(self._engine)
-        self._library = Library(self._engine)
-        self._checker = Checker(settings, self._library)
+        self._checker = Checker(settings, self._engine)
         # The built-in model keeps one prompt cache, which panels taking turns would keep discarding.
         panels = 1 if settings.llm == "local" else 4
         self._jobs = Jobs(settings.home, self._checker, self.checks, Workers(self._engine), panels)
@@ -54,7 +54,7 @@ class Service:
         versions = (
             __version__,
             screen.manifest,
-            STANCE,
+            read_manifest(own) if (own := self.settings.stance_model) else STANCE,
             ENCODER,
             shipped_rule(),
             RATINGS_VERSION,
@@ -127,7 +127,7 @@ class Service:
     def _fingerprint(self, request: CheckRequest) -> str:
         """Of the whole request and all that shapes its answer, so that no caller can plant a verdict on a URL."""
         asked = msgspec.json.encode(replace(request, refresh=False))
-        return hashlib.sha256(asked + self._versions + self._library.version().encode()).hexdigest()
+        return hashlib.sha256(asked + self._versions + b"%d" % revision(self._engine)).hexdigest()
 
     async def _start(self, request: CheckRequest, fingerprint: str, *, reuse: bool) -> Check:
         if reuse and (check := await asyncio.to_thread(self.checks.reusable, fingerprint)):

@@ -15,6 +15,16 @@ from factlight_server.errors import InvalidInput
 LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
 
 _Seconds = Annotated[float, Meta(gt=0)]
+_KEYLESS_SOURCES = ("wikipedia", "wikidata", "tavily")
+# Each of these is on as soon as its setting is given.
+_SOURCE_SETTINGS = {
+    "searxng": "searxng_url",
+    "brave": "brave_key",
+    "google_fact_check": "google_fact_check_key",
+    "google_graph": "google_graph_key",
+    "google_vision": "google_vision_key",
+}
+_SOURCES = (*_KEYLESS_SOURCES, "dbpedia", *_SOURCE_SETTINGS)
 _SWITCH = {
     "1": True,
     "true": True,
@@ -31,6 +41,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     home: Path = platformdirs.user_data_path("factlight", appauthor=False)
     models: Path | None = None
     screen_model: Path | None = None
+    stance_model: Path | None = None
     threads: Annotated[int, Meta(ge=0)] = 0
     offline: bool = False
     fetch_private_addresses: bool = False
@@ -43,10 +54,45 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     llm_timeout: _Seconds = 120
     llm_idle: _Seconds = 300
     panel_rounds: Annotated[int, Meta(ge=1, le=4)] = 1
+    sources: str | None = None
+    search_seconds: _Seconds = 12
+    contact: str | None = None
+    wikipedia_url: str = "https://en.wikipedia.org"
+    wikidata_url: str = "https://www.wikidata.org"
+    tavily_url: str = "https://api.tavily.com"
+    tavily_key: str | None = None
+    searxng_url: str | None = None
+    brave_url: str = "https://api.search.brave.com"
+    brave_key: str | None = None
+    google_fact_check_url: str = "https://factchecktools.googleapis.com"
+    google_fact_check_key: str | None = None
+    dbpedia_url: str = "https://lookup.dbpedia.org"
+    google_graph_url: str = "https://kgsearch.googleapis.com"
+    google_graph_key: str | None = None
+    google_vision_url: str = "https://vision.googleapis.com"
+    google_vision_key: str | None = None
+    cred1_url: str = "https://raw.githubusercontent.com/aloth/cred-1/HEAD/data/cred1_current.csv"
+    perennial_url: str = (
+        "https://raw.githubusercontent.com/Kudusch/wikipedia-perennial-sources/HEAD/perennial-sources.csv"
+    )
 
     def __post_init__(self) -> None:
         if self.llm not in ("local", "off") and not self.llm.startswith(("http://", "https://")):
             raise InvalidInput("FACTLIGHT_LLM must be `local`, `off` or a base URL such as http://127.0.0.1:8080/v1")
+        for name in self._chosen_sources():
+            if name not in _SOURCES:
+                raise InvalidInput(f"FACTLIGHT_SOURCES names {name!r}. Use `none`, or any of {', '.join(_SOURCES)}.")
+            if (needed := _SOURCE_SETTINGS.get(name)) and not getattr(self, needed):
+                raise InvalidInput(f"The source {name} needs FACTLIGHT_{needed.upper()}.")
+
+    @property
+    def source_names(self) -> list[str]:
+        return [] if self.offline else self._chosen_sources()
+
+    def _chosen_sources(self) -> list[str]:
+        if self.sources is None:
+            return [*_KEYLESS_SOURCES, *(name for name, setting in _SOURCE_SETTINGS.items() if getattr(self, setting))]
+        return [name for name in self.sources.lower().replace(",", " ").split() if name != "none"]
 
     @property
     def llm_is_outside(self) -> bool:
@@ -63,6 +109,10 @@ def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         variable = f"FACTLIGHT_{field.name.upper()}"
         if not (text := environment.get(variable, "").strip()):
             continue
+        if field.name.endswith("_url"):
+            if not text.startswith(("http://", "https://")):
+                raise InvalidInput(f"{variable} must start with http:// or https://")
+            text = text.rstrip("/")
         try:
             values[field.name] = msgspec.convert(
                 _SWITCH.get(text.lower(), text) if field.type is bool else text,

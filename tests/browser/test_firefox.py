@@ -52,4 +52,6 @@ def test_a_click_gives_a_badge_and_a_panel(firefox, server, site):
     eventually(lambda: "Reads like ordinary reporting" in badge.get_property("textContent"))
     badge.click()
     firefox.switch_to_frame(eventually(lambda: firefox.execute_script(INSIDE, ["factlight-panel", "iframe"])))
-    eventually(lambda: "no fact in it has been checked" in firefox.execute_script("return document.body?.innerText ?? ''"))
+    eventually(
+        lambda: "no fact in it has been checked" in firefox.execute_script("return document.body?.innerText ?? ''")
+    )

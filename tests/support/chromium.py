@@ -33,7 +33,9 @@ def article_page(story, extra=""):
 class Browser:
     def __init__(self, context):
         self.context = context
-        self._worker = context.service_workers[0] if context.service_workers else context.wait_for_event("serviceworker")
+        self._worker = (
+            context.service_workers[0] if context.service_workers else context.wait_for_event("serviceworker")
+        )
         self.base = self._worker.url.rpartition("/")[0]
         self.options = eventually(self._options_page)
 

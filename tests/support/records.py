@@ -16,6 +16,7 @@ def item(side, reliability=0.55, rating="unknown", relevance=0.7, number=1, quot
         stance="neutral",
         p_supports=0.95 if side == "for" else 0.02,
         p_contradicts=0.95 if side == "against" else 0.02,
-        scores=Scores(lexical=relevance, semantic=relevance, credibility=0.5, temporal=0),
+        relevance=relevance,
+        scores=Scores(lexical=0.5, semantic=0.5, credibility=0.3 if rating == "low" else 0.5, temporal=0),
         reliability=reliability,
     )

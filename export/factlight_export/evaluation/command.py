@@ -17,7 +17,6 @@ from factlight_server.files.requests import request_of
 from factlight_server.files.rows import Row, read_rows
 from factlight_server.settings import read_settings
 from factlight_server.store.database import open_database
-from factlight_server.store.library import Library
 
 _NAMES = {
     "accuracy": "Accuracy",
@@ -25,6 +24,8 @@ _NAMES = {
     "recall": "Recall (fake)",
     "f1": "F1 (fake)",
     "macro_f1": "Macro-F1",
+    "rival_macro_f1": "  of the other system",
+    "macro_f1_lead": "  lead over it, paired",
     "calibration_error": "Calibration error",
     "coverage": "Coverage: says real or fake",
     "decided_accuracy": "  and is right",
@@ -45,12 +46,14 @@ def evaluate(options: argparse.Namespace) -> None:
         for row in rows
         if row.label() != "satire"
     ]
-    for column in options.by:
+    for column in [*options.by, *filter(None, [options.against])]:
         if not any(column.lower() in row.fields for _, row, _ in cases):
             raise InvalidInput(f"No row has the column `{column}`.")
     predictions = asyncio.run(_predict([(row, request) for _, row, request in cases]))
     groups: dict[str, list[Prediction]] = defaultdict(list)
     for (name, row, _), prediction in zip(cases, predictions, strict=True):
+        if options.against:
+            prediction = prediction._replace(rival=row.label(options.against.lower()))
         parts = [f"{name}, {column}={value}" for column in options.by if (value := row.text(column.lower()))]
         for group in (name, *parts, *(["~ all files"] if options.pool else [])):
             groups[group].append(prediction)
@@ -65,7 +68,7 @@ def _request(row: Row, depth: Depth | None) -> CheckRequest:
 
 async def _predict(cases: Sequence[tuple[Row, CheckRequest]]) -> list[Prediction]:
     settings = read_settings()
-    checker = Checker(settings, Library(open_database(settings.home)))
+    checker = Checker(settings, open_database(settings.home))
     predictions = []
     try:
         for row, request in tqdm(cases, "Checking", mininterval=5, delay=2):

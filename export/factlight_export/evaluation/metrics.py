@@ -17,6 +17,8 @@ class Prediction(NamedTuple):
     confidence: int
     # Set when the screen alone was run: it leans one way even where it abstains.
     p_fake: float | None = None
+    # Another system's verdict on the same row.
+    rival: str | None = None
 
     @property
     def answer(self) -> str:
@@ -59,6 +61,10 @@ def measure(predictions: Sequence[Prediction]) -> dict[str, Figure]:
         resampled["f1"] = [f1(gold[rows], answer[rows], "fake") for rows in samples]
     if len(labels := set(gold)) > 1:
         resampled["macro_f1"] = [macro_f1(gold[rows], answer[rows], labels) for rows in samples]
+        if predictions[0].rival:
+            rival = np.array([prediction.rival for prediction in predictions])
+            resampled["rival_macro_f1"] = [macro_f1(gold[rows], rival[rows], labels) for rows in samples]
+            resampled["macro_f1_lead"] = np.subtract(resampled["macro_f1"], resampled["rival_macro_f1"]).tolist()
     if answered.any():
         right = gold == answer
         kept = [rows[answered[rows]] for rows in samples]

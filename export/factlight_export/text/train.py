@@ -1,6 +1,5 @@
 """`factlight train text`."""
 
-import hashlib
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from msgspec.structs import replace
 from tqdm import tqdm
 from transformers import AutoTokenizer
 
+from factlight_export.adapters import save_adapter, version_of
 from factlight_export.fitting import fit
 from factlight_export.hub import download
 from factlight_export.onnx_models.convert import CLASSIFIER
@@ -58,18 +58,15 @@ def _save(model: Any, tokenizer: Any, recipe: Recipe, out: Path) -> Manifest:
     if recipe.full:
         model.save_pretrained(out)
         tokenizer.save_pretrained(out)
+        version = version_of(out / "model.safetensors")
     else:
-        model.peft_config["default"].base_model_name_or_path = recipe.base
-        model.half().save_pretrained(out, save_embedding_layers=False)
-        # peft's blank model card would record this machine's paths.
-        (out / "README.md").unlink(missing_ok=True)
-    weights = out / ("model.safetensors" if recipe.full else "adapter_model.safetensors")
+        version = save_adapter(model, recipe.base, out)
     return Manifest(
         task=CLASSIFIER,
         base=recipe.base,
         revision=recipe.revision,
         licence=SCREEN.licence if recipe.base == SCREEN.base else "see the base",
-        version=hashlib.sha256(weights.read_bytes()).hexdigest()[:8],
+        version=version,
         labels=list(LABELS.values()),
         max_tokens=recipe.serve_tokens,
     )

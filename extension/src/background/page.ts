@@ -18,7 +18,8 @@ export async function read(tabId: number, target: Target, automatic: boolean): P
   const { crop, ...reading } = await pageIn(tabId)("read", { target, automatic });
   if (!crop || !reading.request) return reading;
   const image = await photograph(tabId, crop).catch(ignore);
-  if (!image && target.type === "image") return { pageUrl: reading.pageUrl, problem: { code: "no_image", message: "" } };
+  if (!image && target.type === "image")
+    return { pageUrl: reading.pageUrl, problem: { code: "no_image", message: "" } };
   return { ...reading, request: { ...reading.request, image } };
 }
 

@@ -17,7 +17,10 @@ export function findArticle(): { title: string; text: string } | undefined {
   for (const element of copy.querySelectorAll(LEFT_OUT)) element.remove();
   const article = new Readability(copy, { serializer: (node) => node as Element }).parse();
   if (!article?.content) return undefined;
-  const linked = [...article.content.querySelectorAll("a")].reduce((sum, link) => sum + tidy(link.textContent).length, 0);
+  const linked = [...article.content.querySelectorAll("a")].reduce(
+    (sum, link) => sum + tidy(link.textContent).length,
+    0,
+  );
   const text = paragraphsOf(article.content);
   if (wordCount(text) < MIN_WORDS || linked > MAX_LINKED_SHARE * text.length) return undefined;
   const title = tidy(findHeadline(article.title ?? "")?.innerText ?? article.title);

@@ -21,9 +21,13 @@ const ANY_POST = Object.values(SITES)
 let rightClicked: EventTarget | undefined;
 
 export function watchRightClicks(): void {
-  addEventListener("contextmenu", (event) => {
-    if (event.isTrusted) rightClicked = event.target ?? undefined;
-  }, true);
+  addEventListener(
+    "contextmenu",
+    (event) => {
+      if (event.isTrusted) rightClicked = event.target ?? undefined;
+    },
+    true,
+  );
 }
 
 export function findPost(elementId?: number): { element: HTMLElement; text: string; url?: string } | undefined {

@@ -14,7 +14,7 @@ from factlight_server.extras import require_extra
 
 # These run in a process of their own, which parses their options.
 _EXPORT_COMMANDS = {
-    "train": "train the screen, or fit the evidence rule",
+    "train": "train the screen or the stance model, or fit the evidence rule",
     "export": "turn a trained model into an int8 ONNX model folder",
     "eval": "measure accuracy, coverage and calibration on labelled rows",
     "build": "build a shipped model now instead of on first use",
@@ -56,7 +56,7 @@ def _parser() -> argparse.ArgumentParser:
         "inputs",
         nargs="+",
         metavar="INPUT",
-        help="a URL, a quoted claim, or an HTML, text, CSV or JSON-lines file",
+        help="a URL, a quoted claim, or an HTML, text, image, CSV or JSON-lines file",
     )
     check.add_argument("--depth", choices=get_args(Depth), help="the last stage to run (default: auto)")
     check.add_argument("--json", action="store_true", help="print one finished check a line, in input order")
@@ -73,8 +73,27 @@ def _parser() -> argparse.ArgumentParser:
     actions.add_parser("list", help="list the added files")
     actions.add_parser("search", help="show the documents found for a claim").add_argument("claim")
 
+    _add_source_actions(commands.add_parser("sources", help="manage the ratings of outlets"))
+    commands.add_parser("doctor", help="try each configured part, and say how to mend what fails")
     commands.add_parser("feedback", help="print readers' corrections as JSON lines that `train` and `eval` read")
 
     for name, purpose in _EXPORT_COMMANDS.items():
         commands.add_parser(name, help=purpose)
     return parser
+
+
+def _add_source_actions(sources: argparse.ArgumentParser) -> None:
+    actions = sources.add_subparsers(dest="action", required=True)
+    option = actions.add_parser(
+        "import", help="read MBFC, CRED-1, Wikipedia's list, or any domain,rating table"
+    ).add_argument
+    option("files", nargs="+", type=Path, metavar="FILE")
+    option("--name", help="the list's name, shown with its ratings (default: by its columns, else the file's name)")
+    option("--date", help="when the list was made (default: today)")
+    actions.add_parser("update", help="download the openly licensed lists")
+    actions.add_parser("list", help="show the lists in use")
+    actions.add_parser("remove", help="drop an imported list").add_argument("name")
+    actions.add_parser("show", help="show how an address is rated, and by whom").add_argument("address")
+    option = actions.add_parser("override", help="set your own rating, which outranks every list").add_argument
+    option("address")
+    option("rating", type=str.lower, choices=["high", "medium", "low", "satire", "none"])

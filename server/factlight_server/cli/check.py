@@ -65,10 +65,9 @@ async def _in_process() -> AsyncIterator[Runner]:
     from factlight_server.checker import Checker
     from factlight_server.settings import read_settings
     from factlight_server.store.database import open_database
-    from factlight_server.store.library import Library
 
     settings = read_settings()
-    checker = Checker(settings, Library(open_database(settings.home)))
+    checker = Checker(settings, open_database(settings.home))
     try:
         yield checker.run
     finally:

@@ -1,12 +1,21 @@
 """`factlight library`."""
 
 import argparse
+import asyncio
 import sys
+from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
+
+from tqdm import tqdm
 
 from factlight_server.cli.render import line
 from factlight_server.errors import InvalidInput
-from factlight_server.files.documents import documents_from, library_files
+from factlight_server.evidence.scores import meaning
+from factlight_server.files.documents import holdings_from, library_files
+from factlight_server.runtime.catalog import ENCODER
+from factlight_server.runtime.models import Models
+from factlight_server.runtime.session import Floats, TextModel
 from factlight_server.settings import read_settings
 from factlight_server.store.database import open_database
 from factlight_server.store.library import Library
@@ -22,9 +31,9 @@ def run(options: argparse.Namespace) -> int:
         listing = [f"{count:7d}  {path}" for path, count in library.files()]
         print("\n".join(listing) or "The library is empty. Fill it with `factlight library add PATH`.")
     else:
-        for document in library.search(options.claim):
-            about = (document.title, document.url, document.date)
-            print(line(" | ".join(filter(None, about))), line(document.text[:200], 2), sep="\n")
+        for document in library.search(options.claim, *_embed([options.claim])):
+            about = " | ".join(str(part) for part in (document.title, document.url, document.date) if part)
+            print(line(about), line(document.matched or "", 2), sep="\n")
     return 0
 
 
@@ -33,12 +42,12 @@ def _add(library: Library, paths: list[Path]) -> int:
     added = unchanged = refused = 0
     for file in [file for path in paths for file in library_files(path)]:
         try:
-            documents = documents_from(file)
+            documents = holdings_from(file)
         except InvalidInput as error:
             print(f"factlight: {error}", file=sys.stderr)
             refused += 1
             continue
-        if library.add(str(file.resolve()), documents):
+        if library.add(str(file.resolve()), documents, _embed):
             added += len(documents)
         else:
             unchanged += len(documents)
@@ -54,3 +63,13 @@ def _remove(library: Library, paths: list[Path]) -> None:
     for file, _ in found:
         library.remove(file)
     print(f"Documents removed: {sum(count for _, count in found)}.")
+
+
+@cache
+def _encoder() -> TextModel:
+    return asyncio.run(Models(read_settings()).load(ENCODER))
+
+
+def _embed(texts: Sequence[str]) -> Iterator[Floats]:
+    for text in tqdm(texts, "Indexing", unit=" passages", delay=3, mininterval=1):
+        yield meaning(_encoder().run(text))

@@ -4,7 +4,7 @@ import re
 import shutil
 import textwrap
 
-from factlight import Check, EvidenceItem
+from factlight import Check, EvidenceItem, Source
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _SCREEN_HEADINGS = {"real": "READS LIKE ORDINARY REPORTING", "fake": "READS LIKE MISINFORMATION"}
@@ -39,8 +39,8 @@ def render(check: Check) -> str:
         line(check.justification, 2),
     ]
     lines += [line(f"Warning: {warning.message}", 2) for warning in check.warnings]
-    if check.source and check.source.origin:
-        lines.append(line(f"Outlet: {check.source.domain}, rated {check.source.rating} by {check.source.origin}", 2))
+    if check.source and check.source.ratings:
+        lines.append(line(f"Outlet: {outlet(check.source)}", 2))
     if check.screen and check.basis != "screen":
         note = check.screen.abstention.message if check.screen.abstention else f"It reads as {check.screen.verdict}."
         lines.append(line(f"Screen (the writing only, p_fake {check.screen.p_fake:.2f}): {note}", 2))
@@ -48,6 +48,14 @@ def render(check: Check) -> str:
         lines.append(line(f"Claim: {check.claim.text}", 2))
     if check.evidence and check.evidence.items:
         lines += ["  Evidence:", *map(_item, check.evidence.items)]
+    for triple in check.evidence.triples if check.evidence else []:
+        lines.append(line(f"Background ({triple.origin}): {triple.subject}, {triple.relation}: {triple.object}", 2))
+    for other in check.other_claims:
+        lines.append(line(f"Another claim ({other.evidence.verdict}): {other.claim.text}", 2))
+        lines += [_item(item) for item in other.evidence.items if item.stance != "neutral"]
+    if check.image:
+        lines.append(line(f"Image: {check.image.summary}", 2))
+        lines += [line(f"{match.url or match.title}, {match.date or 'undated'}", 4) for match in check.image.matches]
     if check.panel:
         lines.append(line(f"Panel ({check.panel.model}):", 2))
         for exchange in check.panel.exchanges:
@@ -57,6 +65,11 @@ def render(check: Check) -> str:
             outcome = judge.verdict if judge.accepted else f"{judge.verdict}, overruled"
             lines.append(line(f"Judge ({outcome}): {judge.justification} {_marks(judge.citations)}", 4))
     return "\n".join(lines) + "\n"
+
+
+def outlet(source: Source) -> str:
+    said = "; ".join(f"{rated.rating} by {rated.origin}, {rated.date}" for rated in source.ratings)
+    return f"{source.domain}: {source.rating}" + (f" ({said})" if said else "")
 
 
 def _heading(check: Check) -> str:
@@ -72,7 +85,7 @@ def _item(item: EvidenceItem) -> str:
     about = [
         item.url or item.title,
         item.date,
-        item.source and item.source.origin and f"rated {item.source.rating}",
+        item.source and item.source.ratings and f"rated {item.source.rating}",
     ]
     heading = f"[{item.id}] {item.stance}: {', '.join(str(part) for part in about if part)}"
     return f"{line(heading, 4)}\n{line(f'“{item.quote}”', 8)}"

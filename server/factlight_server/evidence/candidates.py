@@ -7,10 +7,11 @@ from datetime import date
 from factlight import Document
 from factlight_server.evidence.words import words
 from factlight_server.outlets.urls import page_key
+from factlight_server.pages.claim_review import Review
 from factlight_server.subject import Subject
 
 # Characters read of one document; keeps the stage's time bounded.
-_READ_CHARS = 60_000
+READ_CHARS = 60_000
 _SHINGLE_WORDS = 5
 _COPIED_SHARE = 0.6
 
@@ -22,15 +23,24 @@ class Candidate:
     date: date | None
     text: str
     origin: str
+    # A search engine's excerpt, whose page is worth fetching.
+    is_snippet: bool = False
+    review: Review | None = None
+    # The passage that a search by meaning found, which may share no word with the claim.
+    matched: str | None = None
+
+    @classmethod
+    def of_review(cls, review: Review, url: str, title: str | None, day: date | None, origin: str) -> "Candidate":
+        return cls(url, title, day, f"Claim: {review.claim} Rating: {review.rating}", origin, review=review)
 
     @classmethod
     def of(cls, document: Document, origin: str) -> "Candidate":
         published = date.fromisoformat(document.date) if document.date else None
-        return cls(document.url, document.title, published, document.text[:_READ_CHARS], origin)
+        return cls(document.url, document.title, published, document.text[:READ_CHARS], origin)
 
 
 def shingles(text: str) -> set[tuple[str, ...]]:
-    found = words(text[:_READ_CHARS])
+    found = words(text[:READ_CHARS])
     return {tuple(found[at : at + _SHINGLE_WORDS]) for at in range(max(1, len(found) - _SHINGLE_WORDS + 1))}
 
 
@@ -47,11 +57,13 @@ def independent_of(subject: Subject, candidates: Iterable[Candidate]) -> list[Ca
         key = page_key(candidate.url)
         if not candidate.text.strip() or (key and key == own_page):
             continue
-        if subject.text and is_copy(shingles(candidate.text), own_words):
+        if subject.text and not candidate.review and is_copy(shingles(candidate.text), own_words):
             continue
-        if known := pages.get(key):
-            if candidate.text not in known.text:
-                pages[key] = replace(known, text=f"{known.text}\n\n{candidate.text}"[:_READ_CHARS])
-        else:
-            pages[key or number] = candidate
+        if candidate.review or not key:
+            pages[number] = candidate
+        elif not (known := pages.get(key)):
+            pages[key] = replace(candidate, text=candidate.text[:READ_CHARS])
+        elif candidate.text not in known.text:
+            text = f"{known.text}\n\n{candidate.text}"[:READ_CHARS]
+            pages[key] = replace(known, text=text, date=known.date or candidate.date)
     return list(pages.values())

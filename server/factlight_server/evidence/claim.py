@@ -5,13 +5,20 @@ import re
 import msgspec
 
 from factlight import Claim
-from factlight_server.evidence.words import sentences, terms
+from factlight_server.evidence.words import names, sentences, terms
 from factlight_server.llm.interface import Llm, as_data, ask
 from factlight_server.subject import Subject
 
 _MAX_CLAIM_CHARS = 450
 _MIN_CLAIM_WORDS = 4
 _MIN_SHARE_FROM_ARTICLE = 0.8
+_LONG_ARTICLE_WORDS = 250
+_FURTHER_CLAIMS = 2
+# Quotations, opinions, and sentences that lean on the ones before cannot be checked alone.
+_DEPENDENT = re.compile(
+    r"[\"“”]|^(?:But|And|So|Yet|However|Also|Still)\b"
+    r"|\b(?i:he|she|it|they|his|her|their|them|this|these|those|I|we|our|you|should|could|might|would)\b"
+)
 _KICKER = re.compile(
     r"^\W*(?:breaking(?: news)?|exclusive|urgent|watch|video|just in|update|report|shocking|revealed|confirmed)"
     r"\s*[:!–—-]+\s*",
@@ -60,6 +67,31 @@ async def find_claim(subject: Subject, llm: Llm | None) -> Claim:
     )
     usable = faithful and _is_statement(written) and len(written) <= _MAX_CLAIM_CHARS
     return Claim(text=written, origin="llm") if usable else plain
+
+
+def further_claims(subject: Subject, main: Claim) -> list[Claim]:
+    """A long article's most checkable sentences: early ones with names and numbers that say something new."""
+    if subject.kind != "article" or subject.claim or len(subject.text.split()) < _LONG_ARTICLE_WORDS:
+        return []
+    ranked = [
+        (min(2, len(names(sentence))) + 2 * bool(re.search(r"\d", sentence)) - position / 10, sentence)
+        for position, sentence in enumerate(sentences(subject.text[:8000]))
+        if 8 <= len(sentence.split()) <= 45 and sentence.endswith(".") and not _DEPENDENT.search(sentence)
+    ]
+    chosen = [main.text]
+    for score, sentence in sorted(ranked, reverse=True):
+        own = set(terms(sentence))
+        if score >= 1 and all(len(own & set(terms(other))) < 0.4 * len(own) for other in chosen):
+            chosen.append(sentence)
+    return [Claim(text=sentence, origin="body") for sentence in chosen[1 : _FURTHER_CLAIMS + 1]]
+
+
+def claims_with_image(subject: Subject, claims: list[Claim], image_text: str) -> list[Claim]:
+    """A post's picture may carry its whole claim. An article's lead image only illustrates."""
+    if subject.kind != "claim" or subject.claim or len(image_text.split()) < _MIN_CLAIM_WORDS:
+        return claims
+    written = Claim(text=image_text[:_MAX_CLAIM_CHARS], origin="image")
+    return [*claims, written] if _is_statement(claims[0].text) else [written]
 
 
 def _is_statement(text: str) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from factlight import EvidenceItem, Verdict
+from factlight_server.evidence.scores import credibility
 
 
 class Rule(msgspec.Struct, frozen=True, kw_only=True):
@@ -38,7 +39,7 @@ def shipped_rule() -> Rule:
 
 
 def is_relevant(item: EvidenceItem, rule: Rule) -> bool:
-    return (item.scores.lexical + item.scores.semantic) / 2 >= rule.relevant_from
+    return item.relevance >= rule.relevant_from
 
 
 def side_of(item: EvidenceItem, rule: Rule) -> str:
@@ -52,7 +53,7 @@ def side_of(item: EvidenceItem, rule: Rule) -> str:
 
 
 def is_credible(item: EvidenceItem) -> bool:
-    return item.source is None or item.source.rating != "low"
+    return item.scores.credibility >= credibility(None)
 
 
 def decide(items: Sequence[EvidenceItem], rule: Rule) -> Decision:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from datetime import date
-from statistics import median
+from statistics import mean, median
 
 import numpy as np
 from rank_bm25 import BM25Okapi
@@ -14,7 +14,7 @@ from factlight_server.runtime.session import Floats
 
 # The paper gives no weights. Who says it counts most; a date counts least, as most pages lack one.
 _WEIGHTS = Scores(lexical=0.2, semantic=0.3, credibility=0.4, temporal=0.1)
-_CREDIBILITY = {"high": 0.9, "medium": 0.7, "unknown": 0.5, "low": 0.3}
+_CREDIBILITY = {"high": 0.9, "medium": 0.7, "unknown": 0.5, "low": 0.3, "satire": 0.3}
 _TEMPORAL_FLOOR = 0.2
 
 
@@ -49,7 +49,16 @@ def bert_score(claim: Floats, passage: Floats) -> float:
     return float(2 * precision * recall / (precision + recall)) if min(precision, recall) > 0 else 0.0
 
 
+def meaning(token_vectors: Floats) -> Floats:
+    """The text's vector, of length 1."""
+    pooled: Floats = token_vectors.mean(axis=0)
+    return pooled / np.float32(np.linalg.norm(pooled))
+
+
 def credibility(source: Source | None) -> float:
+    """Where lists disagree, the mean of what they say."""
+    if source and source.rating == "disputed":
+        return round(mean(_CREDIBILITY[rated.rating] for rated in source.ratings), 3)
     return _CREDIBILITY[source.rating if source else "unknown"]
 
 

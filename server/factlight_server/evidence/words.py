@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 
 MAX_PASSAGE_CHARS = 450
 
@@ -15,6 +16,10 @@ had has have he her his how i if in into is it its just more most new of on one 
 she so some t than that the their them then there these they this those to up us was we were what when where
 which who why will with would you your"""
 _STOPPED = frozenset(_STOPWORDS.split())
+_NAME = re.compile(r"\b[A-ZÀ-Þ][\w-]*(?:(?: of| de| al| van| von)? [A-ZÀ-Þ][\w-]*)*")
+_NOT_NAMES = """january february march april may june july august september october november december monday tuesday
+wednesday thursday friday saturday sunday president senator governor mr mrs ms dr no not every former"""
+_NAME_OPENERS = frozenset([*_STOPPED - {"new", "us", "who", "will"}, *_NOT_NAMES.split()])
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|es|s|e)$")
 
 
@@ -29,6 +34,17 @@ def keywords(text: str) -> list[str]:
 def terms(text: str) -> list[str]:
     """Keywords without their commonest endings, so that "closes" meets "closed"."""
     return [_ENDING.sub("", word.replace(",", "")) for word in keywords(text)]
+
+
+def names(text: str) -> list[str]:
+    """Runs of capitalised words, the likeliest names first. A headline in title case yields only its opening."""
+    found = []
+    for match in _NAME.finditer(text):
+        parts = list(dropwhile(lambda part: part.lower() in _NAME_OPENERS, match[0].split()))
+        if len(name := " ".join(parts if len(parts) <= 4 else parts[:2])) > 1:
+            # Any word has a capital at the start of a sentence.
+            found.append((len(parts) == 1 and match.start() == 0, len(parts) == 1, match.start(), name))
+    return list(dict.fromkeys(name for *_, name in sorted(found)))
 
 
 def sentences(text: str) -> list[str]:

@@ -1,15 +1,35 @@
-"""Library documents from pages, text files and tables."""
+"""Library documents from pages, text files, tables, fact checks and images."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
-from factlight import Document
-from factlight_server.dates import read_date
+from factlight_server.dates import date_if_clear
 from factlight_server.errors import InvalidInput
-from factlight_server.files.rows import TABLE_FORMATS, Row, read_rows
-from factlight_server.files.text import PAGE_FORMATS, TEXT_FORMATS, format_of, read_text, read_titled_text
+from factlight_server.evidence.candidates import Candidate
+from factlight_server.files.rows import JSON_FORMATS, TABLE_FORMATS, Row, json_records, read_rows
+from factlight_server.files.text import (
+    IMAGE_FORMATS,
+    PAGE_FORMATS,
+    TEXT_FORMATS,
+    format_of,
+    read_bytes,
+    read_text,
+    read_titled_text,
+)
+from factlight_server.images.pictures import fingerprint, load_picture
+from factlight_server.pages.claim_review import Review, claim_reviews, review_in
 from factlight_server.pages.extract import extract_page
 
-_FORMATS = PAGE_FORMATS | TEXT_FORMATS | TABLE_FORMATS
+_FORMATS = PAGE_FORMATS | TEXT_FORMATS | TABLE_FORMATS | IMAGE_FORMATS
+_ORIGIN = "library"
+
+
+@dataclass(frozen=True)
+class Holding:
+    """A document, and the perceptual hash of its picture if it has one."""
+
+    document: Candidate
+    picture: str | None = None
 
 
 def library_files(path: Path) -> list[Path]:
@@ -28,26 +48,61 @@ def library_files(path: Path) -> list[Path]:
     return files
 
 
-def documents_from(path: Path) -> list[Document]:
-    if format_of(path) in PAGE_FORMATS:
-        page = extract_page(read_text(path), with_date=True)
-        if not page.text.strip():
-            raise InvalidInput(f"{path}: found no article text in the page")
-        return [Document(url=page.url, title=page.title or path.name, date=page.date, text=page.text)]
-    if format_of(path) in TEXT_FORMATS:
+def holdings_from(path: Path) -> list[Holding]:
+    kind = format_of(path)
+    if kind in PAGE_FORMATS:
+        return _from_page(path)
+    if kind in TEXT_FORMATS:
         title, text = read_titled_text(path)
-        return [Document(title=title or path.name, text=text or title)]
-    if format_of(path) in TABLE_FORMATS:
-        return [_document(row) for row in read_rows(path)]
+        return [Holding(Candidate("", title or path.name, None, text or title, _ORIGIN))]
+    if kind in IMAGE_FORMATS:
+        return [Holding(Candidate("", path.name, None, "", _ORIGIN), _picture(path))]
+    if kind in TABLE_FORMATS:
+        return (kind in JSON_FORMATS and _fact_checks(path)) or [_from_row(row, path.parent) for row in read_rows(path)]
     raise InvalidInput(f"{path}: not a folder, nor a file of a known kind ({', '.join(sorted(_FORMATS))})")
 
 
-def _document(row: Row) -> Document:
-    if not row.text("text"):
+def _from_page(path: Path) -> list[Holding]:
+    page = extract_page(read_text(path))
+    about = page.url, page.title or path.name, date_if_clear(page.date)
+    documents = [Candidate(*about, page.text, _ORIGIN)] if page.text.strip() else []
+    documents += [Candidate.of_review(review, *about, _ORIGIN) for review in page.reviews]
+    if not documents:
+        raise InvalidInput(f"{path}: found no article text in the page")
+    return [Holding(document) for document in documents]
+
+
+def _fact_checks(path: Path) -> list[Holding]:
+    """The ClaimReview objects of a JSON file. Feeds have some without a rating in words, which are left out."""
+    if "ClaimReview" not in (text := read_text(path)):
+        return []
+    markups = [markup for _, record in json_records(path, text) for markup in claim_reviews(record)]
+    documents = [
+        Candidate.of_review(
+            review, str(markup.get("url") or ""), None, date_if_clear(str(markup.get("datePublished"))), _ORIGIN
+        )
+        for markup in markups
+        if (review := review_in(markup))
+    ]
+    if markups and not documents:
+        raise InvalidInput(f"{path}: no ClaimReview in it has both `claimReviewed` and `reviewRating.alternateName`")
+    return [Holding(document) for document in documents]
+
+
+def _from_row(row: Row, folder: Path) -> Holding:
+    url, title, text, day = row.text("url"), row.text("title"), row.text("text"), row.date("date")
+    if title and row.text("rating") and not text:
+        return Holding(Candidate.of_review(Review(title, row.text("rating")), url, None, day, _ORIGIN))
+    # Crawls keep a web address in this column; only a file beside the table is a picture to match.
+    image = "" if "://" in row.text("image") else row.text("image")
+    if not (text or image):
         raise row.error("there is no `text`")
-    written = row.text("date")
+    return Holding(Candidate(url, title or None, day, text, _ORIGIN), _picture(folder / image) if image else None)
+
+
+def _picture(path: Path) -> str | None:
+    data = read_bytes(path)
     try:
-        date = read_date(written).isoformat() if written else None
+        return fingerprint(load_picture(data))
     except InvalidInput as error:
-        raise row.error(str(error)) from error
-    return Document(url=row.text("url"), title=row.text("title") or None, date=date, text=row.text("text"))
+        raise InvalidInput(f"{path}: {error}") from error

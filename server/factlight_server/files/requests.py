@@ -1,5 +1,6 @@
 """Check requests from what is typed after `factlight check`."""
 
+import base64
 import os
 import re
 from pathlib import Path
@@ -10,9 +11,18 @@ import msgspec
 from factlight import CheckRequest
 from factlight_server.errors import InvalidInput
 from factlight_server.files.rows import CONTENT_COLUMNS, TABLE_FORMATS, Row, read_rows
-from factlight_server.files.text import PAGE_FORMATS, TEXT_FORMATS, format_of, read_text, read_titled_text
+from factlight_server.files.text import (
+    IMAGE_FORMATS,
+    PAGE_FORMATS,
+    TEXT_FORMATS,
+    format_of,
+    read_bytes,
+    read_text,
+    read_titled_text,
+)
 
-_FORMATS = PAGE_FORMATS | TEXT_FORMATS | TABLE_FORMATS
+_FORMATS = PAGE_FORMATS | TEXT_FORMATS | TABLE_FORMATS | IMAGE_FORMATS
+_MAX_IMAGE_BYTES = 11 * 2**20
 
 
 def requests_from(source: str) -> list[CheckRequest]:
@@ -29,6 +39,9 @@ def requests_from(source: str) -> list[CheckRequest]:
     if format_of(path) in TEXT_FORMATS:
         title, text = read_titled_text(path)
         return [_request(source, {"title": title, "text": text})]
+    if format_of(path) in IMAGE_FORMATS:
+        data = base64.b64encode(read_bytes(path, _MAX_IMAGE_BYTES)).decode()
+        return [_request(source, {"kind": "claim", "image": f"data:image/{format_of(path)[1:]};base64,{data}"})]
     if format_of(path) in TABLE_FORMATS:
         return [request_of(row) for row in read_rows(path)]
     raise InvalidInput(f"{source}: not a file of a known kind ({', '.join(sorted(_FORMATS))})")
@@ -49,7 +62,7 @@ def request_of(row: Row) -> CheckRequest:
         except (msgspec.DecodeError, RecursionError):
             fields["evidence"] = [{"text": fields["evidence"]}]
     # In tables these columns hold file names and counts, not the data that the API takes.
-    unused = ("image", "frames", "comments")
+    unused = ("frames", "comments") if row.text("image").startswith("data:") else ("image", "frames", "comments")
     return _request(row.place, {name: value for name, value in fields.items() if name not in unused})
 
 

@@ -4,21 +4,24 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import Any, get_args
 
 from factlight import Label
+from factlight_server.dates import read_date
 from factlight_server.errors import InvalidInput
 from factlight_server.files.text import MAX_FILE_BYTES, format_of, read_text
 
-JSON_FORMATS = {".jsonl", ".ndjson", ".json"}
+JSON_FORMATS = {".jsonl", ".ndjson", ".json", ".jsonld"}
 TABLE_FORMATS = JSON_FORMATS | {".csv", ".tsv"}
-CONTENT_COLUMNS = {"title", "text", "url", "html"}
+CONTENT_COLUMNS = ("title", "text", "url", "html")
 LABELS = get_args(Label)
 
 _ALIASES = {"headline": "title", "claim": "title", "body": "text", "body_text": "text", "link": "url"}
+_USUAL_COLUMNS = ("id", "label", "date", "kind", "evidence", "stance", "image", "rating")
 _MAX_LINES_ABOVE_HEADER = 20
 
 
@@ -33,10 +36,17 @@ class Row:
             raise self.error(f"`{column}` must be text")
         return str(value)
 
-    def label(self) -> str:
-        label = self.text("label").lower()
+    def date(self, column: str) -> date | None:
+        written = self.text(column)
+        try:
+            return read_date(written) if written else None
+        except InvalidInput as error:
+            raise self.error(str(error)) from error
+
+    def label(self, column: str = "label") -> str:
+        label = self.text(column).lower()
         if label not in LABELS:
-            found = f"the label is {label!r}" if label else "there is no `label`"
+            found = f"the {column} is {label!r}" if label else f"there is no `{column}`"
             raise self.error(f"{found}; use one of {', '.join(LABELS)}")
         return label
 
@@ -44,12 +54,15 @@ class Row:
         return InvalidInput(f"{self.place}: {problem}")
 
 
-def read_rows(path: Path) -> list[Row]:
-    """Rows with lower-case column names and trimmed values. Empty cells and empty rows are left out."""
+def read_rows(path: Path, needed: Sequence[str] = CONTENT_COLUMNS, known: Sequence[str] = _USUAL_COLUMNS) -> list[Row]:
+    """Rows with lower-case column names and trimmed values. Empty cells and empty rows are left out.
+
+    A CSV file's header is the line with one of the `needed` columns and the most `known` ones.
+    """
     if format_of(path) not in TABLE_FORMATS:
         raise InvalidInput(f"{path}: expected one of {', '.join(sorted(TABLE_FORMATS))}")
-    parse = _json_records if format_of(path) in JSON_FORMATS else _csv_records
-    records = parse(path, read_text(path))
+    text = read_text(path)
+    records = json_records(path, text) if format_of(path) in JSON_FORMATS else _csv_records(path, text, needed, known)
     rows = [Row(f"{path}, {place}", fields) for place, record in records if (fields := _tidy(record))]
     if not rows:
         raise InvalidInput(f"{path}: holds no rows")
@@ -71,7 +84,7 @@ def _tidy(record: dict[str, Any]) -> dict[str, Any]:
     return fields
 
 
-def _json_records(path: Path, text: str) -> Iterator[tuple[str, dict[str, Any]]]:
+def json_records(path: Path, text: str) -> Iterator[tuple[str, dict[str, Any]]]:
     decoder, gap = json.JSONDecoder(), re.compile(r"\s*")
     position, line = 0, 1
     while (match := gap.match(text, position)) and (start := match.end()) < len(text):
@@ -90,25 +103,26 @@ def _json_records(path: Path, text: str) -> Iterator[tuple[str, dict[str, Any]]]
         line += text.count("\n", start, position)
 
 
-def _find_header(path: Path, lines: list[str]) -> tuple[int, str]:
-    """The header is the line, and the separator the one, that give the most known column names."""
-    known = CONTENT_COLUMNS | {"id", "label", "date", "kind", "evidence"}
+def _find_header(path: Path, lines: list[str], needed: Sequence[str], known: Sequence[str]) -> tuple[int, str]:
+    """The header's line number, and its separator."""
     candidates = [
-        (len(columns & known), -number, separator == ",", separator)
+        (len(columns & {*needed, *known}), -number, separator == ",", separator)
         for number, line in enumerate(lines[:_MAX_LINES_ABOVE_HEADER])
         for separator in ",;\t|"
-        if (columns := {_column(cell) for cell in next(csv.reader([line], delimiter=separator), [])}) & CONTENT_COLUMNS
+        if (columns := {_column(cell) for cell in next(csv.reader([line], delimiter=separator), [])}) & set(needed)
     ]
     if not candidates:
-        raise InvalidInput(f"{path}: found no header row with a `title`, `text` or `url` column")
+        raise InvalidInput(f"{path}: found no header row with any of the columns {', '.join(needed)}")
     _, negated_number, _, separator = max(candidates)
     return -negated_number, separator
 
 
-def _csv_records(path: Path, text: str) -> Iterator[tuple[str, dict[str, Any]]]:
+def _csv_records(
+    path: Path, text: str, needed: Sequence[str], known: Sequence[str]
+) -> Iterator[tuple[str, dict[str, Any]]]:
     csv.field_size_limit(MAX_FILE_BYTES)
     lines = io.StringIO(text, newline=None).readlines()
-    skipped, separator = _find_header(path, lines)
+    skipped, separator = _find_header(path, lines, needed, known)
     reader = csv.reader(lines[skipped:], delimiter=separator, skipinitialspace=True)
     header = next(reader)
     names = [name.strip().lower() for name in header if name.strip()]

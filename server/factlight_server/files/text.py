@@ -9,6 +9,7 @@ from factlight_server.extras import require_extra
 
 PAGE_FORMATS = {".html", ".htm", ".xhtml"}
 TEXT_FORMATS = {".txt", ".md", ".text"}
+IMAGE_FORMATS = {".jpg", ".jpeg", ".png", ".webp", ".gif"}
 MAX_FILE_BYTES = 512 * 2**20
 _MAX_TITLE_CHARS = 200
 

@@ -1,5 +1,6 @@
 """Which page and which site a URL stands for."""
 
+import posixpath
 import re
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -7,12 +8,22 @@ import tldextract
 
 # The bundled suffix list, with blog hosts as suffixes: a tenant is a site of its own.
 _split_host = tldextract.TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
-_ARCHIVED = re.compile(r"^(?:https?://)?web\.archive\.org/web/[^/]+/", re.IGNORECASE)
+# Archives and AMP caches, whose addresses end in that of the page.
+_WRAPPER = re.compile(
+    r"^(?:https?://)?(?:www\.)?(?:"
+    r"(?:web\.)?archive\.org/web/(?:[\d*]\w*/)?"
+    r"|archive\.(?:today|ph|is|li|vn|md|fo)/(?:[\d.-]+/|newest/|oldest/)?(?=https?:)"
+    r"|(?:[\w-]+\.)?cdn\.ampproject\.org/[cvi]/(?:s/)?"
+    r"|google\.(?:com|co\.uk|co\.in|com\.au|ca)/amp/(?:s/)?)",
+    re.IGNORECASE,
+)
 _TRACKING = ("utm_", "fbclid", "gclid")
 
 
 def _parts(url: str) -> tuple[str, str, str]:
-    url = _ARCHIVED.sub("", url.strip())
+    # A browser reads a backslash as a slash, and so ends the host there.
+    url = _WRAPPER.sub("", _WRAPPER.sub("", url.strip().replace("\\", "/")))
+    url = re.sub(r"^(https?:)?/+", "http://", url)
     try:
         parts = urlsplit(url if re.match(r"\w+://", url) else f"//{url}")
     except ValueError:
@@ -20,22 +31,18 @@ def _parts(url: str) -> tuple[str, str, str]:
     return (parts.hostname or "").rstrip(".").removeprefix("www."), parts.path.rstrip("/"), parts.query
 
 
-def host_of(url: str) -> str:
-    return _parts(url)[0]
+def place_of(url: str) -> tuple[str, str]:
+    """The host and the path, in the form in which ratings are filed."""
+    host, path, _ = _parts(url)
+    return host, posixpath.normpath(path.lower()).rstrip("/.") if path else ""
+
+
+def site_of(host: str) -> str:
+    return _split_host(host).top_domain_under_public_suffix or host
 
 
 def page_key(url: str) -> str:
     """Equal for two addresses of one page."""
     host, path, query = _parts(url)
     kept = urlencode([(name, value) for name, value in parse_qsl(query) if not name.startswith(_TRACKING)])
-    return f"{host}{path.removesuffix('/amp')}{'?' if kept else ''}{kept}"
-
-
-def names_for(url: str) -> list[str]:
-    """What a rating of this URL could be filed under, most specific first."""
-    host, path, _ = _parts(url)
-    labels = host.split(".")
-    site = _split_host(host).top_domain_under_public_suffix or host
-    hosts = [".".join(labels[start:]) for start in range(len(labels) - site.count("."))]
-    section = "/".join(path.lower().split("/")[:2])
-    return [f"{name}{section}" for name in hosts if section] + hosts
+    return f"{host.removeprefix('amp.').removeprefix('m.')}{path.removesuffix('/amp')}{'?' if kept else ''}{kept}"

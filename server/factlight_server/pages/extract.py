@@ -1,11 +1,17 @@
 """The article inside a page's HTML."""
 
+import json
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import trafilatura
 
+from factlight_server.pages.claim_review import Review, claim_reviews, review_in
+
 _MAX_LINKED_SHARE = 0.5
+_MAX_REVIEWS = 5
 
 
 @dataclass(frozen=True)
@@ -15,16 +21,17 @@ class Page:
     url: str = ""
     date: str | None = None
     is_listing: bool = False
+    reviews: tuple[Review, ...] = ()
 
 
-def extract_page(html: str | bytes, *, with_date: bool = False) -> Page:
+def extract_page(html: str | bytes) -> Page:
     tree = trafilatura.load_html(html) if html.strip() else None
     if tree is None:
         return Page()
     dates = {"extensive_search": False, "original_date": True}
     about = trafilatura.extract_metadata(tree, date_config=dates)
     links = {" ".join(link.text_content().split()) for link in tree.iter("a")}
-    teasers = _count_teasers(tree)
+    teasers, reviews = _count_teasers(tree), tuple(_reviews(tree))[:_MAX_REVIEWS]
     text = trafilatura.extract(tree, include_comments=False) or ""
     lines = [line.removeprefix("- ") for line in text.splitlines()]
     linked = sum(len(line) for line in lines if line in links)
@@ -32,7 +39,8 @@ def extract_page(html: str | bytes, *, with_date: bool = False) -> Page:
         title=about.title or "",
         text=text,
         url=about.url or "",
-        date=about.date if with_date else None,
+        date=about.date,
+        reviews=reviews,
         is_listing=linked > _MAX_LINKED_SHARE * len(text) or teasers >= max(5, len(lines) / 3),
     )
 
@@ -43,3 +51,9 @@ def _count_teasers(tree: Any) -> int:
         return 0
     outside_furniture = "not(ancestor::aside or ancestor::nav or ancestor::footer)"
     return len(tree.xpath(f"//*[(self::h2 or self::h3) and (.//a or ancestor::a) and {outside_furniture}]"))
+
+
+def _reviews(tree: Any) -> Iterator[Review]:
+    for script in tree.xpath("//script[@type='application/ld+json' and contains(., 'ClaimReview')]"):
+        with suppress(ValueError, RecursionError):
+            yield from filter(None, map(review_in, claim_reviews(json.loads(script.text, strict=False))))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from factlight import EvidenceItem, Exchange
+from factlight import Check, EvidenceItem, Exchange
 from factlight_server.llm.interface import as_data
 from factlight_server.subject import Subject
 
@@ -34,6 +34,16 @@ def dossier(subject: Subject, claim: str, items: Sequence[EvidenceItem], *, with
         outlet = f"{as_data(item.source.domain[:80])}, rated {item.source.rating}: " if item.source else ""
         lines.append(f"[{item.id}] {outlet}{as_data(item.quote)}")
     return "\n".join(lines)
+
+
+def background(check: Check, *, most_facts: int) -> str:
+    triples = check.evidence.triples[:most_facts] if check.evidence else []
+    lines = [
+        f"Background, maybe on a namesake: {as_data(f'{t.subject}: {t.relation}: {t.object}'[:300])}" for t in triples
+    ]
+    if check.image and (check.image.entities or check.image.text or check.image.matches):
+        lines.append(f"The claim's image: {as_data(check.image.summary)}")
+    return "".join(f"\n{line}" for line in lines)
 
 
 def prompt(dossier: str, memory: Sequence[Exchange], task: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import msgspec
 
-from factlight import Evidence, Exchange, Judgement, Panel, Verdict
+from factlight import Check, Exchange, Judgement, Panel, Verdict
 from factlight_server.llm.interface import Llm, ask
 from factlight_server.panel import prompts
 from factlight_server.panel.authority import ruling
@@ -39,14 +39,16 @@ class Progress:
 
 
 async def deliberate(
-    llm: Llm, subject: Subject, claim: str, evidence: Evidence, *, rounds: int, full_authority: bool
+    llm: Llm, subject: Subject, check: Check, *, rounds: int, full_authority: bool
 ) -> AsyncIterator[Progress]:
     """Yields after each answer, and last with the judgement and the verdict that it leads to."""
-    items = evidence.items
+    assert check.claim and check.evidence
+    claim, evidence, items = check.claim.text, check.evidence, check.evidence.items
     if llm.small:
         taking_sides = sorted(items, key=lambda item: item.stance == "neutral")[:_ITEMS_FOR_SMALL_MODEL]
         items, rounds = sorted(taking_sides, key=lambda item: item.id), 1
     dossier = prompts.dossier(subject, claim, items, with_article=not llm.small)
+    dossier += prompts.background(check, most_facts=2 if llm.small else 10)
     ids = {"enum": [item.id for item in items]} if items else {}
     citable = {"evidence": {"type": "array", "items": {"type": "integer", **ids}}}
 

@@ -25,7 +25,7 @@ class Models:
         self._loading = asyncio.Lock()
 
     def folder(self, spec: ModelSpec) -> Path:
-        return self._own_folder(spec) or spec.folder(self._settings.models_folder)
+        return self.own_folder(spec) or spec.folder(self._settings.models_folder)
 
     def state(self, spec: ModelSpec) -> ModelState:
         detail = None
@@ -41,7 +41,7 @@ class Models:
 
     async def built(self, spec: ModelSpec) -> Path:
         folder = self.folder(spec)
-        if self._own_folder(spec) or is_complete(folder):
+        if self.own_folder(spec) or is_complete(folder):
             return folder
         failed_at, _ = self._failures.get(spec, (-_RETRY_BUILD_SECONDS, ""))
         if spec not in self._builds and time.monotonic() - failed_at >= _RETRY_BUILD_SECONDS:
@@ -68,8 +68,8 @@ class Models:
             build.cancel()
         await asyncio.gather(*builds, return_exceptions=True)
 
-    def _own_folder(self, spec: ModelSpec) -> Path | None:
-        return self._settings.screen_model if spec.name == "screen" else None
+    def own_folder(self, spec: ModelSpec) -> Path | None:
+        return {"screen": self._settings.screen_model, "stance": self._settings.stance_model}.get(spec.name)
 
     async def _build(self, spec: ModelSpec) -> None:
         arguments = ["build", spec.name, "--models", str(self._settings.models_folder)]

@@ -15,7 +15,7 @@ _SENTENCE_END = re.compile(r"[.!?][\"'”’)]*(?:\s|$)")
 
 def reason_to_abstain(subject: Subject) -> Notice | None:
     sample = subject.text[:_SAMPLE_CHARS]
-    if not is_english(sample if len(sample) > len(subject.title) else subject.title):
+    if (sample or subject.title) and not is_english(sample if len(sample) > len(subject.title) else subject.title):
         return Notice("unsupported_language", "The text is not in English, the only language the models know.")
     if subject.kind != "article":
         return Notice("bare_claim", "A bare claim has too little writing to judge.")

@@ -1,48 +1,57 @@
-"""The operator's own documents, searched by full text."""
+"""The operator's own documents, fact checks and pictures."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
+from typing import Any
 
 import msgspec
-from sqlalchemy import Engine, delete, func, insert, select, text
+from sqlalchemy import Engine, delete, func, insert, select
 
-from factlight import Document
-from factlight_server.evidence.words import keywords, passages
+from factlight_server.evidence.candidates import READ_CHARS, Candidate
+from factlight_server.evidence.words import passages
+from factlight_server.files.documents import Holding
+from factlight_server.images.pictures import is_same_picture
+from factlight_server.pages.claim_review import Review
+from factlight_server.runtime.catalog import ENCODER
+from factlight_server.runtime.session import Floats
+from factlight_server.store.passage_index import STORED_TYPE, PassageIndex
+from factlight_server.store.revision import revise
 from factlight_server.store.schema import library_documents as documents
 from factlight_server.store.schema import library_files as files
 from factlight_server.store.schema import library_passages
 
-_MAX_QUERY_WORDS = 32
+Embed = Callable[[Sequence[str]], Iterable[Floats]]
+
 _MAX_DOCUMENTS = 20
-_SEARCH = text(
-    "SELECT document_id FROM"
-    " (SELECT rowid, rank FROM library_search WHERE library_search MATCH :query ORDER BY rank LIMIT 100) AS hit"
-    " JOIN library_passages ON library_passages.id = hit.rowid ORDER BY hit.rank"
-)
-_VERSION = select(func.max(files.c.id), func.count())
 
 
 class Library:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
+        self._index = PassageIndex(engine)
 
-    def add(self, path: str, contents: Sequence[Document]) -> bool:
+    def add(self, path: str, holdings: Sequence[Holding], embed: Embed) -> bool:
         """Puts a file's documents in place of those it gave before. False if nothing changed."""
-        digest = hashlib.sha256(msgspec.json.encode(contents)).hexdigest()
-        split = [passages(document.text) for document in contents]
-        with self._engine.begin() as connection:
+        rows = [_row(holding) for holding in holdings]
+        digest = hashlib.sha256(msgspec.json.encode((rows, ENCODER.version))).hexdigest()
+        with self._engine.connect() as connection:
             if connection.scalar(select(files.c.digest).where(files.c.path == path)) == digest:
                 return False
+        parts = [(at, part) for at, row in enumerate(rows) for part in passages(row["reviewed_claim"] or row["text"])]
+        # Before the transaction, which would otherwise keep a running server from writing for minutes.
+        vectors = [vector.astype(STORED_TYPE).tobytes() for vector in embed([part for _, part in parts])]
+        with self._engine.begin() as connection:
             connection.execute(delete(files).where(files.c.path == path))
-            file_id = connection.scalar(insert(files).values(path=path, digest=digest).returning(files.c.id))
-            ids = connection.scalars(
-                insert(documents).returning(documents.c.id, sort_by_parameter_order=True),
-                [{"file_id": file_id, **msgspec.structs.asdict(document)} for document in contents],
-            ).all()
-            connection.execute(
-                insert(library_passages),
-                [{"document_id": id_, "text": part} for id_, parts in zip(ids, split, strict=True) for part in parts],
-            )
+            new_file = insert(files).values(path=path, digest=digest, encoder=ENCODER.version)
+            file_id = connection.scalar(new_file.returning(files.c.id))
+            new_documents = insert(documents).returning(documents.c.id, sort_by_parameter_order=True)
+            ids = connection.scalars(new_documents, [row | {"file_id": file_id} for row in rows]).all()
+            if parts:
+                found = zip(parts, vectors, strict=True)
+                new = [{"document_id": ids[at], "text": part, "vector": vector} for (at, part), vector in found]
+                connection.execute(insert(library_passages), new)
+            revise(connection)
         return True
 
     def files(self) -> list[tuple[str, int]]:
@@ -51,21 +60,57 @@ class Library:
         with self._engine.connect() as connection:
             return [(path, count) for path, count in connection.execute(query)]
 
+    def is_empty(self) -> bool:
+        with self._engine.connect() as connection:
+            return connection.scalar(select(files.c.id).limit(1)) is None
+
     def remove(self, path: str) -> None:
         with self._engine.begin() as connection:
             connection.execute(delete(files).where(files.c.path == path))
+            revise(connection)
 
-    def search(self, claim: str) -> list[Document]:
-        # Keywords hold no quote marks, so quoting them keeps the claim from being read as query syntax.
-        query = " OR ".join(f'"{word}"' for word in list(dict.fromkeys(keywords(claim)))[:_MAX_QUERY_WORDS])
-        if not query:
-            return []
+    def search(self, claim: str, vector: Floats) -> list[Candidate]:
+        ranks = {id_: rank for rank, id_ in enumerate(self._index.search(claim, vector))}
+        hits = select(library_passages.c.id, library_passages.c.document_id, library_passages.c.text)
+        matched: dict[int, str] = {}
         with self._engine.connect() as connection:
-            ids = list(dict.fromkeys(connection.scalars(_SEARCH, {"query": query})))[:_MAX_DOCUMENTS]
-            rows = connection.execute(select(documents).where(documents.c.id.in_(ids))).all()
-        rows = sorted(rows, key=lambda row: ids.index(row.id))
-        return [Document(url=row.url, title=row.title, date=row.date, text=row.text) for row in rows]
+            for hit in sorted(
+                connection.execute(hits.where(library_passages.c.id.in_(ranks))), key=lambda h: ranks[h.id]
+            ):
+                matched.setdefault(hit.document_id, hit.text)
+            best = list(matched)[:_MAX_DOCUMENTS]
+            rows = connection.execute(select(documents).where(documents.c.id.in_(best))).all()
+        return [_candidate(row, matched[row.id]) for row in sorted(rows, key=lambda row: best.index(row.id))]
 
-    def version(self) -> str:
+    def with_picture(self, fingerprint: str) -> list[Candidate]:
         with self._engine.connect() as connection:
-            return str(tuple(connection.execute(_VERSION).one()))
+            known = connection.scalars(select(documents.c.picture).where(documents.c.picture > ""))
+            same = {picture for picture in known if is_same_picture(picture, fingerprint)}
+            return [
+                _candidate(row) for row in connection.execute(select(documents).where(documents.c.picture.in_(same)))
+            ]
+
+
+def _row(holding: Holding) -> dict[str, Any]:
+    document = holding.document
+    claim, rating = document.review or (None, None)
+    return {
+        "url": document.url,
+        "title": document.title,
+        "date": document.date and document.date.isoformat(),
+        "text": document.text,
+        "reviewed_claim": claim,
+        "rating": rating,
+        "picture": holding.picture,
+    }
+
+
+def _candidate(row: Any, matched: str | None = None) -> Candidate:
+    """Of a long document, the paragraphs around the passage that was found."""
+    text = row.text
+    if len(text) > READ_CHARS:
+        start = max(0, text.find(matched or "") - READ_CHARS // 2)
+        text = text[start : start + READ_CHARS]
+    review = Review(row.reviewed_claim, row.rating) if row.rating else None
+    day = row.date and date.fromisoformat(row.date)
+    return Candidate(row.url, row.title, day, text, "library", review=review, matched=text if review else matched)

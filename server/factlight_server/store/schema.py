@@ -1,6 +1,6 @@
 """The tables as they are today. Changing one takes a new file in `migrations/versions`."""
 
-from sqlalchemy import Column, Float, ForeignKey, Integer, LargeBinary, MetaData, String, Table, Text
+from sqlalchemy import Column, Date, Float, ForeignKey, Integer, LargeBinary, MetaData, String, Table, Text
 
 metadata = MetaData()
 
@@ -29,7 +29,8 @@ library_files = Table(
     Column("id", Integer, primary_key=True),
     Column("path", Text, nullable=False, unique=True),
     Column("digest", String(64), nullable=False),
-    # Ids are never reused, so the highest id and the count together change with every edit.
+    # The version of the encoder that made its passages' vectors.
+    Column("encoder", String(16)),
     sqlite_autoincrement=True,
 )
 
@@ -42,6 +43,9 @@ library_documents = Table(
     Column("title", Text),
     Column("date", String(10)),
     Column("text", Text, nullable=False),
+    Column("reviewed_claim", Text),
+    Column("rating", Text),
+    Column("picture", String(16), index=True),
 )
 
 # Triggers keep the full-text index `library_search` in step with this table.
@@ -51,6 +55,7 @@ library_passages = Table(
     Column("id", Integer, primary_key=True),
     Column("document_id", ForeignKey("library_documents.id", ondelete="CASCADE"), nullable=False, index=True),
     Column("text", Text, nullable=False),
+    Column("vector", LargeBinary),
 )
 
 feedback = Table(
@@ -61,3 +66,16 @@ feedback = Table(
     Column("note", Text, nullable=False),
     Column("created_at", Float, nullable=False),
 )
+
+ratings = Table(
+    "ratings",
+    metadata,
+    Column("origin", Text, nullable=False),
+    Column("host", Text, nullable=False, index=True),
+    Column("path", Text, nullable=False),
+    Column("rating", String(16), nullable=False),
+    Column("date", Date, nullable=False),
+)
+
+# One row, whose number rises with each change to the library or the ratings.
+revisions = Table("revisions", metadata, Column("number", Integer, nullable=False))

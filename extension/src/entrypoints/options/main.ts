@@ -42,7 +42,8 @@ async function showSites(): Promise<void> {
 
 onSubmit(byId("connection") as HTMLFormElement, async () => {
   const url = typedAddress("server");
-  if (!url || !(await requestAccess(url))) return fill(byId("connection-status"), say(url ? "notGranted" : "badAddress"));
+  if (!url || !(await requestAccess(url)))
+    return fill(byId("connection-status"), say(url ? "notGranted" : "badAddress"));
   input("server").value = (url.origin + url.pathname).replace(/\/+$/, "");
   await saveSettings({ server: input("server").value, key: input("key").value.trim() });
   await testConnection();

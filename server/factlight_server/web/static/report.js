@@ -96,7 +96,8 @@ function drawClaim(claim) {
 
 /** @param {Pick<Check, "source" | "screen" | "basis" | "checked_at">} check */
 function drawAbout({ source, screen, basis, checked_at }) {
-  const writing = screen?.abstention?.message ?? t(screen?.verdict === "fake" ? "state.reads_fake" : "state.reads_real");
+  const writing =
+    screen?.abstention?.message ?? t(screen?.verdict === "fake" ? "state.reads_fake" : "state.reads_real");
   return [
     ...(screen && basis !== "screen" ? [h("h2", {}, t("report.writing")), h("p", {}, writing)] : []),
     source && h("h2", {}, t("report.outlet")),

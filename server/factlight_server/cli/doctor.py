@@ -1,0 +1,141 @@
+"""`factlight doctor`: tries each configured part, and says how to mend what fails."""
+
+import argparse
+import asyncio
+from collections.abc import AsyncIterator
+from typing import NamedTuple
+
+import msgspec
+from PIL import Image, ImageDraw
+
+from factlight_server.checker import llm_for
+from factlight_server.cli.render import line
+from factlight_server.errors import UserError
+from factlight_server.images.ocr import read_picture_text
+from factlight_server.images.pictures import as_jpeg
+from factlight_server.llm.interface import LlmError, ask
+from factlight_server.runtime.catalog import ENCODER, SCREEN, STANCE, ModelSpec, llm_spec
+from factlight_server.runtime.models import Models
+from factlight_server.search.gateway import SourceError
+from factlight_server.search.registry import TITLES
+from factlight_server.search.source import Findings
+from factlight_server.search.vision import Sighting
+from factlight_server.search.web import Web
+from factlight_server.settings import Settings, read_settings
+from factlight_server.store.database import open_database
+from factlight_server.store.library import Library
+from factlight_server.store.ratings import Ratings
+
+_CLAIM = "The Eiffel Tower is in Paris."
+
+
+class Result(NamedTuple):
+    state: str
+    part: str
+    detail: str
+
+
+class _Reply(msgspec.Struct):
+    city: str
+
+
+def run(_options: argparse.Namespace) -> int:
+    return asyncio.run(_report(read_settings()))
+
+
+async def _report(settings: Settings) -> int:
+    failed = False
+    async for state, part, detail in _results(settings):
+        print(f"{state:<5}{line(f'{part}: {detail}', 5).lstrip()}", flush=True)
+        failed |= state == "FAIL"
+    return int(failed)
+
+
+async def _results(settings: Settings) -> AsyncIterator[Result]:
+    yield _store(settings)
+    models = Models(settings)
+    for spec in (SCREEN, ENCODER, STANCE):
+        yield await _model(models, spec)
+    yield await _llm(settings, models)
+    picture = Image.new("RGB", (640, 120), "white")
+    ImageDraw.Draw(picture).text((20, 35), _CLAIM, "black", font_size=40)
+    if "Paris" in read_picture_text(picture):
+        yield Result("ok", "Text in images", "read a test picture.")
+    else:
+        yield Result("FAIL", "Text in images", "misread a test picture. Install the `server` extra again.")
+    async for result in _sources(settings, as_jpeg(picture)):
+        yield result
+
+
+def _store(settings: Settings) -> Result:
+    try:
+        store = open_database(settings.home)
+    except UserError as error:
+        return Result("FAIL", "Database", str(error))
+    documents, lists = sum(count for _, count in Library(store).files()), len(Ratings(store).lists())
+    return Result("ok", "Database", f"in {settings.home}. Library documents: {documents}. Rating lists: {lists}.")
+
+
+def _unbuilt(models: Models, spec: ModelSpec, part: str) -> Result | None:
+    if models.state(spec).state == "ready":
+        return None
+    advice = f"`factlight build {spec.name}` does it now, and downloads about {spec.download_mb} MB"
+    return Result("note", part, f"will be built on first use. {advice}.")
+
+
+async def _model(models: Models, spec: ModelSpec) -> Result:
+    part = f"The {spec.name} model"
+    if not models.own_folder(spec) and (unbuilt := _unbuilt(models, spec, part)):
+        return unbuilt
+    try:
+        (await models.load(spec)).run(_CLAIM)
+    except UserError as error:
+        return Result("FAIL", part, str(error))
+    return Result("ok", part, "runs.")
+
+
+async def _llm(settings: Settings, models: Models) -> Result:
+    if (llm := llm_for(settings, models)) is None:
+        return Result("note", "LLM", "off, so no panel sits. See FACTLIGHT_LLM.")
+    if settings.llm == "local" and (unbuilt := _unbuilt(models, llm_spec(settings.llm_model), "LLM")):
+        return unbuilt
+    try:
+        await ask(llm, "Reply in JSON.", f"{_CLAIM} Which city is it in?", _Reply)
+    except LlmError as error:
+        return Result("FAIL", "LLM", str(error))
+    finally:
+        await llm.close()
+    return Result("ok", "LLM", f"{llm.name} answers.")
+
+
+async def _sources(settings: Settings, jpeg: bytes) -> AsyncIterator[Result]:
+    if not settings.source_names:
+        yield Result("note", "Outside sources", "none is asked. See FACTLIGHT_OFFLINE and FACTLIGHT_SOURCES.")
+    web = Web(settings)
+    search = web.begin()
+    trials = {source.name: source.search(_CLAIM, Findings()) for source in web.sources}
+    if web.vision:
+        trials[web.vision.name] = web.vision.examine(jpeg, Sighting())
+    await asyncio.gather(*(search.ask(name, trial) for name, trial in trials.items()))
+    await web.close()
+    for name in trials:
+        error = search.failures.get(name)
+        yield (
+            Result("FAIL", TITLES[name], f"{error}. {_remedy(name, error)}")
+            if error
+            else Result("ok", TITLES[name], "answers.")
+        )
+    if {"wikipedia", "wikidata"} & trials.keys() and not settings.contact:
+        advice = "Set FACTLIGHT_CONTACT to your e-mail address or site to get 200."
+        yield Result("note", "Wikimedia", f"allows 10 requests a minute, about two checks. {advice}")
+
+
+def _remedy(name: str, error: SourceError) -> str:
+    variable = f"FACTLIGHT_{name.upper()}"
+    if name == "searxng" and error.status == 403:
+        return "Add `json` to `search.formats` in its settings.yml."
+    if name.startswith("wiki") and error.status in (403, 429):
+        return "Set FACTLIGHT_CONTACT to your e-mail address or site."
+    if error.status in (400, 401, 403, 422, 429, 432, 433) and f"{name}_key" in Settings.__struct_fields__:
+        return f"Check {variable}_KEY and its allowance."
+    return f"Check {variable}_URL and the network, or leave it out of FACTLIGHT_SOURCES."

@@ -1,0 +1,132 @@
+"""Finds each document's most telling passage, and scores its reliability and stance."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from factlight import EvidenceItem, Scores
+from factlight_server.debunks import is_debunking_title, is_hearsay, refutes
+from factlight_server.evidence import scores
+from factlight_server.evidence.candidates import Candidate, is_copy, shingles
+from factlight_server.evidence.reviews import stance_of_review
+from factlight_server.evidence.stance import Stance, stance_of
+from factlight_server.evidence.words import passages
+from factlight_server.language import is_english
+from factlight_server.outlets.ratings import RateOutlet
+from factlight_server.outlets.urls import page_key
+from factlight_server.runtime.session import TextModel
+
+_SCORED = 24
+_READ = 12
+# K1' of the paper's Table 5.
+_KEPT = 10
+_PASSAGES_PER_DOCUMENT = 3
+_MIN_LEXICAL = 0.05
+_MIN_RELEVANCE = 0.2
+
+
+@dataclass(frozen=True)
+class Scales:
+    encoder: TextModel
+    nli: TextModel
+    rate: RateOutlet
+
+    def weigh(self, claim: str, candidates: Sequence[Candidate], first_id: int = 1) -> list[EvidenceItem]:
+        """One item a page, the most reliable first, with the stance model's probabilities but no side yet."""
+        read: list[EvidenceItem] = []
+        pages: dict[str, EvidenceItem] = {}
+        for candidate, item in sorted(self._scored(claim, candidates), key=_most_promising_first):
+            if len(read) == _READ:
+                break
+            # Syndicated copies count once. Two fact-checkers' ratings of one claim are no copies.
+            if not candidate.review and any(_same_words(item.quote, other.quote) for other in read):
+                continue
+            stance = self._stance(claim, item.quote, candidate)
+            item = replace(item, p_supports=round(stance.p_supports, 3), p_contradicts=round(stance.p_contradicts, 3))
+            read.append(item)
+            page = page_key(candidate.url) or candidate.text
+            pages[page] = max(pages.get(page, item), item, key=_how_telling)
+        kept = sorted(pages.values(), key=lambda item: -item.reliability)[:_KEPT]
+        return [replace(item, id=number) for number, item in enumerate(kept, first_id)]
+
+    def _scored(self, claim: str, candidates: Sequence[Candidate]) -> list[tuple[Candidate, EvidenceItem]]:
+        shortlist = _shortlist(claim, candidates)
+        documents = list(dict.fromkeys(candidate for candidate, _, _ in shortlist))
+        timeliness = dict(zip(documents, scores.temporal_scores([one.date for one in documents]), strict=True))
+        sources = {document: self.rate(document.url) for document in documents}
+        claim_vectors = self.encoder.run(claim)
+        scored = []
+        for candidate, passage, lexical in shortlist:
+            vectors = self.encoder.run(candidate.review.claim if candidate.review else passage)
+            parts = Scores(
+                lexical=round(lexical, 3),
+                semantic=round(scores.bert_score(claim_vectors, vectors), 3),
+                credibility=scores.credibility(sources[candidate]),
+                temporal=round(timeliness[candidate], 3),
+            )
+            item = EvidenceItem(
+                id=0,
+                url=candidate.url,
+                title=candidate.title,
+                date=candidate.date,
+                origin=candidate.origin,
+                source=sources[candidate],
+                quote=passage,
+                stance="neutral",
+                p_supports=0,
+                p_contradicts=0,
+                relevance=round(float(scores.meaning(claim_vectors) @ scores.meaning(vectors)), 3),
+                scores=parts,
+                reliability=round(scores.reliability(parts), 3),
+            )
+            if item.relevance >= _MIN_RELEVANCE:
+                scored.append((candidate, item))
+        return scored
+
+    def _stance(self, claim: str, passage: str, document: Candidate) -> Stance:
+        if document.review:
+            return stance_of_review(self.nli, claim, document.review)
+        stance = stance_of(self.nli, passage=passage, claim=claim)
+        # A debunk opens by retelling the claim, and says that it is false in its title or further down.
+        if not refutes(claim) and (is_hearsay(passage) or is_debunking_title(document.title or "")):
+            return Stance(0.0, stance.p_contradicts)
+        return stance
+
+
+def _shortlist(claim: str, candidates: Sequence[Candidate]) -> list[tuple[Candidate, str, float]]:
+    """The passages worth the encoder's time, each with its BM25 score."""
+    pairs = [(one, passage) for one in candidates for passage in ([one.text] if one.review else passages(one.text))]
+    lexical = scores.lexical_scores(claim, [passage for _, passage in pairs])
+    # A debunk's conclusion shares fewer words with the claim than its retelling does.
+    promise = [
+        max(score, 0.5) if passage == one.matched else score * (2 if score > _MIN_LEXICAL and refutes(passage) else 1)
+        for score, (one, passage) in zip(lexical, pairs, strict=True)
+    ]
+    taken: Counter[Candidate] = Counter()
+    shortlist = []
+    for at in sorted(range(len(pairs)), key=lambda at: -promise[at]):
+        candidate, passage = pairs[at]
+        if promise[at] < _MIN_LEXICAL or len(shortlist) == _SCORED:
+            break
+        if taken[candidate] < _PASSAGES_PER_DOCUMENT and is_english(passage):
+            taken[candidate] += 1
+            shortlist.append((candidate, passage, lexical[at]))
+    return shortlist
+
+
+def _most_promising_first(scored: tuple[Candidate, EvidenceItem]) -> float:
+    candidate, item = scored
+    return -(item.reliability + item.relevance + (0.25 if candidate.review or refutes(item.quote) else 0))
+
+
+def _how_telling(item: EvidenceItem) -> tuple[bool, float]:
+    """A page that both retells a claim and refutes it is against it."""
+    return item.p_contradicts > 0.5 and refutes(item.quote), item.relevance * max(item.p_supports, item.p_contradicts)
+
+
+def _same_words(passage: str, other: str) -> bool:
+    """Nearly identical. Sharing most words is not enough: the rest may be the number that differs."""
+    first, second = shingles(passage), shingles(other)
+    return is_copy(first | second, first & second)

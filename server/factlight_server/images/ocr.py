@@ -1,0 +1,26 @@
+"""The text in a picture, read on this machine by the ONNX models that come with RapidOCR."""
+
+import threading
+from functools import cache
+from typing import Any
+
+from PIL import Image
+
+_MIN_SCORE = 0.7
+_one_at_a_time = threading.Lock()
+
+
+@cache
+def _reader() -> Any:
+    from rapidocr import RapidOCR
+
+    options = {"Global.log_level": "error", "Global.text_score": _MIN_SCORE, "Global.use_cls": False}
+    # By default a small picture is enlarged until its shorter side is long, which makes a banner enormous.
+    return RapidOCR(params=options | {"Det.limit_type": "max", "Det.limit_side_len": 960})
+
+
+def read_picture_text(picture: Image.Image) -> str:
+    if min(picture.size) < 16:
+        return ""
+    with _one_at_a_time:
+        return " ".join(_reader()(picture).txts or ())

@@ -1,0 +1,65 @@
+"""Opening images within limits, and telling copies of one."""
+
+import base64
+import io
+
+from PIL import Image, ImageOps
+
+from factlight_server.errors import InvalidInput
+
+_CODECS = ("JPEG", "PNG", "WEBP", "GIF")
+_MAX_PIXELS = 50_000_000
+_MAX_SIDE = 1280
+# Of 64 bits. Rescaling and recompressing change a few; unrelated pictures differ in about 32.
+_MAX_DIFFERING_BITS = 8
+_MIN_CONTRAST = 16
+
+
+def bytes_of(data_url: str) -> bytes:
+    try:
+        return base64.b64decode(data_url.partition(";base64,")[2])
+    except ValueError as error:
+        raise InvalidInput("`image` is not a base64 data URL.") from error
+
+
+def open_picture(data: bytes) -> Image.Image:
+    """Reads the header alone, so a small file that unpacks to a huge picture is refused at once."""
+    too_large = InvalidInput(f"The image has more than the limit of {_MAX_PIXELS // 10**6} million pixels.")
+    try:
+        picture = Image.open(io.BytesIO(data), formats=_CODECS)
+    except Image.DecompressionBombError as error:
+        raise too_large from error
+    except (OSError, ValueError) as error:
+        raise InvalidInput("The image is not a JPEG, PNG, WebP or GIF.") from error
+    if picture.width * picture.height > _MAX_PIXELS:
+        raise too_large
+    return picture
+
+
+def load_picture(data: bytes) -> Image.Image:
+    """Upright, in RGB, on white, and no larger than is needed."""
+    picture = open_picture(data)
+    try:
+        picture.thumbnail((_MAX_SIDE, _MAX_SIDE))
+        upright = ImageOps.exif_transpose(picture).convert("RGBA")
+    except (OSError, ValueError, SyntaxError) as error:
+        raise InvalidInput("The image is damaged.") from error
+    return Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB")
+
+
+def as_jpeg(picture: Image.Image) -> bytes:
+    file = io.BytesIO()
+    picture.save(file, "JPEG", quality=88)
+    return file.getvalue()
+
+
+def fingerprint(picture: Image.Image) -> str | None:
+    """The perceptual hash. A blank picture has none, or it would match every other blank one."""
+    import imagehash
+
+    levels = [level for level, count in enumerate(picture.convert("L").histogram()) if count]
+    return str(imagehash.phash(picture)) if levels[-1] - levels[0] >= _MIN_CONTRAST else None
+
+
+def is_same_picture(one: str, other: str) -> bool:
+    return (int(one, 16) ^ int(other, 16)).bit_count() <= _MAX_DIFFERING_BITS

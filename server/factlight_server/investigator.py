@@ -1,0 +1,121 @@
+"""Runs the evidence stage: gathers from the caller, the library and the web, and has each claim weighed."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from msgspec.structs import replace
+
+from factlight import Claim, ImageReport, Notice, Triple, WeighedClaim
+from factlight_server.errors import InvalidInput
+from factlight_server.evidence.candidates import Candidate, independent_of
+from factlight_server.evidence.claim import claims_with_image, further_claims
+from factlight_server.evidence.rule import shipped_rule
+from factlight_server.evidence.scores import lexical_scores, meaning
+from factlight_server.evidence.stage import conclude
+from factlight_server.evidence.weighing import Scales
+from factlight_server.images import pictures
+from factlight_server.images.ocr import read_picture_text
+from factlight_server.images.report import image_report
+from factlight_server.language import is_english
+from factlight_server.outlets.ratings import RateOutlet
+from factlight_server.runtime.catalog import ENCODER, STANCE
+from factlight_server.runtime.models import Models
+from factlight_server.search.source import Findings
+from factlight_server.search.vision import Sighting
+from factlight_server.search.web import Search, Web
+from factlight_server.store.library import Library
+from factlight_server.subject import Subject
+
+_MAX_TRIPLES = 10
+
+
+@dataclass(frozen=True)
+class Investigation:
+    # The main claim first. Empty if it is in a language that the models do not know.
+    claims: list[WeighedClaim]
+    image: ImageReport | None
+    warnings: list[Notice]
+
+
+class Investigator:
+    def __init__(self, models: Models, library: Library | None, web: Web, rate: RateOutlet) -> None:
+        self._models = models
+        self._library = library
+        self._web = web
+        self._rate = rate
+
+    async def investigate(self, subject: Subject, main: Claim) -> Investigation:
+        search = self._web.begin()
+        claims = [main, *further_claims(subject, main)]
+        looking = asyncio.create_task(self._examine_image(subject, search))
+        try:
+            if subject.kind == "claim" and (image := (await looking)[0]):
+                claims = claims_with_image(subject, claims, image.text)
+                search.deadline = self._web.begin().deadline
+            context = "" if claims[0].origin == "caller" else subject.text[:500]
+            if claims[0].text and not is_english(f"{claims[0].text} {context}"):
+                claims = []
+            found = await asyncio.gather(*(self._find(subject, search, one, one is claims[0]) for one in claims))
+            image, image_pages, warnings = await looking
+        finally:
+            looking.cancel()
+
+        weighed: list[WeighedClaim] = []
+        for claim, findings in zip(claims, found, strict=True):
+            findings.documents += image_pages
+            first_id = 1 + sum(len(earlier.evidence.items) for earlier in weighed)
+            weighed.append(await self._weigh(subject, claim, findings, first_id, bool(search.failures)))
+        return Investigation(weighed, image, warnings + search.warnings)
+
+    async def _find(self, subject: Subject, search: Search, claim: Claim, is_main: bool) -> Findings:
+        if subject.private or not claim.text:
+            return Findings()
+        return await self._web.find(search, claim.text, with_graphs=is_main)
+
+    async def _weigh(
+        self, subject: Subject, claim: Claim, found: Findings, first_id: int, failed: bool
+    ) -> WeighedClaim:
+        documents = [Candidate.of(document, "caller") for document in subject.documents] + found.documents
+        if self._library and claim.text and not await asyncio.to_thread(self._library.is_empty):
+            encoder, library = await self._models.load(ENCODER), self._library
+            documents += await asyncio.to_thread(lambda: library.search(claim.text, meaning(encoder.run(claim.text))))
+        items = []
+        if claim.text and (candidates := await asyncio.to_thread(independent_of, subject, documents)):
+            scales = Scales(await self._models.load(ENCODER), await self._models.load(STANCE), self._rate)
+            items = await asyncio.to_thread(scales.weigh, claim.text, candidates, first_id)
+        evidence = replace(conclude(items, shipped_rule()), triples=_most_relevant(claim.text, found.triples))
+        return WeighedClaim(
+            claim=claim, evidence=replace(evidence, rule="search_failed") if failed and not items else evidence
+        )
+
+    async def _examine_image(
+        self, subject: Subject, search: Search
+    ) -> tuple[ImageReport | None, list[Candidate], list[Notice]]:
+        """The report, the pages that carry the image, and any warning."""
+        if not subject.image:
+            return None, [], []
+        try:
+            picture = await asyncio.to_thread(pictures.load_picture, pictures.bytes_of(subject.image))
+        except InvalidInput as error:
+            return None, [], [Notice("image_not_checked", f"{error} Only the words were examined.")]
+        seen = Sighting() if subject.private else await self._web.examine(search, pictures.as_jpeg(picture))
+        text = seen.text or await asyncio.to_thread(read_picture_text, picture)
+        if self._library and (fingerprint := await asyncio.to_thread(pictures.fingerprint, picture)):
+            seen.pages += await asyncio.to_thread(self._library.with_picture, fingerprint)
+        return (
+            await asyncio.to_thread(image_report, seen.entities, text, seen.pages, subject.url, self._rate),
+            seen.pages,
+            [],
+        )
+
+
+def _most_relevant(claim: str, triples: Sequence[Triple]) -> list[Triple]:
+    """Those that share words with the claim, then each entity's leading ones in turn."""
+    shared = lexical_scores(claim, [f"{triple.relation} {triple.object}" for triple in triples])
+    places = {triple.url: count() for triple in triples}
+    order = [
+        (-score, next(places[triple.url]), at) for at, (score, triple) in enumerate(zip(shared, triples, strict=True))
+    ]
+    return [triples[at] for *_, at in sorted(order)[:_MAX_TRIPLES]]
