@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 from support.fake_llm import FakeLlm
+from support.fake_sources import FakeSources
 from support.product import ROOT, SMALL_LLM, Product
 
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
@@ -52,3 +53,15 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("needs the public data sets")
     return folder
+
+
+@pytest.fixture(scope="session")
+def _fake_sources():
+    with FakeSources() as fakes:
+        yield fakes
+
+
+@pytest.fixture
+def sources(_fake_sources):
+    _fake_sources.reset()
+    return _fake_sources

@@ -78,13 +78,13 @@ def test_calibrated_bounds_keep_their_error_rate_on_new_rows():
 
     def sample():
         fake = draw.random(4000) < 0.5
-        return fake, draw.normal(np.where(fake, 1, -1), 1)
+        return fake, np.column_stack([draw.normal(np.where(fake, 1, -1), 1), draw.normal(size=len(fake))])
 
     fake, margins = sample()
     thresholds = calibrate([Article("set", "", "", bool(label), "") for label in fake], margins, 0.05, 0.0025)
     fake, margins = sample()
-    scores = np.array([p_fake(margin, thresholds) for margin in margins])
-    assert thresholds.scale == pytest.approx(2, abs=0.2)
+    scores = np.array([p_fake(*margin, thresholds) for margin in margins])
+    assert (thresholds.scale, thresholds.word_scale) == pytest.approx((2, 0), abs=0.2)
     assert fake[scores < thresholds.real_below].mean() == pytest.approx(0.05, abs=0.02)
     assert fake[scores > thresholds.fake_above].mean() == pytest.approx(0.95, abs=0.02)
 

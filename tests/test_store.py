@@ -1,20 +1,38 @@
+import numpy as np
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.migration import MigrationContext
 from hypothesis import given
 from hypothesis import strategies as st
+from sqlalchemy import create_engine
 
-from factlight import Document
 from factlight_server.errors import UserError
+from factlight_server.evidence.candidates import Candidate
+from factlight_server.files.documents import Holding
 from factlight_server.store.database import open_database
 from factlight_server.store.library import Library
+from factlight_server.store.revision import revision
 from factlight_server.store.schema import metadata
+
+# With no meaning, only the words can match.
+NO_MEANING = np.zeros(4, np.float32)
+
+
+def add(library, *texts):
+    holdings = [Holding(Candidate("", None, None, text, "library")) for text in texts]
+    return library.add("notes", holdings, lambda passages: [NO_MEANING] * len(passages))
+
+
+def found(library, claim):
+    return [document.text for document in library.search(claim, NO_MEANING)]
 
 
 @pytest.fixture(scope="module")
 def filled(tmp_path_factory):
     library = Library(open_database(tmp_path_factory.mktemp("home")))
-    library.add("notes", [Document(text="The bridge reopened."), Document(text="Ferry fares are rising.")])
+    add(library, "The bridge reopened.", "Ferry fares are rising.")
     return library
 
 
@@ -32,15 +50,27 @@ def test_a_newer_database_is_refused_untouched(tmp_path):
 
 
 def test_adding_a_file_again_replaces_its_documents_and_changes_the_version(tmp_path):
-    library = Library(open_database(tmp_path))
-    assert library.add("notes", [Document(text="The bridge closed.")])
-    before = library.version()
-    assert not library.add("notes", [Document(text="The bridge closed.")])
-    assert library.add("notes", [Document(text="The bridge reopened.")])
-    assert [document.text for document in library.search("bridges")] == ["The bridge reopened."]
-    assert library.version() != before
+    library = Library(store := open_database(tmp_path))
+    assert add(library, "The bridge closed.")
+    before = revision(store)
+    assert not add(library, "The bridge closed.")
+    assert add(library, "The bridge reopened.")
+    assert found(library, "bridges") == ["The bridge reopened."]
+    assert revision(store) != before
 
 
 @given(st.text() | st.sampled_from(['"', "NEAR(a b)", "text: NOT *", "'; DROP TABLE checks; --"]))
 def test_a_claim_is_never_read_as_query_syntax(filled, noise):
-    assert "The bridge reopened." in [document.text for document in filled.search(f"bridge {noise}")]
+    assert "The bridge reopened." in found(filled, f"bridge {noise}")
+
+
+def test_a_library_of_the_first_format_is_still_searched(tmp_path):
+    config = Config()
+    config.set_main_option("script_location", "factlight_server.store:migrations")
+    with create_engine(f"sqlite:///{tmp_path}/factlight.sqlite").begin() as connection:
+        config.attributes["connection"] = connection
+        command.upgrade(config, "0001")
+        connection.exec_driver_sql("INSERT INTO library_files VALUES (1, 'notes', '')")
+        connection.exec_driver_sql("INSERT INTO library_documents VALUES (1, 1, '', NULL, NULL, 'The bridge shut.')")
+        connection.exec_driver_sql("INSERT INTO library_passages VALUES (1, 1, 'The bridge shut.')")
+    assert found(Library(open_database(tmp_path)), "bridge") == ["The bridge shut."]

@@ -86,7 +86,7 @@ def _parser() -> argparse.ArgumentParser:
     option("--leave-out", action="append", default=[], metavar="PUBLISHER", help="use only for calibration")
     option("--calibration-share", type=_share, help="share of rows held out (default: 0.14)")
     option("--error-rate", type=_share, help="how often a sure screen may be wrong (default: 0.05)")
-    option("--false-alarm-rate", type=_share, help="share of an all-real file called fake (default: 0.0025)")
+    option("--false-alarm-rate", type=_share, help="share of an all-real file called fake (default: 0.003)")
     option("--seed", type=int)
 
     option = targets.add_parser("stance", help="tune the stance model; the same command resumes").add_argument

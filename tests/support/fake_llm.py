@@ -40,6 +40,7 @@ class FakeLlm(Loopback):
             self.may_judge.wait(120)
         values = {
             "claim": "",
+            "city": "Paris",
             "question": f"What is known of point {len(self.asked)}?",
             "answer": "The first source speaks to it.",
             "evidence": [1],

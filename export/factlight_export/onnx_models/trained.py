@@ -1,5 +1,6 @@
 """`factlight export`: a trained classifier, adapter or whole, as a model folder."""
 
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from factlight_export.onnx_models.convert import convert
 from factlight_export.onnx_models.staging import staged
 from factlight_server.errors import InvalidInput
 from factlight_server.runtime.manifest import Manifest, read_manifest
+from factlight_server.screen import word_model
 
 
 def export_trained(trained: Path, out: Path, tolerance: float | None = None) -> None:
@@ -25,6 +27,8 @@ def export_trained(trained: Path, out: Path, tolerance: float | None = None) -> 
 
 def convert_trained(trained: Path, manifest: Manifest, folder: Path, tolerance: float | None = None) -> None:
     convert(*load_trained(trained, manifest), manifest, folder, tolerance)
+    if (trained / word_model.FILE).exists():
+        shutil.copy(trained / word_model.FILE, folder)
 
 
 def load_trained(trained: Path, manifest: Manifest, attention: str = "eager") -> tuple[Any, Any]:

@@ -6,39 +6,48 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
-from factlight_export.text.dataset import Article
+from factlight_export.text.dataset import Article, is_ordinary
 from factlight_server.runtime.manifest import ScreenThresholds
 
 
 def calibrate(
-    articles: Sequence[Article], margins: Sequence[float], error_rate: float, false_alarm_rate: float
+    articles: Sequence[Article], margins: Sequence[tuple[float, float]], error_rate: float, false_alarm_rate: float
 ) -> ScreenThresholds:
-    """Files with real rows only are easy, and would flatter the error rate. They bound false alarms instead."""
-    margin, fake = np.array(margins), np.array([article.fake for article in articles])
-    groups_with_fakes = {article.group for article in articles if article.fake}
-    ordinary = np.array([article.group not in groups_with_fakes for article in articles])
-    mixed = ~ordinary if not fake[~ordinary].all() else np.ones_like(ordinary)
+    """`margins` are the transformer's and the word model's.
 
-    platt = LogisticRegression(C=100).fit(margin[mixed, None], fake[mixed])
-    p_fake = platt.predict_proba(margin[:, None])[:, 1]
-    fake_above = 1 - _sure_below(1 - p_fake[mixed], ~fake[mixed], error_rate)
+    Files with real rows only are easy, and would flatter the error rate. They bound false alarms instead.
+    """
+    margin, fake = np.array(margins), np.array([article.fake for article in articles])
+    ordinary = np.array(is_ordinary(articles))
+    platt = LogisticRegression().fit(margin[~ordinary], fake[~ordinary])
+    p_fake = platt.predict_proba(margin)[:, 1]
+    p_mixed, fake = p_fake[~ordinary], fake[~ordinary]
+
+    fake_above = 1 - _sure_below(1 - p_mixed, ~fake, error_rate)
     if ordinary.any():
         fake_above = max(fake_above, float(np.quantile(p_fake[ordinary], 1 - false_alarm_rate, method="higher")))
+    # A wrong accusation is the worse error, so `fake` keeps the rate alone, and `real` gets what it leaves over.
+    real_below = _sure_below(p_mixed, fake, error_rate, also_wrong=~fake[p_mixed > fake_above])
+    scale, word_scale = (round(float(weight), 4) for weight in platt.coef_[0])
     return ScreenThresholds(
-        scale=round(float(platt.coef_[0, 0]), 4),
+        scale=scale,
+        word_scale=word_scale,
         bias=round(float(platt.intercept_[0]), 4),
-        real_below=round(_sure_below(p_fake[mixed], fake[mixed], error_rate), 4),
+        real_below=round(real_below, 4),
         fake_above=round(fake_above, 4),
         error_rate=error_rate,
     )
 
 
-def _sure_below(doubt: NDArray[np.float64], wrong: NDArray[np.bool_], error_rate: float) -> float:
-    """The widest bound under which errors stay within the rate.
+def _sure_below(
+    doubt: NDArray[np.float64], wrong: NDArray[np.bool_], error_rate: float, also_wrong: NDArray[np.bool_] | None = None
+) -> float:
+    """The widest bound under which errors stay within the rate, counting any sure answers given elsewhere.
 
     One more error than seen is counted, so that a handful of lucky rows proves nothing.
     """
     order = np.argsort(doubt)
-    errors = (np.cumsum(wrong[order]) + 1) / (np.arange(len(order)) + 2)
-    within = doubt[order][(errors <= error_rate) & (doubt[order] < 0.5)]
+    errors, answers = (0, 0) if also_wrong is None else (also_wrong.sum(), len(also_wrong))
+    rates = (errors + np.cumsum(wrong[order]) + 1) / (answers + np.arange(len(order)) + 2)
+    within = doubt[order][(rates <= error_rate) & (doubt[order] < 0.5)]
     return float(within[-1]) if len(within) else 0.0

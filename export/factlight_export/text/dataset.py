@@ -43,6 +43,13 @@ def read_articles(paths: Sequence[Path]) -> list[Article]:
     return articles
 
 
+def is_ordinary(articles: Sequence[Article]) -> list[bool]:
+    """Whether each comes from a file of real rows alone, where other files have rows of both kinds."""
+    with_fakes = {article.group for article in articles if article.fake}
+    has_mixed_file = any(not article.fake and article.group in with_fakes for article in articles)
+    return [has_mixed_file and article.group not in with_fakes for article in articles]
+
+
 def split(
     articles: Sequence[Article], calibration_share: float, left_out_publishers: Sequence[str]
 ) -> tuple[list[Article], list[Article]]:

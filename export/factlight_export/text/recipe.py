@@ -21,5 +21,5 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     left_out_publishers: tuple[str, ...] = ()
     calibration_share: float = 0.14
     error_rate: float = 0.05
-    false_alarm_rate: float = 0.0025
+    false_alarm_rate: float = 0.003
     seed: int = 0

@@ -20,6 +20,7 @@ from factlight_export.text.calibration import calibrate
 from factlight_export.text.dataset import Article, group_name, read_articles, split
 from factlight_export.text.model import LABELS, trainable_classifier
 from factlight_export.text.recipe import Recipe
+from factlight_export.text.word_fitting import fit_word_model
 from factlight_server.errors import InvalidInput
 from factlight_server.runtime.catalog import SCREEN
 from factlight_server.runtime.manifest import Manifest, write_manifest
@@ -40,9 +41,11 @@ def train_text(files: Sequence[Path], recipe: Recipe, out: Path) -> None:
     fit(model, plan_batches(training, tokenizer, recipe), recipe.learning_rate, out / "checkpoint.pt")
 
     manifest = _save(model, tokenizer, recipe, out)
-    margins = _served_margins(out, manifest, held_out)
+    (words := fit_word_model(training, recipe.weights)).save(out)
+    word_margins = [words.margin(row.title, row.text) for row in held_out]
+    margins = list(zip(_served_margins(out, manifest, held_out), word_margins, strict=True))
     thresholds = calibrate(held_out, margins, recipe.error_rate, recipe.false_alarm_rate)
-    right = [(p_fake(margin, thresholds) > 0.5) == row.fake for margin, row in zip(margins, held_out, strict=True)]
+    right = [(p_fake(*margin, thresholds) > 0.5) == row.fake for margin, row in zip(margins, held_out, strict=True)]
     accuracy = sum(right) / len(right)
     manifest = replace(manifest, thresholds=thresholds)
     write_manifest(out, manifest.with_figures(calibration_rows=len(held_out), calibration_accuracy=accuracy))

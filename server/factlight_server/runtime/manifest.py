@@ -11,9 +11,13 @@ _FILE = "manifest.json"
 
 
 class ScreenThresholds(msgspec.Struct, frozen=True, kw_only=True):
-    """p_fake is sigmoid(scale * (fake logit - real logit) + bias); the screen is sure beyond the two bounds."""
+    """The screen is sure beyond the two bounds of p_fake.
+
+    p_fake is sigmoid(scale * (fake logit - real logit) + word_scale * the word model's margin + bias).
+    """
 
     scale: float
+    word_scale: float = 0
     bias: float
     real_below: float
     fake_above: float

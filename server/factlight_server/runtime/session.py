@@ -16,6 +16,7 @@ Floats = NDArray[np.float32]
 
 class TextModel:
     def __init__(self, folder: Path, threads: int = 0) -> None:
+        self.folder = folder
         self.manifest = read_manifest(folder)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads

@@ -5,6 +5,9 @@ In the training data some names go with one label, and a checker must not judge 
 
 import re
 
+SOMEONE = "Morgan"
+SOME_PARTY = "Party"
+
 _FIRST = """Al Alexandria Andrew Angela Barack Ben Bernie Bill Boris Chris Chuck Dick Donald Elizabeth Emmanuel
 Gavin George Harry Hillary Ilhan Ivanka Jeb Jeff Jill Joe John Joseph Justin Kamala Keir Kevin Lindsey Marco
 Maxine Melania Michelle Mike Mitch Mitt Nancy Newt Nikki Paul Pete Rand Rick Rishi Ron Ronald Rudy Sarah Ted
@@ -27,4 +30,4 @@ _PARTY = re.compile(rf"(?=[RDG])\b(?:{_any_of('Republican Democratic Democrat De
 
 
 def mask_names(text: str) -> str:
-    return _PARTY.sub("Party", _POLITICIAN.sub("Morgan", text))
+    return _PARTY.sub(SOME_PARTY, _POLITICIAN.sub(SOMEONE, text))

@@ -8,6 +8,7 @@ from factlight_server.runtime.manifest import ScreenThresholds
 from factlight_server.runtime.session import TextModel
 from factlight_server.screen.abstention import reason_to_abstain
 from factlight_server.screen.text import screen_input
+from factlight_server.screen.word_model import word_model_in
 from factlight_server.subject import Subject
 
 
@@ -16,15 +17,17 @@ def fake_margin(model: TextModel, title: str, text: str) -> float:
     return float(logits["fake"] - logits["real"])
 
 
-def p_fake(margin: float, thresholds: ScreenThresholds) -> float:
-    return 0.5 + 0.5 * math.tanh((thresholds.scale * margin + thresholds.bias) / 2)
+def p_fake(margin: float, word_margin: float, thresholds: ScreenThresholds) -> float:
+    logit = thresholds.scale * margin + thresholds.word_scale * word_margin + thresholds.bias
+    return 0.5 + 0.5 * math.tanh(logit / 2)
 
 
 def screen(model: TextModel, subject: Subject) -> Screen:
     thresholds = model.manifest.thresholds
     if thresholds is None:
         raise InvalidInput("FACTLIGHT_SCREEN_MODEL must name a folder made by `factlight export`.")
-    probability = p_fake(fake_margin(model, subject.title, subject.text), thresholds)
+    word_margin = word_model_in(model.folder).margin(subject.title, subject.text) if thresholds.word_scale else 0
+    probability = p_fake(fake_margin(model, subject.title, subject.text), word_margin, thresholds)
     verdict: Verdict = "uncertain"
     abstention = reason_to_abstain(subject)
     if abstention is None:

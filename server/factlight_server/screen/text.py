@@ -3,11 +3,13 @@
 import re
 import unicodedata
 
-from factlight_server.screen.names import mask_names
+from factlight_server.screen.names import SOME_PARTY, SOMEONE, mask_names
 
 # More than any model's window holds; cutting first keeps the cost of a long page flat.
 _READ_CHARS = 2400
 _TITLE_CHARS = 250
+_WORD_MODEL_CHARS = 4000
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*")
 
 # Each crawl has its own punctuation and page furniture, which a model would learn in place of the writing.
 _PUNCTUATION = (
@@ -32,3 +34,9 @@ def _clean(text: str) -> str:
 def screen_input(title: str, text: str) -> str:
     """The headline, a line break, then the opening of the article."""
     return f"{_clean(title[:_TITLE_CHARS])}\n{_clean(text[:_READ_CHARS])}".strip()
+
+
+def nameless_text(title: str, text: str) -> str:
+    """More of the article, with one sign for every name within a sentence."""
+    cleaned = f"{_clean(title[:_TITLE_CHARS])} . {_clean(text[:_WORD_MODEL_CHARS])}"
+    return _NAME.sub("N", cleaned.replace(SOMEONE, "").replace(SOME_PARTY, ""))

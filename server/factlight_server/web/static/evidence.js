@@ -7,8 +7,20 @@ import { day, named, t } from "./strings.js";
 
 /** @param {Source} source */
 export function ratingOf(source) {
-  const rating = named("rating", source.satire ? "satire" : (source.rating ?? "unknown"));
-  return source.origin ? `${rating} (${source.origin})` : rating;
+  return named("rating", source.satire ? "satire" : (source.rating ?? "unknown"));
+}
+
+/** What each list says, so that a reader can see who disagrees. @param {Source} source */
+export function ratersOf({ ratings = [] }) {
+  return ratings.map(({ rating, origin, date }) => t("report.ratedBy", { rating: named("rating", rating), origin, date: day(date) }));
+}
+
+/** A document's outlet, rating, date and how it was found. @param {Pick<EvidenceItem, "source" | "date" | "origin">} found */
+export function drawProvenance({ source, date, origin }) {
+  const about = [source?.domain, source && ratingOf(source), date ? day(date) : t("report.undated"), named("origin", origin)];
+  const line = about.filter(Boolean).join(" · ");
+  if (!source?.ratings?.length) return h("p", { class: "quiet" }, line);
+  return h("details", { class: "quiet" }, h("summary", {}, line), ...ratersOf(source).map((said) => h("p", {}, said)));
 }
 
 /** Text in which each marker such as [2] leads to its source. @param {string} text @param {number[]} cited */
@@ -21,7 +33,7 @@ export function withCitations(text, cited = []) {
 function citation(id) {
   const reveal = () => {
     const item = document.getElementById(`source-${id}`);
-    item?.closest("details")?.setAttribute("open", "");
+    for (let part = item?.closest("details"); part; part = part.parentElement?.closest("details")) part.open = true;
     item?.focus();
   };
   return button(id, reveal, { class: "citation", "aria-label": t("report.source", { id }) });
@@ -40,19 +52,13 @@ export function drawEvidence(items) {
 
 /** @param {EvidenceItem} item */
 function drawItem(item) {
-  const about = [
-    item.source?.domain,
-    item.source && ratingOf(item.source),
-    item.date ? day(item.date) : t("report.undated"),
-    named("origin", item.origin),
-  ];
   const title = item.title || item.source?.domain || t("report.source", { id: item.id });
   return h(
     "li",
     { id: `source-${item.id}`, tabindex: "-1" },
     h("p", { class: "title" }, h("span", { class: "citation" }, String(item.id)), " ", link(item.url, title)),
     h("blockquote", { dir: "auto" }, item.quote),
-    h("p", { class: "quiet" }, about.filter(Boolean).join(" · ")),
+    drawProvenance(item),
   );
 }
 

@@ -2,7 +2,8 @@
 
 import { asApiError } from "./api.js";
 import { button, fill, h, link, slot } from "./dom.js";
-import { drawEvidence, drawPanel, ratingOf, withCitations } from "./evidence.js";
+import { drawEvidence, drawPanel, ratersOf, ratingOf, withCitations } from "./evidence.js";
+import { drawBackground, drawImage, drawOtherClaims } from "./findings.js";
 import { claimEditor, correctionForm } from "./forms.js";
 import { dateAndTime, t } from "./strings.js";
 import { chip, lookOf } from "./verdict.js";
@@ -46,8 +47,10 @@ export function mountReport(root, actions) {
   const title = h("h1", { dir: "auto" });
   const verdict = h("div", { class: "verdict", role: "status" });
   const [reasons, claim, evidence, panel, about] = [h("div"), h("section"), h("div"), h("section"), h("div")];
+  const [others, image, background] = [h("section"), h("section"), h("section")];
   const controls = h("p", { class: "actions" }, toEvidence, toPanel, again, editor.opener, correction.opener);
-  fill(root, title, verdict, reasons, claim, controls, editor.form, correction.form, notice, evidence, panel, about);
+  fill(root, title, verdict, reasons, claim, controls, editor.form, correction.form, notice);
+  root.append(evidence, others, image, panel, background, about);
 
   const show = {
     title: slot(title, drawTitle),
@@ -55,6 +58,9 @@ export function mountReport(root, actions) {
     reasons: slot(reasons, drawReasons),
     claim: slot(claim, drawClaim),
     evidence: slot(evidence, drawEvidence),
+    others: slot(others, drawOtherClaims),
+    image: slot(image, drawImage),
+    background: slot(background, drawBackground),
     panel: slot(panel, drawPanel),
     about: slot(about, drawAbout),
   };
@@ -67,6 +73,9 @@ export function mountReport(root, actions) {
     show.reasons({ justification, confidence, warnings });
     show.claim(check.claim?.text);
     show.evidence(check.evidence?.items ?? []);
+    show.others(check.other_claims ?? []);
+    show.image(check.image);
+    show.background(check.evidence?.triples ?? []);
     show.panel(check.panel);
     show.about({ source, screen, basis, checked_at });
     const done = check.status !== "running";
@@ -102,6 +111,7 @@ function drawAbout({ source, screen, basis, checked_at }) {
     ...(screen && basis !== "screen" ? [h("h2", {}, t("report.writing")), h("p", {}, writing)] : []),
     source && h("h2", {}, t("report.outlet")),
     source && h("p", {}, `${source.domain}: ${ratingOf(source)}. `, t("report.outletNote")),
+    ...(source ? ratersOf(source) : []).map((said) => h("p", { class: "quiet" }, said)),
     h("p", { class: "quiet checked" }, t("report.checkedAt", { when: dateAndTime(checked_at) })),
   ];
 }

@@ -1,0 +1,175 @@
+"""Each outside source against its fake."""
+
+import json
+import threading
+import time
+from datetime import date
+
+import pytest
+from support.fake_sources import CLAIM, DENIAL, KEY, SERVICES
+from support.loopback import Reply
+
+from factlight_server.errors import InvalidInput
+from factlight_server.evidence.words import names
+from factlight_server.search.web import Web
+from factlight_server.settings import Settings, read_settings
+
+NAMES = [service.__name__ for service in SERVICES]
+DAY = date(2026, 3, 4)
+
+
+@pytest.fixture
+async def ask(sources):
+    """Asks one source, through a `Web` that lasts for the test."""
+    webs = {}
+
+    async def asking(name, claim=CLAIM, **settings):
+        web = webs.setdefault(name, Web(Settings(**sources.settings | {"sources": name} | settings)))
+        search = web.begin()
+        if name == "google_vision":
+            seen = await web.examine(search, claim.encode())
+            return seen.pages, seen.entities, search
+        found = await web.find(search, claim, with_graphs=True)
+        return found.documents, found.triples, search
+
+    yield asking
+    for web in webs.values():
+        await web.close()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "day"),
+    [
+        ("wikipedia", DENIAL, None),
+        ("tavily", DENIAL, DAY),
+        ("brave", DENIAL, DAY),
+        ("searxng", DENIAL, DAY),
+        ("google_fact_check", f"Claim: {CLAIM} Rating: False", DAY),
+    ],
+)
+@pytest.mark.parametrize("claim", [CLAIM, f"{CLAIM} " * 40], ids=["short", "long"])
+async def test_documents_come_as_plain_text_with_their_date(ask, name, text, day, claim):
+    documents, _, search = await ask(name, claim)
+    assert search.failures == {}
+    assert [document.date for document in documents if text in document.text] == [day]
+
+
+@pytest.mark.parametrize(
+    ("name", "facts"),
+    [
+        ("wikidata", [("inception", "1889"), ("owner", "Valley Council (from 1974-04)")]),
+        ("dbpedia", [("description", "A road bridge.")]),
+        ("google_graph", [("description", "A road bridge.")]),
+    ],
+)
+async def test_graphs_give_triples(ask, name, facts):
+    _, triples, _ = await ask(name)
+    assert [(one.subject, one.relation, one.object) for one in triples] == [("Harrowmere Bridge", *f) for f in facts]
+
+
+@pytest.mark.parametrize("name", NAMES)
+async def test_nothing_found_is_no_failure(ask, sources, name):
+    sources.empty = True
+    documents, others, search = await ask(name)
+    assert (documents, others, search.warnings) == ([], [], []) and sources.asked
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize(
+    "reply",
+    [Reply("<h1>Bad gateway</h1>", 502), Reply({"error": KEY}, 403), "<html>", b'{"results": [', []],
+    ids=range(5),
+)
+async def test_a_broken_reply_is_a_warning_that_holds_no_key(ask, sources, name, reply):
+    sources.fault = lambda _: reply
+    *_, search = await ask(name)
+    assert list(search.failures) == [name] and KEY not in search.warnings[0].message
+
+
+@pytest.mark.parametrize(
+    ("name", "reply"),
+    [
+        ("wikipedia", {"error": {"code": "maxlag", "info": "Waiting."}}),
+        ("wikidata", {"error": {"code": "maxlag", "info": "Waiting."}}),
+        ("searxng", {"results": [], "unresponsive_engines": [["engine", "timeout"]]}),
+        ("google_vision", {"responses": [{"error": {"code": 3, "message": "bad image"}}]}),
+    ],
+)
+async def test_an_error_sent_with_status_200_is_a_failure_and_is_not_cached(ask, sources, name, reply):
+    sources.fault = lambda _: reply
+    assert (await ask(name))[2].failures
+    sources.reset()
+    assert not (await ask(name))[2].failures
+
+
+@pytest.mark.parametrize(
+    ("name", "reply"),
+    [
+        *[(name, Reply(status=429, headers={"Retry-After": "39"})) for name in NAMES],
+        ("tavily", Reply({"error": {"code": "limit", "retry_after_seconds": 60}}, 429)),
+        ("brave", Reply(status=429, headers={"X-RateLimit-Reset": "60, 99999"})),
+    ],
+)
+async def test_a_throttled_source_is_left_alone_for_as_long_as_it_asks(ask, sources, name, reply):
+    sources.fault = lambda _: reply
+    for claim in (CLAIM, "The Skerry Ferry sank."):
+        assert "is limiting requests" in (await ask(name, claim))[2].warnings[0].message
+    assert len(sources.asked) == 1
+
+
+async def test_a_short_pause_is_waited_out_and_the_answer_is_cached(ask, sources):
+    times = []
+    sources.fault = lambda _: (
+        times.append(time.monotonic()) or (Reply(status=429, headers={"Retry-After": "1"}) if len(times) == 1 else None)
+    )
+    for _ in range(2):
+        assert (await ask("tavily"))[0]
+    assert len(times) == 2 and times[1] - times[0] >= 1
+
+
+async def test_wikimedias_allowance_depends_on_a_contact_and_is_shared(ask, sources):
+    for number in range(8):
+        *_, search = await ask("wikipedia,wikidata", f"The Bridge Number{number} fell.", contact=None)
+    assert len(sources.asked) == 10 and search.failures.keys() == {"wikipedia", "wikidata"}
+    await ask("wikipedia")
+    assert "(operator@factlight.example)" in sources.services["wikipedia"].asked[-1].headers["User-Agent"]
+
+
+async def test_sources_that_hang_are_named_and_the_others_results_are_kept(ask, sources):
+    release = threading.Event()
+    sources.fault = lambda asked: None if asked.method == "POST" else release.wait(60) and {}
+    documents, _, search = await ask("tavily,brave,wikipedia", search_seconds=2)
+    release.set()
+    assert [document.origin for document in documents] == ["tavily"]
+    assert "Brave Search did not answer in time; Wikipedia did not answer in time" in search.warnings[0].message
+
+
+async def test_a_results_page_gives_passages_a_date_and_its_fact_check_but_not_its_own_address(ask, sources):
+    review = {"@type": ["ClaimReview"], "claimReviewed": CLAIM, "reviewRating": {"alternateName": "False"}}
+    body = "Engineers walked the whole length of the bridge on Wednesday and found nothing amiss with it. " * 4
+    sources.page = f"""<html><head><link rel="canonical" href="https://www.reuters.com/story">
+    <meta property="article:published_time" content="2026-03-02T09:00:00Z">
+    <script type="application/ld+json">{json.dumps({"@graph": [review]})}</script></head>
+    <body><article><p>{body}</p></article></body></html>"""
+    (page, rated), _, _ = await ask("tavily")
+    assert (page.url, page.date) == (f"{sources.site.url}/story", date(2026, 3, 2))
+    assert DENIAL in page.text and "found nothing amiss" in page.text
+    assert rated.review == (CLAIM, "False")
+
+
+async def test_a_result_at_a_private_address_is_not_fetched(ask, sources):
+    (document,), _, _ = await ask("tavily", fetch_private_addresses=False)
+    assert document.text == DENIAL and sources.site.asked == []
+
+
+def test_which_sources_are_on():
+    assert read_settings({"FACTLIGHT_BRAVE_KEY": "k"}).source_names == ["wikipedia", "wikidata", "tavily", "brave"]
+    assert read_settings({"FACTLIGHT_BRAVE_KEY": "k", "FACTLIGHT_OFFLINE": "1"}).source_names == []
+    assert read_settings({"FACTLIGHT_SOURCES": "DBpedia, wikipedia"}).source_names == ["dbpedia", "wikipedia"]
+    with pytest.raises(InvalidInput, match="needs FACTLIGHT_SEARXNG_URL"):
+        read_settings({"FACTLIGHT_SOURCES": "searxng"})
+
+
+def test_names_in_a_claim():
+    claim = "Yesterday in March, President Ada Quill said the Bank of Skerry left Harrowmere."
+    assert names(claim) == ["Ada Quill", "Bank of Skerry", "Harrowmere", "Yesterday"]
