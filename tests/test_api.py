@@ -104,7 +104,7 @@ def test_a_deleted_check_is_gone_from_the_store_and_the_cache(server):
         (b"{}", "Nothing to check"),
         (b'{"title": "   "}', "Nothing to check"),
         (b'{"title": 5}', "`title`"),
-        (b'{"title": "a\\ud800"}', "surrogate"),
+        (b'{"title": "a\\ud800 and more"}', "surrogate"),
         (b'{"title": "a", "depth": "deep"}', "`depth`"),
         (json.dumps({"title": "a" * 2001}).encode(), "2000"),
         (b'{"title": "a", "evidence": [{"text": "b", "date": "03/04/2026"}]}', "may be 2026-03-04 or 2026-04-03"),

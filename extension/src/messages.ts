@@ -74,7 +74,10 @@ export function problemOf(error: unknown): Problem {
 }
 
 function caller<Messages extends Handlers>(send: (message: object) => Promise<unknown>) {
-  return async <Name extends keyof Messages>(name: Name, ...[argument]: Parameters<Messages[Name]>) => {
+  return async <Name extends keyof Messages>(
+    name: Name,
+    ...[argument]: Parameters<Messages[Name]>
+  ): Promise<Awaited<ReturnType<Messages[Name]>>> => {
     const reply = (await send({ name, argument })) as Reply<Awaited<ReturnType<Messages[Name]>>>;
     if (!reply || reply.problem) throw asApiError(reply?.problem);
     return reply.value;

@@ -5,7 +5,9 @@ from functools import cache
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 # A short English claim full of foreign names is often ranked as another language, but English stays close.
-_CLOSE_TO_BEST = 0.2
+_CLOSE_TO_BEST = 0.12
+# Any short English text that names Nigeria is taken for Nigerian Pidgin.
+_ENGLISH = ("en", "pcm")
 
 
 @cache
@@ -15,4 +17,4 @@ def _identifier() -> LanguageIdentifier:
 
 def is_english(text: str) -> bool:
     ranked = _identifier().rank(text[:600])
-    return bool(dict(ranked)["en"] >= _CLOSE_TO_BEST * ranked[0][1])
+    return bool(sum(share for language, share in ranked if language in _ENGLISH) >= _CLOSE_TO_BEST * ranked[0][1])

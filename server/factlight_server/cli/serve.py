@@ -66,6 +66,7 @@ async def _serve(service: Service, listener: socket.socket) -> None:
         signal.signal(number, lambda *_: main.get_loop().call_soon_threadsafe(main.cancel))
     with suppress(asyncio.CancelledError):
         async with service.running():
+            listener.listen()
             print(f"Factlight is serving on http://{f'[{host}]' if ':' in host else host}:{port}", flush=True)
             await _Server(service).serve([listener])
             # uvicorn raises the signal again as it returns; let that land before the clean-up starts.

@@ -16,8 +16,9 @@ function typedAddress(id: string): URL | undefined {
 }
 
 async function testConnection(): Promise<void> {
-  const status = byId("connection-status");
-  status.textContent = say("testing");
+  // A new element, so that an earlier test's late result goes nowhere.
+  const status = h("span", {}, say("testing"));
+  fill(byId("connection-status"), status);
   const api = await connect();
   try {
     // Health needs no key, so it takes a second call to try that.

@@ -12,12 +12,19 @@ export function ratingOf(source) {
 
 /** What each list says, so that a reader can see who disagrees. @param {Source} source */
 export function ratersOf({ ratings = [] }) {
-  return ratings.map(({ rating, origin, date }) => t("report.ratedBy", { rating: named("rating", rating), origin, date: day(date) }));
+  return ratings.map(({ rating, origin, date }) =>
+    t("report.ratedBy", { rating: named("rating", rating), origin, date: day(date) }),
+  );
 }
 
 /** A document's outlet, rating, date and how it was found. @param {Pick<EvidenceItem, "source" | "date" | "origin">} found */
 export function drawProvenance({ source, date, origin }) {
-  const about = [source?.domain, source && ratingOf(source), date ? day(date) : t("report.undated"), named("origin", origin)];
+  const about = [
+    source?.domain,
+    source && ratingOf(source),
+    date ? day(date) : t("report.undated"),
+    named("origin", origin),
+  ];
   const line = about.filter(Boolean).join(" · ");
   if (!source?.ratings?.length) return h("p", { class: "quiet" }, line);
   return h("details", { class: "quiet" }, h("summary", {}, line), ...ratersOf(source).map((said) => h("p", {}, said)));

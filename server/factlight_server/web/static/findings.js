@@ -17,7 +17,8 @@ export function drawOtherClaims(claims) {
       {},
       h("p", { dir: "auto" }, claim.text),
       h("p", {}, chip(look(STATES[evidence.verdict]))),
-      evidence.items.length > 0 && h("details", {}, h("summary", {}, t("report.itsEvidence")), ...drawEvidence(evidence.items)),
+      evidence.items.length > 0 &&
+        h("details", {}, h("summary", {}, t("report.itsEvidence")), ...drawEvidence(evidence.items)),
     ),
   );
   return rows.length ? [h("h2", {}, t("report.otherClaims")), h("ul", { class: "rows" }, ...rows)] : [];
@@ -29,13 +30,23 @@ export function drawImage(image) {
   const matches = image.matches.map((match) =>
     h("li", {}, h("p", { class: "title" }, link(match.url, match.title || match.url)), drawProvenance(match)),
   );
-  return [h("h2", {}, t("report.image")), h("p", {}, image.summary), matches.length > 0 && h("ul", { class: "sources" }, ...matches)];
+  return [
+    h("h2", {}, t("report.image")),
+    h("p", {}, image.summary),
+    matches.length > 0 && h("ul", { class: "sources" }, ...matches),
+  ];
 }
 
 /** @param {Triple[]} triples */
 export function drawBackground(triples) {
   const facts = triples.map(({ subject, relation, object, url, origin }) =>
-    h("li", {}, link(url, subject), `, ${relation}: ${object} `, h("span", { class: "quiet" }, named("origin", origin))),
+    h(
+      "li",
+      {},
+      link(url, subject),
+      `, ${relation}: ${object} `,
+      h("span", { class: "quiet" }, named("origin", origin)),
+    ),
   );
   const heading = h("summary", {}, h("h2", {}, t("report.background")));
   const note = h("p", { class: "quiet" }, t("report.backgroundNote"));
