@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import socket
 
 import pytest
 from marionette_driver.addons import Addons
@@ -19,8 +20,11 @@ INSIDE = "return document.querySelector(arguments[0])?.shadowRoot.querySelector(
 
 @pytest.fixture
 def firefox(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
     browser = Marionette(
-        port=0,
+        port=port,
+        app="fxdesktop",
         bin=shutil.which(os.environ.get("FIREFOX", "firefox")),
         headless=True,
         app_args=["--remote-allow-system-access"],
