@@ -8,7 +8,7 @@ from factlight_server.panel.grounding import grounded
 
 CONTRADICTED = conclude([item("against"), item("against", number=2)], RULE)
 CONTESTED = conclude([item("against"), item("against", number=2), item("for", number=3)], RULE)
-THIN = conclude([item("against", 0.35), item("neither", number=2)], RULE)
+THIN = conclude([item("against", 0.3), item("neither", 0.8, number=2)], RULE)
 
 
 @pytest.mark.parametrize(

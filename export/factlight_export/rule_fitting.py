@@ -20,15 +20,16 @@ from factlight_server.settings import Settings, read_settings
 
 Case = tuple[str, list[EvidenceItem]]
 
+# The floors keep a passage that is shown as for or against at least plausibly so.
 _GRID = {
-    "supports_from": (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9),
-    "contradicts_from": (0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98),
-    "relevant_from": (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5),
-    "high_from": (0.5, 0.55, 0.6, 0.65, 0.7, 0.75),
-    "margin": (0.2, 0.3, 0.4, 0.5, 0.6, 0.8),
-    "enough": (0.3, 0.35, 0.4, 0.45, 0.5, 0.6),
+    "supports_from": (0.5, 0.6, 0.7),
+    "contradicts_from": (0.35, 0.4, 0.5, 0.6, 0.7),
+    "relevant_from": (0.3, 0.35, 0.4, 0.45, 0.5),
+    "high_from": (0.55, 0.6, 0.65, 0.7),
+    "real_from": (0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6),
+    "fake_up_to": (0, -0.05, -0.1, -0.15, -0.2, -0.3, -0.4),
 }
-_MAX_FALSE_ALARMS = 0.07
+_MAX_FALSE_ALARMS = 0.1
 
 
 def fit_rule_on(files: Sequence[Path], out: Path) -> None:

@@ -72,6 +72,8 @@ class EvidenceItem(Struct, frozen=True, kw_only=True):
     stance: str
     p_supports: float
     p_contradicts: float
+    # Whether the passage calls something false in so many words.
+    refutes: bool = False
     relevance: float
     scores: Scores
     reliability: float
@@ -88,7 +90,7 @@ class Triple(Struct, frozen=True, kw_only=True):
 
 
 class Evidence(Struct, frozen=True, kw_only=True):
-    """The evidence stage. `rule` names the case of the decision rule that applied."""
+    """The evidence stage. `rule` names the case that applied; `support` and `contradiction` run from 0 to 1."""
 
     verdict: Verdict
     confidence: int

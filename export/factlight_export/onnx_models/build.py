@@ -6,10 +6,10 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from factlight_export.hub import download
-from factlight_export.onnx_models.convert import CLASSIFIER, ENCODER, convert
+from factlight_export.onnx_models.convert import ENCODER, convert
 from factlight_export.onnx_models.staging import staged
 from factlight_export.onnx_models.trained import convert_trained
 from factlight_server.errors import UserError
@@ -44,32 +44,20 @@ def build(spec: ModelSpec, models: Path) -> None:
         lock.release()
 
 
-def _manifest(spec: ModelSpec, task: str, max_tokens: int, labels: list[str] | None = None) -> Manifest:
+def _manifest(spec: ModelSpec, task: str, max_tokens: int) -> Manifest:
     return Manifest(
         task=task,
         base=spec.base,
         revision=spec.revision,
         licence=spec.licence,
         version=spec.version,
-        labels=labels or [],
         max_tokens=max_tokens,
     )
 
 
-def _build_screen(spec: ModelSpec, _source: Path, folder: Path) -> None:
+def _build_tuned(spec: ModelSpec, _source: Path, folder: Path) -> None:
     weights = SHIPPED_WEIGHTS / spec.name
     convert_trained(weights, read_manifest(weights), folder)
-
-
-def _build_stance(spec: ModelSpec, source: Path, folder: Path) -> None:
-    model = AutoModelForSequenceClassification.from_pretrained(source)
-    labels = [label.lower() for _, label in sorted(model.config.id2label.items())]
-    convert(
-        model,
-        AutoTokenizer.from_pretrained(source),
-        _manifest(spec, CLASSIFIER, _PASSAGE_TOKENS, labels),
-        folder,
-    )
 
 
 def _build_encoder(spec: ModelSpec, source: Path, folder: Path) -> None:
@@ -88,4 +76,4 @@ def _build_llm(spec: ModelSpec, source: Path, folder: Path) -> None:
     write_manifest(folder, _manifest(spec, "text-generation", context))
 
 
-_BUILDERS = {"screen": _build_screen, "stance": _build_stance, "encoder": _build_encoder, "llm": _build_llm}
+_BUILDERS = {"screen": _build_tuned, "stance": _build_tuned, "encoder": _build_encoder, "llm": _build_llm}

@@ -10,6 +10,9 @@ import msgspec
 from factlight import EvidenceItem, Verdict
 from factlight_server.evidence.scores import credibility
 
+# A rumour is retold many times and debunked once.
+_REFUTATION_WEIGHT = 3
+
 
 class Rule(msgspec.Struct, frozen=True, kw_only=True):
     """The thresholds that `factlight train rule` fits."""
@@ -18,10 +21,11 @@ class Rule(msgspec.Struct, frozen=True, kw_only=True):
     supports_from: float
     contradicts_from: float
     relevant_from: float
-    # The paper's alpha_h, gamma and eta.
+    # The reliability from which a highly rated outlet's passage is decisive: the paper's alpha_h.
     high_from: float
-    margin: float
-    enough: float
+    # Bounds on support minus contradiction: the paper's gamma, on each side.
+    real_from: float
+    fake_up_to: float
     # How often each case was right on the fitting data, in percent.
     confidence: dict[str, int] = {}
 
@@ -38,14 +42,10 @@ def shipped_rule() -> Rule:
     return msgspec.json.decode((files(__package__) / "rule.json").read_bytes(), type=Rule)
 
 
-def is_relevant(item: EvidenceItem, rule: Rule) -> bool:
-    return item.relevance >= rule.relevant_from
-
-
 def side_of(item: EvidenceItem, rule: Rule) -> str:
     """NLI models call unrelated passages contradictions, so only a relevant passage takes a side."""
-    if is_relevant(item, rule):
-        if item.p_contradicts >= rule.contradicts_from:
+    if item.relevance >= rule.relevant_from:
+        if item.p_contradicts >= max(rule.contradicts_from, item.p_supports):
             return "contradicts"
         if item.p_supports >= rule.supports_from:
             return "supports"
@@ -57,28 +57,33 @@ def is_credible(item: EvidenceItem) -> bool:
 
 
 def decide(items: Sequence[EvidenceItem], rule: Rule) -> Decision:
-    """The paper's cases overlap and leave gaps. Here conflict and thin evidence come first; a gap is uncertain."""
-    sides = [(side_of(item, rule), item) for item in items]
-    pro, con = ([item for side, item in sides if side == wanted] for wanted in ("supports", "contradicts"))
-    support, contradiction = (sum(item.reliability for item in side) for side in (pro, con))
+    """The paper's cases overlap and leave gaps. Here conflict comes first, and a gap is uncertain."""
+    counted = [item for item in items if is_credible(item) and item.relevance >= rule.relevant_from]
+    support, contradiction = _shares(counted)
+    lead = support - contradiction
+    pro, con = ([item for item in counted if side_of(item, rule) == side] for side in ("supports", "contradicts"))
     high_pro, high_con = (any(_is_high(item, rule) for item in side) for side in (pro, con))
-    credible_pro, credible_con = (sum(item.reliability for item in side if is_credible(item)) for side in (pro, con))
+    vetoed = high_con or any(item.refutes for item in con)
     cases: list[tuple[bool, Verdict, str]] = [
         (not items, "uncertain", "no_evidence"),
-        (high_pro and high_con, "uncertain", "conflict"),
-        (support + contradiction < rule.enough, "uncertain", "thin"),
-        # One strong source outranks weaker ones, but not a greater weight of them.
-        (high_pro and credible_pro > credible_con, "real", "strong_support"),
-        (high_con and credible_con > credible_pro, "fake", "strong_contradiction"),
-        (high_pro or high_con, "uncertain", "conflict"),
-        (credible_pro - credible_con >= rule.margin, "real", "support"),
-        (credible_con - credible_pro >= rule.margin, "fake", "contradiction"),
-        (bool(pro) and not credible_pro and not con, "uncertain", "weak_support"),
+        (high_pro and high_con and not any(item.refutes for item in con), "uncertain", "conflict"),
+        (bool(con) and lead <= rule.fake_up_to, "fake", "strong_contradiction" if high_con else "contradiction"),
+        (bool(pro) and lead >= rule.real_from and not vetoed, "real", "strong_support" if high_pro else "support"),
         (bool(pro and con), "uncertain", "conflict"),
+        (not pro and not con and any(side_of(item, rule) == "supports" for item in items), "uncertain", "weak_support"),
         (True, "uncertain", "thin"),
     ]
     verdict, case = next((verdict, case) for applies, verdict, case in cases if applies)
     return Decision(verdict, case, support, contradiction)
+
+
+def _shares(items: Sequence[EvidenceItem]) -> tuple[float, float]:
+    """Weighted means, where the paper has sums: with sums, ten search results always find some support."""
+    weights = [item.reliability * item.relevance**2 * (_REFUTATION_WEIGHT if item.refutes else 1) for item in items]
+    total = sum(weights) or 1
+    support = sum(weight * item.p_supports for weight, item in zip(weights, items, strict=True))
+    contradiction = sum(weight * item.p_contradicts for weight, item in zip(weights, items, strict=True))
+    return support / total, contradiction / total
 
 
 def _is_high(item: EvidenceItem, rule: Rule) -> bool:

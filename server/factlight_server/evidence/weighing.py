@@ -11,7 +11,7 @@ from factlight_server.debunks import is_debunking_title, is_hearsay, refutes
 from factlight_server.evidence import scores
 from factlight_server.evidence.candidates import Candidate, is_copy, shingles
 from factlight_server.evidence.reviews import stance_of_review
-from factlight_server.evidence.stance import Stance, stance_of
+from factlight_server.evidence.stance import stance_of
 from factlight_server.evidence.words import passages
 from factlight_server.language import is_english
 from factlight_server.outlets.ratings import RateOutlet
@@ -43,9 +43,7 @@ class Scales:
             # Syndicated copies count once. Two fact-checkers' ratings of one claim are no copies.
             if not candidate.review and any(_same_words(item.quote, other.quote) for other in read):
                 continue
-            stance = self._stance(claim, item.quote, candidate)
-            item = replace(item, p_supports=round(stance.p_supports, 3), p_contradicts=round(stance.p_contradicts, 3))
-            read.append(item)
+            read.append(item := self._with_stance(claim, item, candidate))
             page = page_key(candidate.url) or candidate.text
             pages[page] = max(pages.get(page, item), item, key=_how_telling)
         kept = sorted(pages.values(), key=lambda item: -item.reliability)[:_KEPT]
@@ -85,14 +83,24 @@ class Scales:
                 scored.append((candidate, item))
         return scored
 
-    def _stance(self, claim: str, passage: str, document: Candidate) -> Stance:
+    def _with_stance(self, claim: str, item: EvidenceItem, document: Candidate) -> EvidenceItem:
         if document.review:
-            return stance_of_review(self.nli, claim, document.review)
-        stance = stance_of(self.nli, passage=passage, claim=claim)
-        # A debunk opens by retelling the claim, and says that it is false in its title or further down.
-        if not refutes(claim) and (is_hearsay(passage) or is_debunking_title(document.title or "")):
-            return Stance(0.0, stance.p_contradicts)
-        return stance
+            supports, contradicts = stance_of_review(self.nli, claim, document.review)
+            explicit = contradicts > supports
+        else:
+            supports, contradicts = stance_of(self.nli, passage=item.quote, claim=claim)
+            explicit = refutes(item.quote) and not refutes(claim)
+            if explicit:
+                # What looks like support in a refutation is mostly its retelling of the claim.
+                supports, contradicts = 0.0, contradicts + supports / 2
+            elif not refutes(claim) and (is_hearsay(item.quote) or _is_debunk(document)):
+                supports = 0.0
+        return replace(item, p_supports=round(supports, 3), p_contradicts=round(contradicts, 3), refutes=explicit)
+
+
+def _is_debunk(document: Candidate) -> bool:
+    """A debunk opens by retelling the claim, and says that it is false in its title or further down."""
+    return is_debunking_title(document.title or "")
 
 
 def _shortlist(claim: str, candidates: Sequence[Candidate]) -> list[tuple[Candidate, str, float]]:
@@ -123,7 +131,7 @@ def _most_promising_first(scored: tuple[Candidate, EvidenceItem]) -> float:
 
 def _how_telling(item: EvidenceItem) -> tuple[bool, float]:
     """A page that both retells a claim and refutes it is against it."""
-    return item.p_contradicts > 0.5 and refutes(item.quote), item.relevance * max(item.p_supports, item.p_contradicts)
+    return item.refutes and item.p_contradicts > 0.4, item.relevance * max(item.p_supports, item.p_contradicts)
 
 
 def _same_words(passage: str, other: str) -> bool:
