@@ -155,6 +155,14 @@ def test_the_stance_of_hard_cases(nli, passage, side):
     assert side != "against" or stance.p_contradicts > 0.5
 
 
+def test_a_denial_by_the_accused_does_not_make_the_report_false(server, llm):
+    report = [{"text": "Mayor Ada Quill was arrested for bribery on Monday. She denies the charges."}]
+    check = server.finish(
+        kind="claim", title="Mayor Ada Quill was arrested for bribery.", evidence=report, depth="evidence"
+    )
+    assert check.verdict == "real"
+
+
 def test_syndicated_copies_count_once(server, llm):
     wire = "The Harrowmere Bridge did not collapse on Tuesday night, the county's engineers said after an inspection."
     copies = [

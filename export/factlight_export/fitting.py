@@ -93,5 +93,5 @@ def _halve_frozen_weights(model: Any) -> None:
 def _has_fast_bfloat16(device: torch.device) -> bool:
     """In hardware bfloat16 trains about three times faster; emulated, it is far slower."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return bool(torch.cpu._is_avx512_bf16_supported())

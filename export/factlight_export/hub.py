@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from huggingface_hub import snapshot_download
-from tqdm import tqdm
+from tqdm.auto import tqdm
 
 from factlight_server.errors import UserError
 
@@ -15,7 +15,8 @@ class _NoBar(tqdm):  # type: ignore[type-arg]
     """In place of the count of files, which shows even when all are cached. Each download keeps its own bar."""
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options | {"disable": True})
+        options["disable"] = True
+        super().__init__(*arguments, **options)
 
 
 def download(base: str, revision: str | None) -> Path:

@@ -12,10 +12,9 @@ _DEBUNKING_TITLE = re.compile(
 _REFUTATION = re.compile(
     r"\b(?:falsely|wrongly|incorrectly|erroneous(?:ly)?|debunk\w*|hoax|fabricated|baseless|unfounded|untrue"
     r"|doctored|bogus|myth|misleading|satirical|no (?:credible |scientific )?(?:evidence|record|proof|truth)"
-    r"|not true|(?:is|are|was|were|rated?|rating:?|verdict:?)(?: \w+)? (?:wrong|inaccurate|incorrect)"
-    r"|false|fake|contrary to|not the case|never (?:said|happened|made)|did(?: not|n.t) say|no such|denie[ds]|refut\w+"
-    r"|overstat\w+|exaggerat\w+|distort\w*|misrepresent\w*|out of context|conspiracy theor\w+|[md]isinformation"
-    r"|satire|morphed|unsubstantiated)\b",
+    r"|not true|(?:is|are|was|were|rated?|rating:?|verdict:?)(?: \w+)? (?:false|fake|wrong|inaccurate|incorrect)"
+    r"|(?:false|fake) (?:claim|rumou?r|report|story|post|quote|news)s?|contrary to|not the case|no such"
+    r"|never (?:said|happened)|did(?: not|n.t) say|misrepresent\w*|out of context|morphed|unsubstantiated)\b",
     re.IGNORECASE,
 )
 _HEARSAY = re.compile(

@@ -94,7 +94,7 @@ class Jobs:
         work = asyncio.create_task(self._advance(subject, check), context=Context())
         self._running.add(work)
         try:
-            while not work.done() and await asyncio.to_thread(self._checks.get, check_id):
+            while not work.done() and await asyncio.to_thread(self._checks.fingerprint, check_id) is not None:
                 await asyncio.wait([work], timeout=_WATCH_SECONDS)
         finally:
             work.cancel()

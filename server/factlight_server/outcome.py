@@ -30,9 +30,9 @@ def failed(check: Check, notice: Notice) -> Check:
 
 
 def after_screen(subject: Subject, check: Check) -> Check:
-    assert check.screen
     if check.source and check.source.satire:
         check = warned(check, _SATIRE)
+    assert check.screen
     reason = check.screen.abstention.code if check.screen.abstention else None
     # Later stages have nothing to work on in a page that is no article.
     answered = check.screen.sure or reason == "not_an_article"

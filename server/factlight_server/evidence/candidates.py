@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date as Date
 
 from factlight import Document
 from factlight_server.evidence.words import words
@@ -20,7 +20,7 @@ _COPIED_SHARE = 0.6
 class Candidate:
     url: str
     title: str | None
-    date: date | None
+    date: Date | None
     text: str
     origin: str
     # A search engine's excerpt, whose page is worth fetching.
@@ -30,12 +30,12 @@ class Candidate:
     matched: str | None = None
 
     @classmethod
-    def of_review(cls, review: Review, url: str, title: str | None, day: date | None, origin: str) -> "Candidate":
+    def of_review(cls, review: Review, url: str, title: str | None, day: Date | None, origin: str) -> "Candidate":
         return cls(url, title, day, f"Claim: {review.claim} Rating: {review.rating}", origin, review=review)
 
     @classmethod
     def of(cls, document: Document, origin: str) -> "Candidate":
-        published = date.fromisoformat(document.date) if document.date else None
+        published = Date.fromisoformat(document.date) if document.date else None
         return cls(document.url, document.title, published, document.text[:READ_CHARS], origin)
 
 

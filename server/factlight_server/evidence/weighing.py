@@ -90,17 +90,14 @@ class Scales:
         else:
             supports, contradicts = stance_of(self.nli, passage=item.quote, claim=claim)
             explicit = refutes(item.quote) and not refutes(claim)
-            if explicit:
-                # What looks like support in a refutation is mostly its retelling of the claim.
-                supports, contradicts = 0.0, contradicts + supports / 2
-            elif not refutes(claim) and (is_hearsay(item.quote) or _is_debunk(document)):
-                supports = 0.0
+            if not refutes(claim):
+                supports *= 0 if explicit or is_hearsay(item.quote) else 0.5 if _is_debunk(document) else 1
         return replace(item, p_supports=round(supports, 3), p_contradicts=round(contradicts, 3), refutes=explicit)
 
 
 def _is_debunk(document: Candidate) -> bool:
     """A debunk opens by retelling the claim, and says that it is false in its title or further down."""
-    return is_debunking_title(document.title or "")
+    return is_debunking_title(document.title or "") or refutes(document.text[:4000])
 
 
 def _shortlist(claim: str, candidates: Sequence[Candidate]) -> list[tuple[Candidate, str, float]]:
@@ -113,7 +110,7 @@ def _shortlist(claim: str, candidates: Sequence[Candidate]) -> list[tuple[Candid
         for score, (one, passage) in zip(lexical, pairs, strict=True)
     ]
     taken: Counter[Candidate] = Counter()
-    shortlist = []
+    shortlist: list[tuple[Candidate, str, float]] = []
     for at in sorted(range(len(pairs)), key=lambda at: -promise[at]):
         candidate, passage = pairs[at]
         if promise[at] < _MIN_LEXICAL or len(shortlist) == _SCORED:

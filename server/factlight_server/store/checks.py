@@ -51,7 +51,8 @@ class Checks:
 
     def fingerprint(self, check_id: str) -> str | None:
         with self._engine.connect() as connection:
-            return connection.scalar(select(checks.c.fingerprint).where(checks.c.id == check_id))
+            found: str | None = connection.scalar(select(checks.c.fingerprint).where(checks.c.id == check_id))
+        return found
 
     def recent(self, limit: int) -> list[CheckSummary]:
         query = select(checks.c.result).order_by(checks.c.created_at.desc()).limit(limit)
@@ -72,8 +73,10 @@ class Checks:
 
     def delete(self, check_id: str) -> str | None:
         """The fingerprint of the deleted check, or None if there was none."""
+        statement = delete(checks).where(checks.c.id == check_id).returning(checks.c.fingerprint)
         with self._engine.begin() as connection:
-            return connection.scalar(delete(checks).where(checks.c.id == check_id).returning(checks.c.fingerprint))
+            deleted: str | None = connection.scalar(statement)
+        return deleted
 
 
 def _state(check: Check) -> dict[str, object]:
