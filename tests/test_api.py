@@ -50,7 +50,7 @@ def test_a_depth_runs_every_stage_up_to_it(server, llm, depth):
 def test_no_evidence_means_uncertain_whatever_the_screen_and_the_judge_think(server, llm):
     check = server.finish(**example("miracle-cure", depth="panel"))
     assert (check.screen.verdict, check.panel.judge.verdict) == ("fake", "fake")
-    assert check.verdict == "uncertain"
+    assert (check.verdict, [warning.code for warning in check.warnings]) == ("uncertain", ["web_not_searched"])
 
 
 def test_a_page_and_its_copies_are_no_evidence_for_it(server, llm):

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from support.records import RULE, item
 
 from factlight import Scores
+from factlight_export.rule_fitting import fit_article_bound
 from factlight_server.evidence import scores
 from factlight_server.evidence.claim import plain_claim
 from factlight_server.evidence.rule import decide
@@ -43,6 +44,13 @@ def test_the_decision_rule(items, verdict, case):
 )
 def test_fake_needs_contradicting_evidence(items):
     assert decide(items, RULE).verdict != "fake"
+
+
+def test_the_bound_for_articles_is_tightened_until_few_true_ones_are_accused():
+    lukewarm = [item("against"), item("neither")]
+    assert decide(lukewarm, RULE).verdict == "fake"
+    strict = fit_article_bound(RULE, [lukewarm] * 3 + [[item("for")]] * 97).for_articles()
+    assert (decide(lukewarm, strict).verdict, decide([item("against")], strict).verdict) == ("uncertain", "fake")
 
 
 def test_bm25_is_positive_for_a_match_in_a_tiny_corpus():

@@ -18,7 +18,7 @@ CSV = 'title,label\n"Café shut, owner says",real\nIt’s open,fake\n'
     [
         ("a.csv", CSV.encode()),
         ("A.CSV", CSV.replace("\n", "\r\n").encode("utf-8-sig")),
-        ("a.csv", CSV.encode("utf-16")),
+        ("a.csv", CSV.replace(" ", "\xa0").encode("utf-16")),
         ("a.csv", CSV.encode("cp1252")),
         ("a.csv.gz", gzip.compress(CSV.encode())),
         ("a.csv", "My stories\n\n Headline ;LABEL\nCafé shut, owner says;real\n;\nIt’s open; fake\n".encode()),

@@ -13,6 +13,7 @@ from tqdm import tqdm
 from factlight import EvidenceItem
 from factlight_export.evaluation.metrics import macro_f1
 from factlight_server.checker import Checker
+from factlight_server.errors import InvalidInput
 from factlight_server.evidence.rule import Rule, decide
 from factlight_server.files.requests import request_of
 from factlight_server.files.rows import read_rows
@@ -29,25 +30,39 @@ _GRID = {
     "real_from": (0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6),
     "fake_up_to": (0, -0.05, -0.1, -0.15, -0.2, -0.3, -0.4),
 }
-_MAX_FALSE_ALARMS = 0.1
+_MAX_FALSE_ALARMS = 0.15
+_MAX_ARTICLE_FALSE_ALARMS = 0.02
 
 
 def fit_rule_on(files: Sequence[Path], out: Path) -> None:
-    cases = asyncio.run(weighed_cases(files, read_settings()))
-    rule = fit_rule(cases)
+    """Claims set the thresholds. Real articles, if there are any, set the stricter bound for articles."""
+    cases = asyncio.run(_weighed_cases(files, read_settings()))
+    if not cases["claim"]:
+        raise InvalidInput("There is no claim to fit on: rows need a `title`, a `label` and `evidence`, and no `text`.")
+    rule = fit_article_bound(fit_rule(cases["claim"]), [items for label, items in cases["article"] if label == "real"])
     out.write_bytes(msgspec.json.format(msgspec.json.encode(rule)) + b"\n")
-    print(f"Fitted on {len(cases)} claims: {rule}")
+    print(f"Fitted on {len(cases['claim'])} claims and {len(cases['article'])} articles: {rule}")
 
 
-async def weighed_cases(files: Sequence[Path], settings: Settings) -> list[Case]:
+async def _weighed_cases(files: Sequence[Path], settings: Settings) -> dict[str, list[Case]]:
     rows = [(row.label(), request_of(row)) for path in files for row in read_rows(path)]
     checker = Checker(replace(settings, llm="off"), store=None)
-    cases = []
+    cases = defaultdict(list)
     for label, request in tqdm(rows, "Weighing", mininterval=5):
         check = [state async for state in checker.run(replace(request, depth="evidence", private=True))][-1]
         if check.evidence and label != "satire":
-            cases.append((label, check.evidence.items))
+            cases[check.kind].append((label, check.evidence.items))
+    await checker.close()
     return cases
+
+
+def fit_article_bound(rule: Rule, real_articles: Sequence[list[EvidenceItem]]) -> Rule:
+    for bound in np.arange(rule.fake_up_to, -1.01, -0.05):
+        rule = replace(rule, article_fake_up_to=round(float(bound), 2))
+        accused = sum(decide(items, rule.for_articles()).verdict == "fake" for items in real_articles)
+        if accused <= _MAX_ARTICLE_FALSE_ALARMS * len(real_articles):
+            break
+    return rule
 
 
 def fit_rule(cases: Sequence[Case]) -> Rule:

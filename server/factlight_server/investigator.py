@@ -67,6 +67,9 @@ class Investigator:
             findings.documents += image_pages
             first_id = 1 + sum(len(earlier.evidence.items) for earlier in weighed)
             weighed.append(await self._weigh(subject, claim, findings, first_id, bool(search.failures)))
+        if weighed and not weighed[0].evidence.items and (subject.private or not self._web.sources):
+            cause = "the check is private" if subject.private else "the server asks no outside source"
+            warnings.append(Notice("web_not_searched", f"The web was not searched, because {cause}."))
         return Investigation(weighed, image, warnings + search.warnings)
 
     async def _find(self, subject: Subject, search: Search, claim: Claim, is_main: bool) -> Findings:
@@ -85,7 +88,8 @@ class Investigator:
         if claim.text and (candidates := await asyncio.to_thread(independent_of, subject, documents)):
             scales = Scales(await self._models.load(ENCODER), await self._models.load(STANCE), self._rate)
             items = await asyncio.to_thread(scales.weigh, claim.text, candidates, first_id)
-        evidence = replace(conclude(items, shipped_rule()), triples=_most_relevant(claim.text, found.triples))
+        rule = shipped_rule().for_articles() if subject.kind == "article" and not subject.claim else shipped_rule()
+        evidence = replace(conclude(items, rule), triples=_most_relevant(claim.text, found.triples))
         return WeighedClaim(
             claim=claim, evidence=replace(evidence, rule="search_failed") if failed and not items else evidence
         )

@@ -28,6 +28,11 @@ class Rule(msgspec.Struct, frozen=True, kw_only=True):
     fake_up_to: float
     # How often each case was right on the fitting data, in percent.
     confidence: dict[str, int] = {}
+    # Most articles are true and most doubted claims are not, so it takes more to accuse an article.
+    article_fake_up_to: float = -1
+
+    def for_articles(self) -> "Rule":
+        return msgspec.structs.replace(self, fake_up_to=self.article_fake_up_to)
 
 
 class Decision(NamedTuple):

@@ -78,7 +78,7 @@ def _tidy(record: dict[str, Any]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     # A column under its own name wins over an alias of it.
     for name in sorted(record, key=lambda name: name.strip().lower() not in _ALIASES):
-        value = record[name].strip() if isinstance(record[name], str) else record[name]
+        value = record[name].replace("\xa0", " ").strip() if isinstance(record[name], str) else record[name]
         if value not in ("", None):
             fields[_column(name)] = value
     return fields
