@@ -21,7 +21,7 @@ export default defineConfig({
     name: "Factlight",
     description: "__MSG_description__",
     default_locale: "en",
-    permissions: ["activeTab", "scripting", "storage", "contextMenus"],
+    permissions: ["activeTab", "scripting", "storage", "contextMenus", ...(browser === "firefox" ? ["menus"] : [])],
     host_permissions: ["http://127.0.0.1/*", "http://localhost/*"],
     // Asked for one site at a time: for automatic checks there, or for a server on another machine.
     optional_host_permissions: ANY_SITE,

@@ -13,10 +13,11 @@ settings.load_profile("quick")
 
 
 @pytest.fixture(scope="session")
-def models():
+def models(worker_id):
     """The real models, built once and kept between runs."""
     folder = Path(os.environ.get("FACTLIGHT_TEST_MODELS", ROOT / ".cache" / "models"))
-    command = ["factlight", "build", "screen", "encoder", "stance", "llm"]
+    # Two workers start from opposite ends, and so share the building.
+    command = ["factlight", "build", *["stance", "encoder", "screen", "llm"][:: -1 if worker_id == "gw1" else 1]]
     subprocess.run([*command, "--models", folder, "--llm-model", SMALL_LLM], check=True)
     return folder
 

@@ -93,6 +93,31 @@ def test_a_deleted_check_is_gone_from_the_store_and_the_cache(server):
     assert server.client.check(**story).id != check.id
 
 
+def test_checking_again_answers_the_same_request_from_then_on_unless_something_was_changed(server, llm):
+    story = example("council-budget", title="Budget is approved once more")
+    first = server.client.check(**story)
+    again = server.http.post(f"/v1/checks/{first.id}/recheck", json={}).json()
+    edited = server.http.post(f"/v1/checks/{first.id}/recheck", json={"claim": "Taxes have doubled."}).json()
+    assert server.client.check(**story).id == again["id"] != first.id
+    assert server.client.wait(edited["id"]).claim.text == "Taxes have doubled."
+    assert [check["id"] for check in server.http.get("/v1/checks?limit=2").json()] == [edited["id"], again["id"]]
+
+
+def test_the_last_correction_becomes_a_training_row_and_goes_with_its_check(server):
+    def labels():
+        rows = map(json.loads, server.product.run("feedback").stdout.splitlines())
+        return [row["label"] for row in rows if row["id"] == check.id]
+
+    check = server.client.check(**example("council-budget", refresh=True))
+    server.client.feedback(check, "satire")
+    server.client.feedback(check, "fake", "The vote never took place.")
+    assert labels() == ["fake"] and server.client.get(check) == check
+    server.client.delete(check)
+    assert labels() == []
+    with pytest.raises(NotFound):
+        server.client.feedback(check, "real")
+
+
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
@@ -104,7 +129,7 @@ def test_a_deleted_check_is_gone_from_the_store_and_the_cache(server):
         (b"{}", "Nothing to check"),
         (b'{"title": "   "}', "Nothing to check"),
         (b'{"title": 5}', "`title`"),
-        (b'{"title": "a\\ud800 and more"}', "surrogate"),
+        (b'{"title": "a\\ud800 and more"}', "malformed"),
         (b'{"title": "a", "depth": "deep"}', "`depth`"),
         (json.dumps({"title": "a" * 2001}).encode(), "2000"),
         (b'{"title": "a", "evidence": [{"text": "b", "date": "03/04/2026"}]}', "may be 2026-03-04 or 2026-04-03"),

@@ -142,6 +142,7 @@ def test_a_fact_check_counts_only_for_the_claim_that_it_rates(nli, rated, rating
     ("passage", "side"),
     [
         ("Mayor Ada Quill opened 12 schools in 2021, the town's yearbook shows.", "for"),
+        ("Mayor Ada Quill opened 12 schools in 2021. Her rivals dismiss that as a waste of money.", "for"),
         ("Mayor Ada Quill opened three schools in 2021, the town's yearbook shows.", "against"),
         ("A leaflet boasts that Mayor Ada Quill opened 12 schools in 2021. We checked, and she did not.", "against"),
         ("People online keep saying that Mayor Ada Quill opened 12 schools in 2021.", "not for"),

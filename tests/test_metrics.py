@@ -19,5 +19,11 @@ def test_figures_of_a_worked_example():
     assert all(figure.low <= figure.value <= figure.high for figure in figures.values())
 
 
+def test_the_lead_over_another_system_is_paired():
+    same = [Prediction(gold, verdict, 50, rival=verdict) for gold in ("real", "fake") for verdict in ("real", "fake")]
+    figures = measure(same * 10)
+    assert figures["macro_f1"].low < figures["macro_f1"].high and figures["macro_f1_lead"][:3] == (0, 0, 0)
+
+
 def test_an_interval_has_width_even_with_no_errors():
     assert wilson(0, 100)[:3] == pytest.approx((0, 0, 0.037), abs=0.001)

@@ -7,11 +7,13 @@ import subprocess
 
 import pytest
 import torch
-from support.product import Product, eventually
+from support.product import EXAMPLES, Product, eventually
 from transformers import AutoTokenizer, RobertaConfig, RobertaForSequenceClassification, RobertaModel
 
 from factlight_export import fitting
 from factlight_export.hub import download
+from factlight_export.stance.hard_cases import hard_cases
+from factlight_export.stance.pairs import Pair
 from factlight_server.runtime.catalog import ENCODER, SCREEN
 
 TINY = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
@@ -46,6 +48,43 @@ def test_a_trained_model_is_exported_and_served(folder, product, tmp_path, metho
     assert product.run("export", trained, "--out", served).returncode == 0
     (report,) = product.json_lines("eval", folder / "dev.jsonl", screen_model=served)
     assert report["accuracy"]["value"] >= 0.95
+
+
+def test_hard_cases_change_what_the_label_rests_on():
+    pair = Pair("Ada Quill opened 12 schools in March.", "Ada Quill opened 12 schools in March.", "entailment")
+    other = Pair("It rained.", "Tom Reed sells boats.", "neutral")
+    made = {one for seed in range(30) for one in hard_cases([pair, other], random.Random(seed))}
+    changed = {
+        (one.label, *(part in one.claim for part in ("Ada", " 12 ", "March")))
+        for one in made
+        if one.passage == pair.passage
+    }
+    assert changed == {
+        ("contradiction", True, False, True),
+        ("contradiction", True, True, False),
+        ("neutral", False, True, True),
+        ("neutral", True, True, True),
+    }
+    assert not any("<" in one.passage + one.claim for one in made)
+
+
+def test_a_tuned_stance_model_is_exported_and_served(folder, product, tmp_path):
+    labels = dict(enumerate(["entailment", "neutral", "contradiction"]))
+    base = RobertaForSequenceClassification.from_pretrained(folder / "base", id2label=labels)
+    base.save_pretrained(tmp_path / "nli")
+    AutoTokenizer.from_pretrained(folder / "base").save_pretrained(tmp_path / "nli")
+    rows = [
+        f"Ferry {n} runs.,Ferry {n} is running.,supports\nBus {n} runs.,Bus {n} broke.,contradicts" for n in range(20)
+    ]
+    (tmp_path / "pairs.csv").write_text("\n".join(["claim,evidence,stance", *rows]))
+    done = product.run(
+        "train", "stance", tmp_path / "pairs.csv", "--base", tmp_path / "nli", "--out", tmp_path / "tuned"
+    )
+    assert done.returncode == 0, done.stderr
+    assert "FACTLIGHT_STANCE_MODEL" in product.run("export", tmp_path / "tuned", "--out", tmp_path / "served").stdout
+    (own,) = product.json_lines("check", EXAMPLES / "ferry.json", stance_model=tmp_path / "served")
+    (shipped,) = product.json_lines("check", EXAMPLES / "ferry.json")
+    assert own["evidence"]["support"] != shipped["evidence"]["support"]
 
 
 def test_an_interrupted_run_ends_with_the_same_weights(tmp_path, monkeypatch):

@@ -93,7 +93,7 @@ def _parser() -> argparse.ArgumentParser:
     option("files", nargs="+", type=Path, metavar="FILE", help="rows with `claim`, `evidence` and `stance`")
     option("--out", type=Path, required=True, help="folder for the checkpoint and the trained weights")
     option("--base", help="an NLI model, by hub name or folder (default: DeBERTa-v3-base-mnli-fever-anli)")
-    option("--per-label", type=_positive, default=1800, help="the most rows of each stance to use (default: 1800)")
+    option("--per-label", type=_positive, default=1100, help="the most rows of each stance to use (default: 1100)")
 
     rule = targets.add_parser("rule", help="fit the evidence rule's thresholds")
     rule.add_argument("files", nargs="+", type=Path, metavar="FILE", help="claims with `label` and `evidence`")

@@ -1,5 +1,6 @@
 """The built extension in real Chromium, against the real server."""
 
+import base64
 import io
 import json
 import signal
@@ -54,6 +55,29 @@ def test_an_article_gets_a_badge_and_nothing_else_of_the_page_is_sent(browser, s
     assert sent.pop("image").startswith("data:image/jpeg")
     story = example("council-budget", url=f"{site.url}/story")
     assert sent == story | {"private": True, "background": False, "refresh": False}
+
+
+def test_another_site_is_closed_until_a_click_and_then_gives_even_a_protected_image(browser, site, relay, llm):
+    picture = io.BytesIO()
+    Image.new("RGB", (600, 300), "teal").save(picture, "PNG")
+    site.pages["/lead.png"] = Reply(picture.getvalue(), headers={"Content-Type": "image/png"})
+    image = f"{site.url.replace('127.0.0.1', 'pictures.test')}/lead.png"
+    site.pages["/story"] = article_page(example("council-budget"), f'<img src="{image}" alt="The new town hall">')
+    page = browser.open(f"{site.url.replace('127.0.0.1', 'news.test')}/story")
+    browser.click_icon(page)
+    eventually(lambda: browser.toolbar(page) == "–")
+
+    browser.really_click_icon(page)
+    expect(badge(page)).to_contain_text(READS_REAL)
+    page.reload()
+    expect(badge(page)).to_contain_text(READS_REAL)
+    page.wait_for_timeout(600)
+    browser.choose(page, "checkImage", srcUrl=image)
+    expect(panel(page).get_by_role("heading", name="The image")).to_be_visible()
+    assert relay.sent()[1]["title"] == "The new town hall"
+    for sent in relay.sent():
+        cut = Image.open(io.BytesIO(base64.b64decode(sent["image"].partition(",")[2])))
+        assert cut.crop((3, 3, cut.width - 3, cut.height - 3)).getextrema()[0][1] < 40
 
 
 def test_an_unsure_article_updates_through_a_worker_restart_and_a_reload(browser, site, newsroom, llm):

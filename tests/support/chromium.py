@@ -14,7 +14,8 @@ _BUILT = EXTENSION / ".output" / "chrome-mv3"
 _FLAGS = [
     f"--disable-extensions-except={_BUILT}",
     f"--load-extension={_BUILT}",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    "--enable-unsafe-extension-debugging",
+    "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
     "--no-proxy-server",
     "--disable-quic",
     "--disable-sync",
@@ -60,6 +61,14 @@ class Browser:
     def click_icon(self, page):
         """Toolbars and menus lie outside the page, so their events are raised in the worker."""
         return self.in_worker(page, "const now = Date.now(); chrome.action.onClicked.dispatch(tab); return now")
+
+    def really_click_icon(self, page):
+        """Slower, but this way the browser grants `activeTab`, as it does for a person's click."""
+        session = self.context.browser.new_browser_cdp_session()
+        tabs = session.send("Target.getTargets", {"filter": [{"type": "tab"}]})["targetInfos"]
+        (tab,) = [one["targetId"] for one in tabs if one["url"] == page.url]
+        session.send("Extensions.triggerAction", {"id": self.base.rpartition("/")[2], "targetId": tab})
+        session.detach()
 
     def choose(self, page, item, **click):
         self.in_worker(page, "chrome.contextMenus.onClicked.dispatch(argument, tab)", {"menuItemId": item, **click})

@@ -52,7 +52,14 @@ class Server:
 class Product:
     def __init__(self, home, models):
         self.home = home
-        self._settings = {"home": home, "models": models, "offline": 1, "llm": "off", "llm_model": SMALL_LLM}
+        self._settings = {
+            "home": home,
+            "models": models,
+            "threads": 1,
+            "offline": 1,
+            "llm": "off",
+            "llm_model": SMALL_LLM,
+        }
         self._servers = []
 
     def environment(self, **settings):

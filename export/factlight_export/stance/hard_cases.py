@@ -13,6 +13,7 @@ from importlib.resources import files
 from factlight_export.stance.pairs import Pair
 
 _WORDING = tomllib.loads((files(__package__) / "wording.toml").read_text(encoding="utf-8"))
+_REWORKED_SHARE = 0.6
 _NUMBER = re.compile(r"(?<![\w.,-])\d+(?:,\d{3})*(?:\.\d+)?(?![\w-]|[.,]\d)")
 _NAME = re.compile(r"\b(?!The |In |A )[A-Z][a-z]+ [A-Z][a-z]+\b")
 _MONTH = re.compile(rf"\b(?:{'|'.join(_WORDING['months'])})\b")
@@ -28,6 +29,8 @@ def hard_cases(pairs: Sequence[Pair], draw: random.Random) -> Iterator[Pair]:
     for pair in pairs:
         if pair.label == "entailment":
             yield from _altered(pair, names, draw)
+            if draw.random() < _REWORKED_SHARE and len(pair.passage) < 250:
+                yield _reworked(pair, draw.choice(claims), draw)
 
 
 def _framed(claim: str, other: str, draw: random.Random) -> Pair:
@@ -35,12 +38,26 @@ def _framed(claim: str, other: str, draw: random.Random) -> Pair:
     frame, label, weight = zip(*_FRAMES, strict=True)
     (chosen,) = draw.choices(range(len(frame)), weight)
     parts = {name: draw.choice(options) for name, options in _WORDING.items()}
-    passage = frame[chosen].format(**parts)
+    return Pair(_filled(frame[chosen].format(**parts), claim, other), claim, label[chosen])
+
+
+def _reworked(pair: Pair, other: str, draw: random.Random) -> Pair:
+    """A supporting pair, with the passage debunked or added to, or the claim taken further than the passage goes."""
+    return draw.choice(
+        [
+            Pair(_filled(draw.choice(_WORDING["denial"]), pair.passage, other), pair.claim, "contradiction"),
+            Pair(f"{pair.passage} {draw.choice(_WORDING['aside'])}", pair.claim, "entailment"),
+            Pair(pair.passage, _filled(f"<Claim> {draw.choice(_WORDING['addition'])}.", pair.claim, other), "neutral"),
+        ]
+    )
+
+
+def _filled(wording: str, claim: str, other: str) -> str:
     for name, text in (("claim", claim), ("other", other)):
         words = text.strip(' ."“”')
         inside = words[0].lower() + words[1:] if _FUNCTION_WORD.match(words) else words
-        passage = passage.replace(f"<{name}>", inside).replace(f"<{name.title()}>", words)
-    return Pair(passage, claim, label[chosen])
+        wording = wording.replace(f"<{name}>", inside).replace(f"<{name.title()}>", words)
+    return wording
 
 
 _FRAMES = [
@@ -50,6 +67,7 @@ _FRAMES = [
     ("{hearsay} {confirmation}", "entailment", 8),
     ("{report}", "entailment", 12),
     # Words of refutation alone must not count as a contradiction.
+    ("<Claim>. {aside}", "entailment", 10),
     ("{other_denial}", "neutral", 9),
     ("{other_denial} {report}", "entailment", 5),
 ]

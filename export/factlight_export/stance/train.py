@@ -34,7 +34,7 @@ def train_stance(files: Sequence[Path], out: Path, base: str | None, per_label: 
     pairs = [pair for pair in read_pairs(files) if not is_held_out(pair) and len(pair.passage) <= MAX_PASSAGE_CHARS]
     if not pairs:
         raise InvalidInput(f"There is no pair to train on. A passage may have up to {MAX_PASSAGE_CHARS} characters.")
-    chosen = _balanced(pairs, per_label, draw) + _balanced(list(hard_cases(pairs, draw)), per_label * 2 // 3, draw)
+    chosen = _balanced(pairs, per_label, draw) + _balanced(list(hard_cases(pairs, draw)), per_label, draw)
     print(f"Training on {len(chosen)} pairs, made-up hard cases included.", file=sys.stderr)
 
     revision = None if base else STANCE.revision
