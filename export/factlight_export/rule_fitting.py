@@ -31,6 +31,7 @@ _GRID = {
     "fake_up_to": (0, -0.05, -0.1, -0.15, -0.2, -0.3, -0.4),
 }
 _MAX_FALSE_ALARMS = 0.15
+_MAX_WRONG = 0.15
 _MAX_ARTICLE_FALSE_ALARMS = 0.02
 
 
@@ -66,13 +67,16 @@ def fit_article_bound(rule: Rule, real_articles: Sequence[list[EvidenceItem]]) -
 
 
 def fit_rule(cases: Sequence[Case]) -> Rule:
-    """Coordinate ascent on macro-F1, with a steep price on calling too many true claims fake."""
+    """Coordinate ascent on macro-F1, with a steep price on too many false alarms, and on too many wrong verdicts."""
     gold = np.array([label for label, _ in cases])
 
     def merit(rule: Rule) -> float:
         verdicts = np.array([decide(items, rule).verdict for _, items in cases])
         false_alarms = np.sum((gold == "real") & (verdicts == "fake")) / max(1, np.sum(gold == "real"))
-        return macro_f1(gold, verdicts, set(gold)) - 10 * max(0.0, float(false_alarms) - _MAX_FALSE_ALARMS)
+        decided = (gold != "uncertain") & (verdicts != "uncertain")
+        wrong = np.sum(decided & (gold != verdicts)) / max(1, np.sum(decided))
+        excess = max(0.0, float(false_alarms) - _MAX_FALSE_ALARMS) + max(0.0, float(wrong) - _MAX_WRONG)
+        return macro_f1(gold, verdicts, set(gold)) - 10 * excess
 
     rule = msgspec.convert({name: values[len(values) // 2] for name, values in _GRID.items()}, Rule)
     previous = None
