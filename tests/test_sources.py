@@ -29,7 +29,7 @@ async def ask(sources):
         if name == "google_vision":
             seen = await web.examine(search, claim.encode())
             return seen.pages, seen.entities, search
-        found = await web.find(search, claim, with_graphs=True)
+        found = await web.find(search, claim, entities=claim)
         return found.documents, found.triples, search
 
     yield asking

@@ -1,7 +1,7 @@
 // What the worker, the page's script and the panel say to each other.
 
 import { asApiError } from "@web/api.js";
-import type { Check, CheckRequest, Feedback, Recheck } from "@web/types.js";
+import type { Check, CheckRequest, Feedback, Recheck, Span } from "@web/types.js";
 import type { Look } from "@web/verdict.js";
 import { type Browser, browser } from "wxt/browser";
 
@@ -31,7 +31,14 @@ export type TabState = {
 };
 
 /** All that the page's script gets to know: evidence stays in the panel, which the page cannot read. */
-export type Badge = { pageUrl: string; look: Look; headline: string | null; running: boolean; hidden: boolean };
+export type Badge = {
+  pageUrl: string;
+  look: Look;
+  headline: string | null;
+  running: boolean;
+  hidden: boolean;
+  spans: Span[];
+};
 
 export type PageMessages = {
   locate: () => string;

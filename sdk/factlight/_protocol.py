@@ -50,6 +50,7 @@ class CheckFields(TypedDict, total=False):
     private: bool
     refresh: bool
     background: bool
+    persuasion: bool
 
 
 def http_options(base_url: str | None, api_key: str | None, timeout: float) -> dict[str, Any]:

@@ -42,6 +42,7 @@ class CheckRequest(Struct, frozen=True, kw_only=True, omit_defaults=True):
     private: Annotated[bool, Meta(description="Send nothing to an outside service.")] = False
     refresh: Annotated[bool, Meta(description="Ignore the cache.")] = False
     background: Annotated[bool, Meta(description="Nobody is waiting: let other checks go first.")] = False
+    persuasion: Annotated[bool, Meta(description="Run the panel, and mark persuasion whatever the verdict.")] = False
 
 
 class Recheck(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -50,6 +51,7 @@ class Recheck(Struct, frozen=True, kw_only=True, omit_defaults=True):
     depth: Depth | None = None
     claim: Title | None = None
     private: bool | None = None
+    persuasion: bool | None = None
 
 
 class Feedback(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -77,6 +77,8 @@ class EvidenceItem(Struct, frozen=True, kw_only=True):
     relevance: float
     scores: Scores
     reliability: float
+    # The persona whose question led to the search that found it.
+    asked_by: str | None = None
 
 
 class Triple(Struct, frozen=True, kw_only=True):
@@ -140,12 +142,14 @@ class Exchange(Struct, frozen=True, kw_only=True):
 
 
 class Judgement(Struct, frozen=True, kw_only=True):
-    """The judge's own opinion. `accepted` says whether it became the check's verdict."""
+    """The judge's own opinion, and its uncalibrated confidence. `accepted` says whether it became the verdict."""
 
     verdict: Verdict
-    confidence: int
+    confidence: int | None
     justification: str
     citations: list[int]
+    # What the judge said from its own knowledge. No retrieved source backs it.
+    outside_knowledge: str | None = None
     accepted: bool
 
 
@@ -155,6 +159,46 @@ class Panel(Struct, frozen=True, kw_only=True):
     model: str
     exchanges: list[Exchange]
     judge: Judgement | None = None
+    # The decision before the persuasion analysis, if that led to a second.
+    first_judge: Judgement | None = None
+
+
+class Span(Struct, frozen=True, kw_only=True):
+    """Words that use a persuasion technique. They begin at character `start` of the `title` or the `text`."""
+
+    technique: str
+    category: str
+    quote: str
+    field: str
+    start: int
+
+
+class Persuasion(Struct, frozen=True, kw_only=True):
+    """How the text tries to persuade, which says nothing of whether it is true. `index` runs from 0 to 1."""
+
+    index: float
+    # How many techniques of each category occur.
+    categories: dict[str, int]
+    spans: list[Span]
+    summary: str
+
+
+class Final(Struct, frozen=True, kw_only=True):
+    """The final classifier's reading of the justification. It is advice, unless `decided` is set."""
+
+    p_fake: float
+    verdict: Verdict
+    decided: bool = False
+    model: str
+
+
+class Usage(Struct, frozen=True, kw_only=True):
+    """What the check asked of the LLM. `cached_tokens` are the prompt tokens that were not read again."""
+
+    calls: int = 0
+    prompt_tokens: int = 0
+    cached_tokens: int = 0
+    completion_tokens: int = 0
 
 
 class Citation(Struct, frozen=True, kw_only=True):
@@ -188,6 +232,9 @@ class Check(Struct, frozen=True, kw_only=True):
     other_claims: list[WeighedClaim] = []
     image: ImageReport | None = None
     panel: Panel | None = None
+    persuasion: Persuasion | None = None
+    final: Final | None = None
+    usage: Usage | None = None
     checked_at: datetime
 
 

@@ -11,20 +11,27 @@ from sqlalchemy import Engine
 
 from factlight import Check, CheckRequest, Notice
 from factlight_server import outcome
-from factlight_server.evidence.claim import find_claim, plain_claim
+from factlight_server.errors import UserError
+from factlight_server.evidence.claim import find_claim, name_entities, plain_claim
+from factlight_server.final.reading import reading_of
+from factlight_server.final.stage import classify
 from factlight_server.intake import subject_of, unread_parts
 from factlight_server.investigator import Investigator
 from factlight_server.llm.builtin import BuiltinLlm
 from factlight_server.llm.interface import Llm, LlmError
+from factlight_server.llm.meter import MeteredLlm
+from factlight_server.method import method_for
 from factlight_server.outlets.ratings import source_of
-from factlight_server.panel.stage import deliberate
-from factlight_server.runtime.catalog import SCREEN
+from factlight_server.panel.confidence import read_calibration
+from factlight_server.panel.stage import Sitting
+from factlight_server.runtime.catalog import FINAL, SCREEN
 from factlight_server.runtime.models import Models
 from factlight_server.screen import stage as screen_stage
 from factlight_server.search.web import Web
 from factlight_server.settings import Settings
 from factlight_server.store.library import Library
 from factlight_server.store.ratings import Ratings
+from factlight_server.store.spending import Spending
 from factlight_server.subject import Subject
 
 _CLAIM_SECONDS = 20
@@ -32,10 +39,13 @@ _CLAIM_SECONDS = 20
 
 class Checker:
     def __init__(self, settings: Settings, store: Engine | None) -> None:
-        """Without a store there is no library, and only the starter list rates outlets."""
+        """Without a store there is no library and no daily budget, and only the starter list rates outlets."""
         self.models = Models(settings)
         self._settings = settings
-        self._llm = llm_for(settings, self.models)
+        self.llm = llm_for(settings, self.models)
+        self.method = method_for(settings)
+        self.calibration = read_calibration(settings.panel_confidence)
+        self.spending = Spending(store, settings.llm_calls_per_day, settings.llm_tokens_per_day) if store else None
         self._rate = partial(source_of, imported=Ratings(store).of_hosts) if store else source_of
         self._web = Web(settings)
         self._investigator = Investigator(self.models, Library(store) if store else None, self._web, self._rate)
@@ -62,10 +72,10 @@ class Checker:
     async def advance(self, subject: Subject, check: Check) -> AsyncIterator[Check]:
         """Runs the stage that `check.stage` names, yielding each new state."""
         if check.stage == "evidence":
-            yield await self._weigh_evidence(subject, check)
+            yield self._by_method(await self._weigh_evidence(subject, check))
         else:
             async for state in self._convene_panel(subject, check):
-                yield state
+                yield self._by_method(state)
 
     async def run(self, request: CheckRequest) -> AsyncIterator[Check]:
         """Every state of a check, with no server and no job."""
@@ -76,42 +86,63 @@ class Checker:
                 yield (check := state)
 
     async def close(self) -> None:
-        if self._llm:
-            await self._llm.close()
+        if self.llm:
+            await self.llm.close()
         await self._web.close()
         await self.models.close()
 
-    def _llm_allowed(self, subject: Subject) -> Llm | None:
-        return None if subject.private and self._settings.llm_is_outside else self._llm
+    def _by_method(self, check: Check) -> Check:
+        return outcome.as_the_paper_accuses(check) if self.method.accuses_without_evidence else check
+
+    def _metered(self, subject: Subject, check: Check) -> MeteredLlm | None:
+        if self.llm is None or (subject.private and self._settings.llm_is_outside):
+            return None
+        return MeteredLlm(self.llm, self.method, check.usage, self.spending)
 
     async def _weigh_evidence(self, subject: Subject, check: Check) -> Check:
-        try:
-            claim = await asyncio.wait_for(find_claim(subject, self._llm_allowed(subject)), _CLAIM_SECONDS)
-        except (LlmError, TimeoutError) as error:
-            claim = plain_claim(subject)
-            cause = error if isinstance(error, LlmError) else LlmError("The LLM was too slow to find the claim.")
-            check = outcome.warned(check, Notice(cause.code, str(cause)))
-        found = await self._investigator.investigate(subject, claim)
+        claim, entities = plain_claim(subject), ""
+        if llm := self._metered(subject, check):
+            try:
+                claim = await asyncio.wait_for(find_claim(subject, llm), _CLAIM_SECONDS)
+                if self.method.llm_names_entities and llm.model.ready and claim.text:
+                    entities = await asyncio.wait_for(name_entities(claim, llm), _CLAIM_SECONDS)
+            except (LlmError, TimeoutError) as error:
+                cause = error if isinstance(error, LlmError) else LlmError("The LLM was too slow to find the claim.")
+                check = outcome.warned(check, Notice(cause.code, str(cause)))
+            check = replace(check, usage=llm.usage if llm.usage.calls else None)
+        found = await self._investigator.investigate(subject, claim, entities)
         check = replace(check, claim=claim, image=found.image, warnings=check.warnings + found.warnings)
         return (
             outcome.after_evidence(subject, check, found.claims) if found.claims else outcome.in_unknown_language(check)
         )
 
     async def _convene_panel(self, subject: Subject, check: Check) -> AsyncIterator[Check]:
-        if (llm := self._llm_allowed(subject)) is None:
-            cause = "the check is private and the LLM is an outside service" if self._llm else "FACTLIGHT_LLM is off"
+        if (llm := self._metered(subject, check)) is None:
+            cause = "the check is private and the LLM is an outside service" if self.llm else "FACTLIGHT_LLM is off"
             yield outcome.finished(outcome.warned(check, Notice("panel_skipped", f"No panel sat: {cause}.")))
             return
-        full = self._settings.llm_authority == "full" and not llm.small
+        while True:
+            room = llm.model.room
+            sitting = Sitting(llm, self.method, subject, check, partial(self._investigator.search_further, subject))
+            try:
+                async for state in sitting.run():
+                    yield state
+                break
+            except LlmError as error:
+                # A prompt that was too long has taught the model's client a smaller size.
+                if error.code != "llm_context" or llm.model.room >= room:
+                    notice = Notice(error.code, f"{error} The evidence stage's verdict stands.")
+                    yield outcome.finished(outcome.warned(replace(check, panel=None, usage=llm.usage), notice))
+                    return
+        judged = outcome.after_panel(subject, sitting.check, sitting.verdict, self.calibration)
+        yield outcome.finished(judged if self.method.final == "off" else await self._classify(subject, judged))
+
+    async def _classify(self, subject: Subject, check: Check) -> Check:
         try:
-            async for progress in deliberate(
-                llm, subject, check, rounds=self._settings.panel_rounds, full_authority=full
-            ):
-                state = replace(check, panel=progress.panel)
-                yield (outcome.after_panel(subject, state, progress.verdict, full) if progress.panel.judge else state)
-        except LlmError as error:
-            notice = Notice(error.code, f"{error} The evidence stage's verdict stands.")
-            yield outcome.finished(outcome.warned(replace(check, panel=None), notice))
+            final = await asyncio.to_thread(classify, await self.models.load(FINAL), reading_of(check, subject.text))
+        except UserError as error:
+            return outcome.warned(check, Notice("final_unavailable", str(error)))
+        return outcome.after_final(subject, check, final, self.calibration, settles=self.method.final == "settles")
 
 
 def llm_for(settings: Settings, models: Models) -> Llm | None:

@@ -4,7 +4,7 @@ import asyncio
 
 from msgspec.structs import replace
 
-from factlight import CheckRequest, Document, Notice, Recheck
+from factlight import CheckRequest, Depth, Document, Notice, Recheck
 from factlight_server.dates import read_date
 from factlight_server.errors import InvalidInput
 from factlight_server.images.pictures import bytes_of, open_picture
@@ -40,7 +40,7 @@ async def subject_of(request: CheckRequest, settings: Settings) -> Subject:
             raise InvalidInput("Nothing to check: send a `title`, `text`, `html`, `url` or `image`.")
     return Subject(
         kind=kind,
-        depth=request.depth,
+        depth=_depth(request.depth, request.persuasion),
         title=title or page.title[:_MAX_TITLE_CHARS],
         text=text or page.text,
         url=url or page.url,
@@ -50,14 +50,17 @@ async def subject_of(request: CheckRequest, settings: Settings) -> Subject:
         documents=[_with_iso_date(document) for document in request.evidence],
         private=request.private,
         background=request.background,
+        persuasion=request.persuasion,
     )
 
 
 def revised(subject: Subject, changes: Recheck) -> Subject:
     claim = (changes.claim or "").strip() or subject.claim
+    persuasion = subject.persuasion and not changes.depth if changes.persuasion is None else changes.persuasion
     return replace(
         subject,
-        depth=changes.depth or subject.depth,
+        depth=_depth(changes.depth or ("panel" if persuasion else subject.depth), persuasion),
+        persuasion=persuasion,
         title=claim if claim and subject.kind == "claim" else subject.title,
         claim=claim,
         private=subject.private if changes.private is None else changes.private,
@@ -70,6 +73,12 @@ def unread_parts(subject: Subject) -> list[Notice]:
     if subject.kind == "video":
         return [Notice("footage_not_checked", "The footage was not examined, only the words.")]
     return []
+
+
+def _depth(asked: Depth, persuasion: bool) -> Depth:
+    if persuasion and asked in ("screen", "evidence"):
+        raise InvalidInput(f"Persuasion is analysed by the panel, which the depth `{asked}` leaves out.")
+    return "panel" if persuasion else asked
 
 
 async def _fetch(url: str, request: CheckRequest, settings: Settings) -> tuple[str, bytes]:

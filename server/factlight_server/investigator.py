@@ -7,19 +7,21 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from factlight import Claim, ImageReport, Notice, Triple, WeighedClaim
+from factlight import Check, Claim, Evidence, EvidenceItem, ImageReport, Notice, Triple, WeighedClaim
 from factlight_server.errors import InvalidInput
 from factlight_server.evidence.candidates import Candidate, independent_of
 from factlight_server.evidence.claim import claims_with_image, further_claims
-from factlight_server.evidence.rule import shipped_rule
+from factlight_server.evidence.rule import Rule, shipped_rule
 from factlight_server.evidence.scores import lexical_scores, meaning
 from factlight_server.evidence.stage import conclude
-from factlight_server.evidence.weighing import Scales
+from factlight_server.evidence.weighing import Scales, same_words
+from factlight_server.evidence.words import names
 from factlight_server.images import pictures
 from factlight_server.images.ocr import read_picture_text
 from factlight_server.images.report import image_report
 from factlight_server.language import is_english
 from factlight_server.outlets.ratings import RateOutlet
+from factlight_server.outlets.urls import page_key
 from factlight_server.runtime.catalog import ENCODER, STANCE
 from factlight_server.runtime.models import Models
 from factlight_server.search.source import Findings
@@ -29,6 +31,8 @@ from factlight_server.store.library import Library
 from factlight_server.subject import Subject
 
 _MAX_TRIPLES = 10
+_QUERY_WORDS = 20
+_FURTHER_ITEMS = 3
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,8 @@ class Investigator:
         self._web = web
         self._rate = rate
 
-    async def investigate(self, subject: Subject, main: Claim) -> Investigation:
+    async def investigate(self, subject: Subject, main: Claim, entities: str = "") -> Investigation:
+        """`entities` are the names to look up in knowledge graphs, in place of those found in the main claim."""
         search = self._web.begin()
         claims = [main, *further_claims(subject, main)]
         looking = asyncio.create_task(self._examine_image(subject, search))
@@ -57,7 +62,12 @@ class Investigator:
             context = "" if claims[0].origin == "caller" else subject.text[:500]
             if claims[0].text and not is_english(f"{claims[0].text} {context}"):
                 claims = []
-            found = await asyncio.gather(*(self._find(subject, search, one, one is claims[0]) for one in claims))
+            found = await asyncio.gather(
+                *(
+                    self._find(subject, search, one.text, entities or one.text if one is claims[0] else "")
+                    for one in claims
+                )
+            )
             image, image_pages, warnings = await looking
         finally:
             looking.cancel()
@@ -72,24 +82,54 @@ class Investigator:
             warnings.append(Notice("web_not_searched", f"The web was not searched, because {cause}."))
         return Investigation(weighed, image, warnings + search.warnings)
 
-    async def _find(self, subject: Subject, search: Search, claim: Claim, is_main: bool) -> Findings:
-        if subject.private or not claim.text:
+    async def search_further(
+        self, subject: Subject, check: Check, persona: str, question: str
+    ) -> tuple[Evidence | None, list[Notice]]:
+        """Searches for a persona's question, and weighs the new pages against the claim. None if there are none."""
+        assert check.claim and check.evidence
+        claim, known = check.claim.text, check.evidence.items
+        query = " ".join(
+            [*(name for name in names(claim)[:2] if name not in question), *question.split()[:_QUERY_WORDS]]
+        )
+        search = self._web.begin()
+        documents = (await self._find(subject, search, query, "")).documents + await self._from_library(query)
+        seen = {page_key(item.url) for item in known if item.url}
+        of_others = [item for other in check.other_claims for item in other.evidence.items]
+        last_id = max((item.id for item in [*known, *of_others]), default=0)
+        weighed = await self._items(subject, claim, [one for one in documents if page_key(one.url) not in seen], 1)
+        fresh = [item for item in weighed if not any(same_words(item.quote, other.quote) for other in known)]
+        added = [
+            replace(item, id=number, asked_by=persona)
+            for number, item in enumerate(fresh[:_FURTHER_ITEMS], last_id + 1)
+        ]
+        evidence = replace(conclude([*known, *added], _rule_for(subject)), triples=check.evidence.triples)
+        return evidence if added else None, search.warnings
+
+    async def _find(self, subject: Subject, search: Search, query: str, entities: str) -> Findings:
+        if subject.private or not query:
             return Findings()
-        return await self._web.find(search, claim.text, with_graphs=is_main)
+        return await self._web.find(search, query, entities=entities)
+
+    async def _from_library(self, query: str) -> list[Candidate]:
+        if not (library := self._library) or not query or await asyncio.to_thread(library.is_empty):
+            return []
+        encoder = await self._models.load(ENCODER)
+        return await asyncio.to_thread(lambda: library.search(query, meaning(encoder.run(query))))
+
+    async def _items(
+        self, subject: Subject, claim: str, documents: list[Candidate], first_id: int
+    ) -> list[EvidenceItem]:
+        if not claim or not (candidates := await asyncio.to_thread(independent_of, subject, documents)):
+            return []
+        scales = Scales(await self._models.load(ENCODER), await self._models.load(STANCE), self._rate)
+        return await asyncio.to_thread(scales.weigh, claim, candidates, first_id)
 
     async def _weigh(
         self, subject: Subject, claim: Claim, found: Findings, first_id: int, failed: bool
     ) -> WeighedClaim:
         documents = [Candidate.of(document, "caller") for document in subject.documents] + found.documents
-        if self._library and claim.text and not await asyncio.to_thread(self._library.is_empty):
-            encoder, library = await self._models.load(ENCODER), self._library
-            documents += await asyncio.to_thread(lambda: library.search(claim.text, meaning(encoder.run(claim.text))))
-        items = []
-        if claim.text and (candidates := await asyncio.to_thread(independent_of, subject, documents)):
-            scales = Scales(await self._models.load(ENCODER), await self._models.load(STANCE), self._rate)
-            items = await asyncio.to_thread(scales.weigh, claim.text, candidates, first_id)
-        rule = shipped_rule().for_articles() if subject.kind == "article" and not subject.claim else shipped_rule()
-        evidence = replace(conclude(items, rule), triples=_most_relevant(claim.text, found.triples))
+        items = await self._items(subject, claim.text, documents + await self._from_library(claim.text), first_id)
+        evidence = replace(conclude(items, _rule_for(subject)), triples=_most_relevant(claim.text, found.triples))
         return WeighedClaim(
             claim=claim, evidence=replace(evidence, rule="search_failed") if failed and not items else evidence
         )
@@ -113,6 +153,10 @@ class Investigator:
             seen.pages,
             [],
         )
+
+
+def _rule_for(subject: Subject) -> Rule:
+    return shipped_rule().for_articles() if subject.kind == "article" and not subject.claim else shipped_rule()
 
 
 def _most_relevant(claim: str, triples: Sequence[Triple]) -> list[Triple]:

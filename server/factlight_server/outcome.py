@@ -4,8 +4,10 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from factlight import Check, Notice, Verdict, WeighedClaim
+from factlight import Check, Citation, Final, Notice, Verdict, WeighedClaim
+from factlight_server.evidence.claim import is_sensational
 from factlight_server.evidence.stage import citations, cite, explain
+from factlight_server.panel.confidence import Calibration
 from factlight_server.subject import Subject
 
 _SATIRE = Notice("satire", "This outlet publishes satire, which is not meant as fact.")
@@ -13,8 +15,8 @@ _DEBUNK = Notice(
     "debunk", "The article seems to examine this claim rather than make it, so it is not judged by the claim."
 )
 _OTHER_CLAIM = Notice("claim_contradicted", "The evidence contradicts another of its claims.")
-# A verdict that only the judge would give rests on evidence too thin for the rule.
-_SETTLED_BY_JUDGE = 55
+_WEAK_SUPPORT = Notice("weak_support", "The only support comes from sources of low reliability.")
+_SENSATIONAL = Notice("sensational", "The headline is sensational, and no evidence settles it.")
 
 
 def warned(check: Check, notice: Notice) -> Check:
@@ -60,7 +62,9 @@ def after_evidence(subject: Subject, check: Check, claims: list[WeighedClaim]) -
         citations=citations(evidence, evidence.verdict),
     )
     if evidence.rule == "weak_support":
-        check = warned(check, Notice("weak_support", "The only support comes from sources of low reliability."))
+        check = warned(check, _WEAK_SUPPORT)
+    if evidence.rule in ("thin", "no_evidence") and is_sensational(subject.title):
+        check = warned(check, _SENSATIONAL)
     # With no evidence the panel could only say `uncertain` again, minutes later.
     worth_a_panel = subject.depth == "auto" and evidence.items and not evidence.decisive
     return _next(
@@ -68,23 +72,51 @@ def after_evidence(subject: Subject, check: Check, claims: list[WeighedClaim]) -
     )
 
 
-def after_panel(subject: Subject, check: Check, verdict: Verdict, full_authority: bool) -> Check:
+def after_panel(subject: Subject, check: Check, verdict: Verdict, calibration: Calibration) -> Check:
     assert check.evidence and check.panel and check.panel.judge
     evidence, judge = check.evidence, check.panel.judge
-    cited = citations(evidence, verdict)
+    cited, confidence = citations(evidence, verdict), calibration.confidence(verdict, evidence, judge)
     if verdict == evidence.verdict:
         opinion = "agrees" if judge.accepted else "saw it otherwise, but without the evidence to change it"
-        confidence, reason = evidence.confidence, f"{explain(evidence)} The panel {opinion}."
+        confidence = confidence if calibration.knows_the_judge else evidence.confidence
+        reason = f"{explain(evidence)} The panel {opinion}."
     elif verdict == "uncertain":
-        confidence, reason = 0, f"{explain(evidence)} The panel doubts this, so the claim is left open."
+        reason = f"{explain(evidence)} The panel doubts this, so the claim is left open."
     else:
-        if full_authority:
-            cited = [cite(item) for item in evidence.items if item.id in judge.citations]
-        confidence = judge.confidence if full_authority else _SETTLED_BY_JUDGE
-        finding = "supports" if verdict == "real" else "contradicts"
-        reason = f"The panel finds that the evidence {finding} the claim: {''.join(f'[{c.id}]' for c in cited)}."
+        cited = [cite(item) for item in evidence.items if item.id in judge.citations]
+        reason = _finding("The panel", verdict, cited)
     check = replace(check, verdict=verdict, confidence=confidence, basis="panel", justification=reason, citations=cited)
-    return finished(_tempered(subject, check))
+    return _tempered(subject, check)
+
+
+def after_final(subject: Subject, check: Check, final: Final, calibration: Calibration, *, settles: bool) -> Check:
+    """Even where it may, the classifier settles only an open claim, and only on a side that a passage takes."""
+    assert check.evidence
+    cited = citations(check.evidence, final.verdict)
+    if not (settles and check.verdict == "uncertain" and cited):
+        return replace(check, final=final)
+    settled = replace(
+        check,
+        verdict=final.verdict,
+        confidence=calibration.confidence(final.verdict, check.evidence, check.panel.judge if check.panel else None),
+        justification=_finding("The final classifier", final.verdict, cited),
+        citations=cited,
+        final=replace(final, decided=True),
+    )
+    return settled if _tempered(subject, settled).verdict == final.verdict else replace(check, final=final)
+
+
+def as_the_paper_accuses(check: Check) -> Check:
+    """Eq. 9's fake without a contradicting passage."""
+    grounds = [warning.message for warning in check.warnings if warning in (_WEAK_SUPPORT, _SENSATIONAL)]
+    if check.status != "done" or check.verdict != "uncertain" or not grounds:
+        return check
+    return replace(check, verdict="fake", justification=f"{grounds[0]} The paper preset calls that fake.")
+
+
+def _finding(by: str, verdict: Verdict, cited: list[Citation]) -> str:
+    finding = "supports" if verdict == "real" else "contradicts"
+    return f"{by} finds that the evidence {finding} the claim: {''.join(f'[{one.id}]' for one in cited)}."
 
 
 def _tempered(subject: Subject, check: Check) -> Check:

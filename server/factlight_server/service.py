@@ -18,7 +18,7 @@ from factlight_server.intake import revised, subject_of
 from factlight_server.jobs import Jobs
 from factlight_server.language import is_english
 from factlight_server.outlets.ratings import RATINGS_VERSION
-from factlight_server.runtime.catalog import ENCODER, SCREEN, STANCE, llm_spec
+from factlight_server.runtime.catalog import ENCODER, FINAL, SCREEN, STANCE, ModelSpec, llm_spec
 from factlight_server.runtime.manifest import read_manifest
 from factlight_server.settings import Settings
 from factlight_server.store.checks import Checks
@@ -50,11 +50,13 @@ class Service:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        screen, _ = await asyncio.gather(self._checker.models.load(SCREEN), asyncio.to_thread(is_english, "warm"))
+        models = self._checker.models
+        screen, _ = await asyncio.gather(models.load(SCREEN), asyncio.to_thread(is_english, "warm"))
         versions = (
             __version__,
             screen.manifest,
-            read_manifest(own) if (own := self.settings.stance_model) else STANCE,
+            [read_manifest(own) if (own := models.own_folder(spec)) else spec for spec in (STANCE, FINAL)],
+            self._checker.calibration,
             ENCODER,
             shipped_rule(),
             RATINGS_VERSION,
@@ -62,7 +64,7 @@ class Service:
         )
         self._versions = msgspec.json.encode(versions, enc_hook=str)
         await self._jobs.start()
-        building = asyncio.create_task(self._build_evidence_models())
+        building = asyncio.create_task(self._build_later_models())
         try:
             yield
         finally:
@@ -114,7 +116,7 @@ class Service:
 
     def health(self) -> Health:
         llm = self.settings.llm
-        specs = [SCREEN, ENCODER, STANCE, *([llm_spec(self.settings.llm_model)] if llm == "local" else [])]
+        specs = [SCREEN, *self._later_models(), *([llm_spec(self.settings.llm_model)] if llm == "local" else [])]
         return Health(
             status="ok",
             version=__version__,
@@ -123,6 +125,10 @@ class Service:
             key_required=self.settings.api_key is not None,
             models=[self._checker.models.state(spec) for spec in specs],
         )
+
+    def _later_models(self) -> list[ModelSpec]:
+        needs_final = self.settings.llm != "off" and self.settings.final != "off"
+        return [ENCODER, STANCE, *([FINAL] if needs_final else [])]
 
     def _fingerprint(self, request: CheckRequest) -> str:
         """Of the whole request and all that shapes its answer, so that no caller can plant a verdict on a URL."""
@@ -143,8 +149,8 @@ class Service:
         await self._cache.put(fingerprint, check)
         return check
 
-    async def _build_evidence_models(self) -> None:
-        for spec in (ENCODER, STANCE):
+    async def _build_later_models(self) -> None:
+        for spec in self._later_models():
             try:
                 await self._checker.models.built(spec)
             except UserError as error:

@@ -15,6 +15,7 @@ from factlight_server.errors import InvalidInput
 LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
 
 _Seconds = Annotated[float, Meta(gt=0)]
+_Count = Annotated[int, Meta(ge=1, le=2**31 - 1)]
 _KEYLESS_SOURCES = ("wikipedia", "wikidata", "tavily")
 # Each of these is on as soon as its setting is given.
 _SOURCE_SETTINGS = {
@@ -42,6 +43,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     models: Path | None = None
     screen_model: Path | None = None
     stance_model: Path | None = None
+    final_model: Path | None = None
     threads: Annotated[int, Meta(ge=0)] = 0
     offline: bool = False
     fetch_private_addresses: bool = False
@@ -53,7 +55,19 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     llm_authority: Literal["bounded", "full"] = "bounded"
     llm_timeout: _Seconds = 120
     llm_idle: _Seconds = 300
-    panel_rounds: Annotated[int, Meta(ge=1, le=4)] = 1
+    llm_context: Annotated[int, Meta(ge=1024)] = 4096
+    llm_max_tokens: _Count = 600
+    llm_temperature: Annotated[float, Meta(ge=0, le=2)] | None = None
+    llm_reasoning_effort: str | None = None
+    llm_calls_per_check: _Count | None = None
+    llm_tokens_per_check: _Count | None = None
+    llm_calls_per_day: _Count = 5_000
+    llm_tokens_per_day: _Count = 10_000_000
+    preset: Literal["default", "paper"] = "default"
+    panel_rounds: Annotated[int, Meta(ge=0, le=4)] | None = None
+    panel_searches: Annotated[int, Meta(ge=0, le=4)] | None = None
+    panel_confidence: Path | None = None
+    final: Literal["off", "advisory", "settles"] = "advisory"
     sources: str | None = None
     search_seconds: _Seconds = 12
     contact: str | None = None

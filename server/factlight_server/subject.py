@@ -20,6 +20,7 @@ class Subject(msgspec.Struct, frozen=True, kw_only=True):
     documents: list[Document] = []
     private: bool = False
     background: bool = False
+    persuasion: bool = False
 
     @property
     def is_debunk(self) -> bool:

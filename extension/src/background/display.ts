@@ -18,6 +18,7 @@ export async function display(tabId: number, state: TabState | undefined): Promi
     look,
     headline: state.target === "page" ? (state.check?.title ?? state.request?.title ?? "") : null,
     running: isRunning(state),
+    spans: state.check?.persuasion?.spans ?? [],
     hidden: hidden || (state.automatic && look.name === "not_an_article"),
   }).catch(ignore);
   panelIn(tabId)("stateChanged", state).catch(ignore);

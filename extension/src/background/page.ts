@@ -9,8 +9,14 @@ export async function enter(tabId: number): Promise<string | undefined> {
   const locate = () => pageIn(tabId)("locate");
   const inject = () =>
     browser.scripting.executeScript({ target: { tabId }, files: ["/page.js"], injectImmediately: true });
+  // Inserted by the browser, since a page's policy may forbid a style element.
+  const style = () => browser.scripting.insertCSS({ target: { tabId }, files: ["/highlight.css"] }).catch(ignore);
   return locate()
-    .catch(() => inject().then(locate))
+    .catch(() =>
+      inject()
+        .then(() => void style())
+        .then(locate),
+    )
     .catch(ignore);
 }
 

@@ -4,6 +4,7 @@ import { browser } from "wxt/browser";
 import { defineUnlistedScript } from "wxt/utils/define-unlisted-script";
 import { answer, askWorker, type Badge, ignore, type PageMessages } from "../messages";
 import { createBadge } from "../page/badge";
+import { highlight } from "../page/highlights";
 import { closePanel, isPanelOpen, openPanel } from "../page/panel-frame";
 import { watchRightClicks } from "../page/posts";
 import { pageUrl, readTarget } from "../page/reading";
@@ -31,6 +32,7 @@ export default defineUnlistedScript(() => {
     }
     if (shown && !shown.hidden) badge.show(shown);
     else badge.remove();
+    highlight(shown && !shown.hidden ? shown.spans : []);
   }
 
   answer<PageMessages>(() => ({

@@ -14,7 +14,7 @@ from factlight_server.extras import require_extra
 
 # These run in a process of their own, which parses their options.
 _EXPORT_COMMANDS = {
-    "train": "train the screen or the stance model, or fit the evidence rule",
+    "train": "train a model, distil the panel into one, or fit the rule and the confidence",
     "export": "turn a trained model into an int8 ONNX model folder",
     "eval": "measure accuracy, coverage and calibration on labelled rows",
     "build": "build a shipped model now instead of on first use",
@@ -62,6 +62,7 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("--json", action="store_true", help="print one finished check a line, in input order")
     check.add_argument("--server", metavar="URL", help="ask this server instead of loading the models")
     check.add_argument("--private", action="store_true", help="send nothing to an outside service")
+    check.add_argument("--persuasion", action="store_true", help="mark persuasion techniques whatever the verdict")
 
     library = commands.add_parser("library", help="manage the documents that are searched for evidence")
     actions = library.add_subparsers(dest="action", required=True)

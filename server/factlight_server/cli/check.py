@@ -19,7 +19,7 @@ Runner = Callable[[CheckRequest], AsyncIterator[Check]]
 
 
 def run(options: argparse.Namespace) -> int:
-    overrides = {name: value for name in ("depth", "private") if (value := getattr(options, name))}
+    overrides = {name: value for name in ("depth", "private", "persuasion") if (value := getattr(options, name))}
     requests = [
         msgspec.structs.replace(request, **overrides) for source in options.inputs for request in requests_from(source)
     ]

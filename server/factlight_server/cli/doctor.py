@@ -13,8 +13,10 @@ from factlight_server.cli.render import line
 from factlight_server.errors import UserError
 from factlight_server.images.ocr import read_picture_text
 from factlight_server.images.pictures import as_jpeg
-from factlight_server.llm.interface import LlmError, ask
-from factlight_server.runtime.catalog import ENCODER, SCREEN, STANCE, ModelSpec, llm_spec
+from factlight_server.llm.interface import LlmError
+from factlight_server.llm.meter import MeteredLlm
+from factlight_server.method import Method
+from factlight_server.runtime.catalog import ENCODER, FINAL, SCREEN, STANCE, ModelSpec, llm_spec
 from factlight_server.runtime.models import Models
 from factlight_server.search.gateway import SourceError
 from factlight_server.search.registry import TITLES
@@ -25,6 +27,7 @@ from factlight_server.settings import Settings, read_settings
 from factlight_server.store.database import open_database
 from factlight_server.store.library import Library
 from factlight_server.store.ratings import Ratings
+from factlight_server.store.spending import Spending
 
 _CLAIM = "The Eiffel Tower is in Paris."
 
@@ -54,7 +57,7 @@ async def _report(settings: Settings) -> int:
 async def _results(settings: Settings) -> AsyncIterator[Result]:
     yield _store(settings)
     models = Models(settings)
-    for spec in (SCREEN, ENCODER, STANCE):
+    for spec in (SCREEN, ENCODER, STANCE, FINAL):
         yield await _model(models, spec)
     yield await _llm(settings, models)
     picture = Image.new("RGB", (640, 120), "white")
@@ -73,7 +76,9 @@ def _store(settings: Settings) -> Result:
     except UserError as error:
         return Result("FAIL", "Database", str(error))
     documents, lists = sum(count for _, count in Library(store).files()), len(Ratings(store).lists())
-    return Result("ok", "Database", f"in {settings.home}. Library documents: {documents}. Rating lists: {lists}.")
+    calls, tokens = Spending(store, settings.llm_calls_per_day, settings.llm_tokens_per_day).today()
+    holds = f"Library documents: {documents}. Rating lists: {lists}. LLM calls today: {calls}, of {tokens} tokens."
+    return Result("ok", "Database", f"in {settings.home}. {holds}")
 
 
 def _unbuilt(models: Models, spec: ModelSpec, part: str) -> Result | None:
@@ -100,7 +105,7 @@ async def _llm(settings: Settings, models: Models) -> Result:
     if settings.llm == "local" and (unbuilt := _unbuilt(models, llm_spec(settings.llm_model), "LLM")):
         return unbuilt
     try:
-        await ask(llm, "Reply in JSON.", f"{_CLAIM} Which city is it in?", _Reply)
+        await MeteredLlm(llm, Method()).ask("trial", "Reply in JSON.", f"{_CLAIM} Which city is it in?", _Reply)
     except LlmError as error:
         return Result("FAIL", "LLM", str(error))
     finally:

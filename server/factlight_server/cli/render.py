@@ -28,7 +28,7 @@ def render_progress(check: Check) -> str:
     if check.stage == "evidence":
         return "Weighing the evidence…"
     if check.panel and check.panel.exchanges:
-        return line(f"The {check.panel.exchanges[-1].persona} persona has its answer…")
+        return f"Questions answered: {len(check.panel.exchanges)}…"
     return "The panel is sitting; this can take minutes…"
 
 
@@ -64,6 +64,16 @@ def render(check: Check) -> str:
         if judge := check.panel.judge:
             outcome = judge.verdict if judge.accepted else f"{judge.verdict}, overruled"
             lines.append(line(f"Judge ({outcome}): {judge.justification} {_marks(judge.citations)}", 4))
+            if judge.outside_knowledge:
+                lines.append(line(f"From the model's own knowledge, in no source: {judge.outside_knowledge}", 6))
+    if check.persuasion:
+        lines.append(line(f"Persuasion (index {check.persuasion.index:.2f}): {check.persuasion.summary}", 2))
+        lines += [line(f"{span.technique}: “{span.quote}”", 4) for span in check.persuasion.spans]
+    if final := check.final:
+        role = "it decided" if final.decided else "advice only"
+        lines.append(line(f"Final classifier ({role}): {final.verdict}, p_fake {final.p_fake:.2f}", 2))
+    if usage := check.usage:
+        lines.append(line(f"LLM calls: {usage.calls}. Tokens: {usage.prompt_tokens + usage.completion_tokens}.", 2))
     return "\n".join(lines) + "\n"
 
 

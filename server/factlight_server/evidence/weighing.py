@@ -16,6 +16,7 @@ from factlight_server.evidence.words import passages
 from factlight_server.language import is_english
 from factlight_server.outlets.ratings import RateOutlet
 from factlight_server.outlets.urls import page_key
+from factlight_server.planted import without_planted
 from factlight_server.runtime.session import TextModel
 
 _SCORED = 24
@@ -41,7 +42,7 @@ class Scales:
             if len(read) == _READ:
                 break
             # Syndicated copies count once. Two fact-checkers' ratings of one claim are no copies.
-            if not candidate.review and any(_same_words(item.quote, other.quote) for other in read):
+            if not candidate.review and any(same_words(item.quote, other.quote) for other in read):
                 continue
             read.append(item := self._with_stance(claim, item, candidate))
             page = page_key(candidate.url) or candidate.text
@@ -115,7 +116,9 @@ def _shortlist(claim: str, candidates: Sequence[Candidate]) -> list[tuple[Candid
         candidate, passage = pairs[at]
         if promise[at] < _MIN_LEXICAL or len(shortlist) == _SCORED:
             break
-        if taken[candidate] < _PASSAGES_PER_DOCUMENT and is_english(passage):
+        # The longer side of a planted instruction is still a slice of its document.
+        passage = max(without_planted(passage).split("\n\n"), key=len).strip()
+        if passage and taken[candidate] < _PASSAGES_PER_DOCUMENT and is_english(passage):
             taken[candidate] += 1
             shortlist.append((candidate, passage, lexical[at]))
     return shortlist
@@ -131,7 +134,7 @@ def _how_telling(item: EvidenceItem) -> tuple[bool, float]:
     return item.refutes and item.p_contradicts > 0.4, item.relevance * max(item.p_supports, item.p_contradicts)
 
 
-def _same_words(passage: str, other: str) -> bool:
+def same_words(passage: str, other: str) -> bool:
     """Nearly identical. Sharing most words is not enough: the rest may be the number that differs."""
     first, second = shingles(passage), shingles(other)
     return is_copy(first | second, first & second)

@@ -54,7 +54,13 @@ class Row:
         return InvalidInput(f"{self.place}: {problem}")
 
 
-def read_rows(path: Path, needed: Sequence[str] = CONTENT_COLUMNS, known: Sequence[str] = _USUAL_COLUMNS) -> list[Row]:
+def read_rows(
+    path: Path,
+    needed: Sequence[str] = CONTENT_COLUMNS,
+    known: Sequence[str] = _USUAL_COLUMNS,
+    *,
+    may_be_empty: bool = False,
+) -> list[Row]:
     """Rows with lower-case column names and trimmed values. Empty cells and empty rows are left out.
 
     A CSV file's header is the line with one of the `needed` columns and the most `known` ones.
@@ -64,7 +70,7 @@ def read_rows(path: Path, needed: Sequence[str] = CONTENT_COLUMNS, known: Sequen
     text = read_text(path)
     records = json_records(path, text) if format_of(path) in JSON_FORMATS else _csv_records(path, text, needed, known)
     rows = [Row(f"{path}, {place}", fields) for place, record in records if (fields := _tidy(record))]
-    if not rows:
+    if not rows and not may_be_empty:
         raise InvalidInput(f"{path}: holds no rows")
     return rows
 

@@ -1,12 +1,13 @@
 """The built-in model, kept in a low-priority child process that starts on demand and ends when idle."""
 
 import asyncio
-import json
 import sys
 from contextlib import suppress
 
+import msgspec
+
 from factlight_server.errors import ModelUnavailable
-from factlight_server.llm.interface import LlmError, Schema
+from factlight_server.llm.interface import Call, Completion, LlmError
 from factlight_server.runtime.catalog import llm_spec
 from factlight_server.runtime.models import Models
 from factlight_server.settings import Settings
@@ -16,6 +17,7 @@ _MAX_WAITING = 16
 
 class BuiltinLlm:
     small = True
+    room = 1800
 
     def __init__(self, settings: Settings, models: Models) -> None:
         self._spec = llm_spec(settings.llm_model)
@@ -31,7 +33,7 @@ class BuiltinLlm:
     def ready(self) -> bool:
         return self._child is not None and not self._waiting
 
-    async def complete(self, system: str, user: str, schema: Schema) -> str:
+    async def complete(self, call: Call) -> Completion:
         if self._waiting >= _MAX_WAITING:
             raise LlmError("The built-in LLM has too much waiting. Check again later.", "llm_busy")
         self._waiting += 1
@@ -39,7 +41,7 @@ class BuiltinLlm:
             self._idle_timer.cancel()
         try:
             async with self._turn:
-                return await self._exchange({"system": system, "user": user, "schema": schema})
+                return await self._exchange(call)
         finally:
             self._waiting -= 1
             if not self._waiting:
@@ -50,14 +52,14 @@ class BuiltinLlm:
             self._unload()
             await child.wait()
 
-    async def _exchange(self, call: dict[str, object]) -> str:
+    async def _exchange(self, call: Call) -> Completion:
         if self._child is None or self._child.returncode is not None:
             self._child = await self._start()
         assert self._child.stdin and self._child.stdout
         line = b""
         try:
             async with asyncio.timeout(self._settings.llm_timeout):
-                self._child.stdin.write(json.dumps(call).encode() + b"\n")
+                self._child.stdin.write(msgspec.json.encode(call) + b"\n")
                 line = await self._child.stdout.readline()
         except TimeoutError as error:
             raise LlmError("The built-in LLM took longer than FACTLIGHT_LLM_TIMEOUT.") from error
@@ -67,7 +69,10 @@ class BuiltinLlm:
                 self._unload()
         if not line:
             raise LlmError("The built-in LLM stopped. The server's log says why.")
-        return line.decode()
+        completion = msgspec.json.decode(line, type=Completion)
+        if completion.ending == "too_long":
+            raise LlmError("The prompt does not fit the built-in LLM's context.", "llm_context")
+        return completion
 
     async def _start(self) -> asyncio.subprocess.Process:
         try:

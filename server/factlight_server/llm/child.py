@@ -1,12 +1,14 @@
 """The built-in model's process: one call a line on standard input, one reply a line on standard output."""
 
-import json
 import os
 import signal
 import sys
 from pathlib import Path
 
+import msgspec
+
 from factlight_server.llm.form_filler import FormFiller
+from factlight_server.llm.interface import Call
 
 
 def main(folder: str, threads: str) -> None:
@@ -15,8 +17,9 @@ def main(folder: str, threads: str) -> None:
     if hasattr(os, "nice"):
         os.nice(15)
     filler = FormFiller(Path(folder), int(threads))
-    for line in sys.stdin:
-        print(json.dumps(filler.fill(**json.loads(line))), flush=True)
+    for line in sys.stdin.buffer:
+        sys.stdout.buffer.write(msgspec.json.encode(filler.fill(msgspec.json.decode(line, type=Call))) + b"\n")
+        sys.stdout.buffer.flush()
 
 
 if __name__ == "__main__":

@@ -1,16 +1,55 @@
-"""Any OpenAI-compatible chat endpoint."""
+"""Any OpenAI-compatible chat endpoint. What a server rejects is learnt from its errors, and not sent again."""
 
 import json
+import re
 import time
+from typing import Any
 
+import msgspec
 import openai
 
-from factlight_server.llm.interface import LlmError, Schema
+from factlight_server.llm.interface import CHARS_PER_TOKEN, Call, Completion, LlmError
 from factlight_server.settings import Settings
 
-_MAX_TOKENS = 600
 # After a failure, the evidence stage finds its claim without the LLM for this long.
 _REST_SECONDS = 30
+_LONGER = 4
+_LEAST_ROOM = 500
+_TOO_LONG = re.compile(r"context[ _](?:length|size|window)|maximum model length|too many tokens|too long", re.I)
+# Each thing that a request may hold, and how servers name it when they reject it.
+_REJECTABLE = {
+    "max_tokens": "max_tokens|max_completion_tokens",
+    "temperature": "temperature",
+    "reasoning_effort": "reasoning_effort|think",
+    "store": r"\bstore\b",
+    "json_schema": "response_format|json_schema|grammar",
+    "json_object": "response_format|json_object",
+}
+
+
+class _Message(msgspec.Struct):
+    content: str | None = None
+    refusal: str | None = None
+
+
+class _Choice(msgspec.Struct):
+    message: _Message
+    finish_reason: str | None = None
+
+
+class _Details(msgspec.Struct):
+    cached_tokens: int | None = None
+
+
+class _Usage(msgspec.Struct):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    prompt_tokens_details: _Details | None = None
+
+
+class _Reply(msgspec.Struct):
+    choices: list[_Choice]
+    usage: _Usage | None = None
 
 
 class EndpointLlm:
@@ -18,6 +57,8 @@ class EndpointLlm:
 
     def __init__(self, settings: Settings) -> None:
         self.name = settings.llm_model or ""
+        self.room = max(_LEAST_ROOM, settings.llm_context - settings.llm_max_tokens)
+        self._settings = settings
         # The client refuses an empty key, which local servers do not need.
         self._client = openai.AsyncOpenAI(
             base_url=settings.llm,
@@ -25,29 +66,26 @@ class EndpointLlm:
             timeout=settings.llm_timeout,
             max_retries=1,
         )
-        # OpenAI's reasoning models reject `max_tokens`; Ollama reads nothing else.
-        self._limit = {"max_tokens": _MAX_TOKENS}
+        self._rejected: set[str] = set()
         self._resting_until = 0.0
 
     @property
     def ready(self) -> bool:
         return time.monotonic() >= self._resting_until
 
-    async def complete(self, system: str, user: str, schema: Schema) -> str:
+    async def complete(self, call: Call) -> Completion:
+        # Some servers enforce the schema without ever showing it to the model.
+        user = f"{call.user}\nReply with JSON of this schema: {json.dumps(call.schema, separators=(',', ':'))}"
+        messages = [{"role": "system", "content": call.system}, {"role": "user", "content": user}]
         try:
             self.name = self.name or await self._only_model()
-            completion = await self._create(system, user, schema)
+            body = await self._send(call, messages)
         except (openai.OpenAIError, json.JSONDecodeError) as error:
             self._resting_until = time.monotonic() + _REST_SECONDS
             # An endpoint's own message may repeat the key, and warnings are shown to readers.
             cause = f"answered {error.status_code}" if isinstance(error, openai.APIStatusError) else "did not answer"
             raise LlmError(f"The LLM endpoint {cause}. Check the FACTLIGHT_LLM settings.") from error
-        choice = (getattr(completion, "choices", None) or [None])[0]
-        if choice is None or choice.message is None or choice.message.refusal or not choice.message.content:
-            raise LlmError("The LLM refused, or sent an empty reply.", "llm_bad_reply")
-        if choice.finish_reason in ("length", "content_filter"):
-            raise LlmError(f"The LLM's reply was cut off ({choice.finish_reason}).", "llm_bad_reply")
-        return str(choice.message.content)
+        return _completion(body, len(call.system + user))
 
     async def close(self) -> None:
         await self._client.close()
@@ -59,29 +97,63 @@ class EndpointLlm:
             raise LlmError("Set FACTLIGHT_LLM_MODEL to the name of the endpoint's model to use.") from error
         return model.id
 
-    async def _create(self, system: str, user: str, schema: Schema) -> object:
-        limit = self._limit
-        try:
-            return await self._client.chat.completions.create(
-                model=self.name,
-                messages=[
-                    {"role": "system", "content": system},
-                    # Some servers enforce the schema without ever showing it to the model.
-                    {
-                        "role": "user",
-                        "content": f"{user}\nReply with JSON of this schema: {json.dumps(schema)}",
-                    },
-                ],
-                response_format={
-                    "type": "json_schema",
-                    "json_schema": {"name": "reply", "strict": True, "schema": schema},
-                },
-                store=False,
-                extra_body=limit,
-            )
-        except openai.BadRequestError as error:
-            if "max_tokens" not in limit or "max_completion_tokens" not in error.message:
-                raise
-            # This limit also counts reasoning tokens.
-            self._limit = {"max_completion_tokens": 8 * _MAX_TOKENS}
-            return await self._create(system, user, schema)
+    async def _send(self, call: Call, messages: list[Any]) -> bytes:
+        while True:
+            room, options = self.room, self._options(call)
+            try:
+                reply = await self._client.chat.completions.with_raw_response.create(
+                    model=self.name,
+                    messages=messages,
+                    extra_body={name: value for option in options.values() for name, value in option.items()},
+                )
+                return reply.content
+            except (openai.BadRequestError, openai.UnprocessableEntityError, openai.InternalServerError) as error:
+                if _TOO_LONG.search(error.message):
+                    sent = len(call.system + call.user) // CHARS_PER_TOKEN
+                    self.room = min(self.room, max(_LEAST_ROOM, min(room, sent) * 2 // 3))
+                    message = "The prompt does not fit the LLM's context. Set FACTLIGHT_LLM_CONTEXT."
+                    raise LlmError(message, "llm_context") from error
+                named = [name for name in options if re.search(_REJECTABLE.get(name, "$^"), error.message, re.I)]
+                if not named:
+                    raise
+                # An error may repeat the whole request; `param` then says what it is about.
+                self._rejected.add(error.param if error.param in named else named[0])
+
+    def _options(self, call: Call) -> dict[str, dict[str, Any]]:
+        """The optional parts of the request, by their names in `_REJECTABLE`."""
+        limit = self._settings.llm_max_tokens * (_LONGER if call.longer else 1)
+        temperature = self._settings.llm_temperature if call.temperature is None else call.temperature
+        schema = {"name": "reply", "strict": True, "schema": call.schema}
+        options: dict[str, dict[str, Any]] = {
+            "max_tokens": {"max_tokens": limit},
+            "temperature": {"temperature": temperature},
+            "reasoning_effort": {"reasoning_effort": self._settings.llm_reasoning_effort},
+            "store": {"store": False},
+            "json_schema": {"response_format": {"type": "json_schema", "json_schema": schema}},
+        }
+        if "max_tokens" in self._rejected:
+            # OpenAI's reasoning models want this one, which also counts their reasoning. Ollama reads only the other.
+            options["reasoning_limit"] = {"max_completion_tokens": _LONGER * limit}
+        if "json_schema" in self._rejected:
+            options["json_object"] = {"response_format": {"type": "json_object"}}
+        return {
+            name: part for name, part in options.items() if name not in self._rejected and None not in part.values()
+        }
+
+
+def _completion(body: bytes, prompt_chars: int) -> Completion:
+    try:
+        reply = msgspec.json.decode(body, type=_Reply)
+        choice = reply.choices[0]
+    except (msgspec.DecodeError, IndexError, RecursionError) as error:
+        raise LlmError("The LLM endpoint's reply is no chat completion.", "llm_bad_reply") from error
+    text, usage = choice.message.content or "", reply.usage or _Usage()
+    refused = choice.message.refusal or choice.finish_reason == "content_filter"
+    # A server that reports no usage must not slip past the budgets.
+    return Completion(
+        text=text,
+        ending="refusal" if refused else "length" if choice.finish_reason == "length" else "stop",
+        prompt_tokens=usage.prompt_tokens or prompt_chars // CHARS_PER_TOKEN,
+        cached_tokens=(usage.prompt_tokens_details or _Details()).cached_tokens or 0,
+        completion_tokens=usage.completion_tokens or len(text) // CHARS_PER_TOKEN,
+    )

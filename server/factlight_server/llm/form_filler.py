@@ -5,6 +5,7 @@ binds a generator to one schema, this lets every call reuse the key-value cache 
 """
 
 import json
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,56 +15,66 @@ import numpy as np
 import onnxruntime_genai as genai
 from tokenizers import Tokenizer
 
-from factlight_server.llm.interface import Schema
+from factlight_server.llm.interface import Call, Completion
 from factlight_server.runtime.manifest import read_manifest
 
-_MAX_STRING_TOKENS = 56
+# The key-value cache is allocated whole: 0.4 MB a token for the default model.
+_CONTEXT_TOKENS = 2048
+_MAX_STRING_TOKENS = 36
 _STRING_END = re.compile(r'(?<!\\)"|\n|(?<=\?)|(?<=[a-z0-9]{3}[.!])(?= )')
 
 
 class FormFiller:
     def __init__(self, folder: Path, threads: int) -> None:
         config = genai.Config(str(folder))
-        if threads:
-            config.overlay(json.dumps({"model": {"decoder": {"session_options": {"intra_op_num_threads": threads}}}}))
+        # Left to itself, the library takes half the cores, which on a small machine is one.
+        options = {"intra_op_num_threads": threads or max(min(4, os.cpu_count() or 1), (os.cpu_count() or 1) // 2)}
+        config.overlay(json.dumps({"model": {"decoder": {"session_options": options}}}))
         self._model = genai.Model(config)
         self._template = genai.Tokenizer(self._model)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._special = set(self._tokenizer.get_added_tokens_decoder())
+        self._context = min(_CONTEXT_TOKENS, read_manifest(folder).max_tokens)
         parameters = genai.GeneratorParams(self._model)
-        parameters.set_search_options(max_length=read_manifest(folder).max_tokens)
+        parameters.set_search_options(max_length=self._context)
         self._generator = genai.Generator(self._model, parameters)
         self._cached: list[int] = []
+        self._chance = np.random.default_rng(0)
 
-    def fill(self, system: str, user: str, schema: Schema) -> dict[str, Any]:
-        messages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
-        tokens = self._encode(self._template.apply_chat_template(json.dumps(messages)))
+    def fill(self, call: Call) -> Completion:
+        tokens = self._encode(self._chat(call))
+        fields, prompt, reused = call.schema["properties"], len(tokens), self._shared(tokens)
+        if prompt + len(fields) * (_MAX_STRING_TOKENS + 16) > self._context:
+            return Completion(text="", ending="too_long", prompt_tokens=prompt, completion_tokens=0)
         record: dict[str, Any] = {}
         pending = "{"
-        for name, field in schema["properties"].items():
+        for name, field in fields.items():
             opening = f'{pending}"{name}": '
-            if field["type"] == "array":
-                # A small model's second citation is noise, so a list holds one item.
-                options = [str(option) for option in field["items"].get("enum", [])]
-                record[name] = [int(self._choose(tokens, f"{opening}[", options, "]"))] if options else []
-                pending = "], " if options else pending
-            elif "enum" in field and field["type"] == "string":
-                record[name], pending = self._choose(tokens, f'{opening}"', field["enum"], '",'), '", '
-            elif "enum" in field:
-                record[name], pending = (
-                    int(self._choose(tokens, opening, list(map(str, field["enum"])), ",")),
-                    ", ",
-                )
+            if "enum" in field:
+                record[name] = self._choose(tokens, f'{opening}"', field["enum"])
             else:
-                record[name], pending = self._write(tokens, f'{opening}"'), '", '
-        return record
+                record[name] = self._write(tokens, f'{opening}"', call.temperature or 0)
+            pending = '", '
+        return Completion(
+            text=json.dumps(record), prompt_tokens=prompt, cached_tokens=reused, completion_tokens=len(tokens) - prompt
+        )
 
-    def _write(self, tokens: list[int], opening: str) -> str:
-        """Extends `tokens` by one sentence, greedily."""
+    def _chat(self, call: Call) -> str:
+        messages = [{"role": "system", "content": call.system}, {"role": "user", "content": call.user}]
+        try:
+            return str(self._template.apply_chat_template(json.dumps(messages)))
+        except RuntimeError:
+            # Some models' templates refuse a system message.
+            merged = [{"role": "user", "content": f"{call.system}\n\n{call.user}"}]
+            return str(self._template.apply_chat_template(json.dumps(merged)))
+
+    def _write(self, tokens: list[int], opening: str, temperature: float) -> str:
+        """Extends `tokens` by one sentence."""
         tokens += self._encode(opening)
         start = len(tokens)
         for _ in range(_MAX_STRING_TOKENS):
-            token = int(self._logits(tokens).argmax())
+            logits = self._logits(tokens)
+            token = int((logits + temperature * self._chance.gumbel(size=len(logits) if temperature else 1)).argmax())
             text: str = self._tokenizer.decode([*tokens[start:], token])
             end = _STRING_END.search(text)
             if end or token in self._special:
@@ -71,14 +82,15 @@ class FormFiller:
                 break
             tokens.append(token)
         else:
-            text += "…"
+            # The last word may be half of one, or of a number.
+            text = text.rpartition(" ")[0].rstrip(",;:") + "…"
         tokens[start:] = self._encode(text)
         return text.replace('\\"', '"').strip()
 
-    def _choose(self, tokens: list[int], opening: str, options: Sequence[str], closing: str) -> str:
+    def _choose(self, tokens: list[int], opening: str, options: Sequence[str]) -> str:
         """Extends `tokens` by the option that the model prefers, token by token."""
         tokens += self._encode(opening)
-        spellings = {option: self._encode(option) + self._encode(closing) for option in options}
+        spellings = {option: self._encode(option) + self._encode('",') for option in options}
         depth = 0
         while len(spellings) > 1:
             logits = self._logits(tokens + next(iter(spellings.values()))[:depth])
@@ -91,14 +103,17 @@ class FormFiller:
 
     def _logits(self, tokens: list[int]) -> Any:
         """For the token after `tokens`. Only what differs from the last call is computed."""
-        pairs = zip(self._cached, tokens[:-1], strict=False)
-        limit = min(len(self._cached), len(tokens) - 1)
-        shared = next((at for at, (old, new) in enumerate(pairs) if old != new), limit)
+        shared = self._shared(tokens)
         if shared < len(self._cached):
             self._generator.rewind_to(shared)
         self._generator.append_tokens(np.array(tokens[shared:], dtype=np.int32))
         self._cached = list(tokens)
         return self._generator.get_logits().ravel()
+
+    def _shared(self, tokens: list[int]) -> int:
+        pairs = zip(self._cached, tokens[:-1], strict=False)
+        limit = min(len(self._cached), len(tokens) - 1)
+        return next((at for at, (old, new) in enumerate(pairs) if old != new), limit)
 
     def _encode(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)

@@ -1,12 +1,13 @@
-"""What the stages need of a language model: a prompt in, a validated record out."""
+"""What the stages need of a language model: a prompt and a schema in, text and its cost out."""
 
 import json
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import msgspec
 
-Reply = TypeVar("Reply", bound=msgspec.Struct)
 Schema = dict[str, Any]
+# Prose averages four; evidence has more names and figures.
+CHARS_PER_TOKEN = 3
 
 
 class LlmError(Exception):
@@ -17,40 +18,57 @@ class LlmError(Exception):
         self.code = code
 
 
+class Call(msgspec.Struct, frozen=True, kw_only=True):
+    system: str
+    user: str
+    schema: Schema
+    temperature: float | None = None
+    # Set after a reply was cut off, as a model's hidden reasoning can cause.
+    longer: bool = False
+
+
+class Completion(msgspec.Struct, frozen=True, kw_only=True):
+    text: str
+    ending: str = "stop"
+    prompt_tokens: int
+    cached_tokens: int = 0
+    completion_tokens: int
+
+
 class Llm(Protocol):
     name: str
-    # Slow and easily confused: gets shorter prompts and one round.
+    # Slow and easily confused: gets shorter prompts and simpler tasks.
     small: bool
+    # How many tokens a prompt may have.
+    room: int
 
     @property
     def ready(self) -> bool:
         """Whether a call would start at once."""
 
-    async def complete(self, system: str, user: str, schema: Schema) -> str: ...
+    async def complete(self, call: Call) -> Completion:
+        """A completion's `ending` is `stop`, `length` or `refusal`."""
 
     async def close(self) -> None: ...
 
 
-async def ask(llm: Llm, system: str, user: str, reply: type[Reply], narrowed: dict[str, Schema] | None = None) -> Reply:
-    """`narrowed` replaces the schemas of some fields, to list the values that this call allows."""
-    schema = strict_schema(reply)
-    schema["properties"] |= narrowed or {}
-    text = await llm.complete(system, user, schema)
-    try:
-        return msgspec.json.decode(text[text.find("{") : text.rfind("}") + 1], type=reply, strict=False)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise LlmError(f"The LLM's reply was not the JSON asked for ({error}).", "llm_bad_reply") from error
+def strict_schema(reply: type[msgspec.Struct], narrowed: dict[str, Schema]) -> Schema:
+    """msgspec's schema as OpenAI's strict mode demands it, and with no `$ref`, which llama.cpp cannot follow.
 
+    `narrowed` replaces the schemas of fields, at any depth, to list the values that one call allows.
+    """
+    root = msgspec.json.schema(reply)
 
-def strict_schema(reply: type[msgspec.Struct]) -> Schema:
-    """msgspec's schema of a flat record, in the form that OpenAI's strict mode demands."""
-    properties = msgspec.json.schema(reply)["$defs"][reply.__name__]["properties"]
-    return {
-        "type": "object",
-        "properties": {name: {"type": "string"} | field for name, field in properties.items()},
-        "required": list(properties),
-        "additionalProperties": False,
-    }
+    def inlined(field: Schema) -> Schema:
+        if "$ref" in field:
+            record = root["$defs"][field["$ref"].rpartition("/")[2]]["properties"]
+            properties = {name: narrowed.get(name) or inlined(part) for name, part in record.items()}
+            return {"type": "object", "properties": properties, "required": list(record), "additionalProperties": False}
+        if "items" in field:
+            return {"type": "array", "items": inlined(field["items"])}
+        return {"type": "string"} | {key: field[key] for key in ("type", "enum") if key in field}
+
+    return inlined(root)
 
 
 def as_data(text: str) -> str:

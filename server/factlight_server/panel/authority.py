@@ -6,7 +6,6 @@ from factlight import Evidence, EvidenceItem, Verdict
 from factlight_server.evidence.rule import is_credible
 from factlight_server.evidence.stage import SIDE_OF_VERDICT
 
-_DOUBT_FROM = 0.3
 _CONFIRMED_FROM = 0.8
 
 
@@ -20,10 +19,18 @@ def ruling(evidence: Evidence, judged: Verdict, cited: Sequence[int], *, full: b
         confirmed = any(_confirms(item, judged) for item in items)
         lead = evidence.support - evidence.contradiction
         return judged if confirmed and (lead > 0) == (judged == "real") else "uncertain"
-    # Dissent needs some ground in the evidence, or a line planted in a page could cancel any verdict.
-    if judged != evidence.verdict and any(_casts_doubt(item, evidence.verdict) for item in evidence.items):
+    # Dissent must cite some ground in the evidence, or a line planted in a page could cancel any verdict.
+    if judged != evidence.verdict and any(_casts_doubt(item, evidence.verdict) for item in items):
         return "uncertain"
     return evidence.verdict
+
+
+def second_ruling(evidence: Evidence, judged: Verdict, cited: Sequence[int], *, full: bool) -> Verdict:
+    """After the persuasion analysis. Whatever the judge's authority, wording alone makes no claim fake."""
+    contradicted = any(item.id in cited and item.stance == "contradicts" for item in evidence.items)
+    if judged == "fake" and not contradicted:
+        return "uncertain"
+    return judged if ruling(evidence, judged, cited, full=full) == judged else "uncertain"
 
 
 def _confirms(item: EvidenceItem, verdict: Verdict) -> bool:
@@ -32,4 +39,4 @@ def _confirms(item: EvidenceItem, verdict: Verdict) -> bool:
 
 
 def _casts_doubt(item: EvidenceItem, verdict: Verdict) -> bool:
-    return (item.p_contradicts if verdict == "real" else item.p_supports) >= _DOUBT_FROM
+    return is_credible(item) and item.stance not in ("neutral", SIDE_OF_VERDICT[verdict])

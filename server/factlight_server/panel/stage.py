@@ -1,88 +1,146 @@
-"""The personas ask, the answering agent answers into a shared memory, and the judge decides."""
+"""A sitting of the panel: rounds of questions into a shared memory, the judge, and persuasion on `uncertain`."""
 
-from collections.abc import AsyncIterator
-from dataclasses import dataclass
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 
-import msgspec
+from msgspec.structs import replace
 
-from factlight import Check, Exchange, Judgement, Panel, Verdict
-from factlight_server.llm.interface import Llm, ask
+from factlight import Check, Evidence, Exchange, Judgement, Notice, Panel, Verdict
+from factlight_server import outcome
+from factlight_server.evidence.words import terms
+from factlight_server.llm.interface import LlmError, as_data
+from factlight_server.llm.meter import MeteredLlm
+from factlight_server.method import Method
 from factlight_server.panel import prompts
-from factlight_server.panel.authority import ruling
-from factlight_server.panel.grounding import grounded, known_citations
+from factlight_server.panel.agents import NO_ANSWER, Agents, Answer
+from factlight_server.panel.authority import ruling, second_ruling
+from factlight_server.panel.dossier import compile_dossier
+from factlight_server.persuasion.agent import analyse
 from factlight_server.subject import Subject
 
-_ITEMS_FOR_SMALL_MODEL = 3
-_NO_ANSWER = "The evidence gives no answer."
+# Takes the check, a persona and its question, and gives the evidence with what was found, or None if nothing was.
+SearchFurther = Callable[[Check, str, str], Awaitable[tuple[Evidence | None, list[Notice]]]]
+
+_SAME_QUESTION = 0.75
+# The persuasion agent and the judge's second decision.
+_CLOSING_CALLS = 2
 
 
-class _Question(msgspec.Struct):
-    question: str
+class Sitting:
+    def __init__(self, llm: MeteredLlm, method: Method, subject: Subject, check: Check, search: SearchFurther) -> None:
+        self._llm = llm
+        self._method = method
+        self._subject = subject
+        self._search = search
+        self._searches_left = method.searches if method.shows_evidence else 0
+        self._exchanges: list[Exchange] = []
+        self._notes: list[str] = []
+        self.check = check
+        self.verdict: Verdict = self._evidence.verdict
 
+    async def run(self) -> AsyncIterator[Check]:
+        """Yields as answers come in. Afterwards `check` holds the judgement, and `verdict` is what it leads to."""
+        method, judged = self._method, None
+        for number in range(1, method.rounds + 1):
+            if judged and (self._is_settled(judged) or not self._affords_round()):
+                break
+            known = len(self._exchanges)
+            self._llm.reserved = 1
+            for personas in [[one] for one in method.personas] if method.in_turn else [list(method.personas)]:
+                await self._question_and_answer(number, personas)
+                self._record(None)
+                yield self.check
+            if judged and len(self._exchanges) == known:
+                break
+            if number < method.rounds and not method.every_round:
+                judged = await self._judge()
+            else:
+                judged = None
+        judged = judged or await self._judge()
+        self._record(judged)
+        if self._subject.persuasion or (method.persuasion and self.verdict == "uncertain"):
+            await self._weigh_persuasion(judged)
 
-class _Answer(msgspec.Struct):
-    answer: str
-    evidence: list[int]
+    @property
+    def _evidence(self) -> Evidence:
+        assert self.check.evidence
+        return self.check.evidence
 
+    @property
+    def _agents(self) -> Agents:
+        offered = self._evidence.items if self._method.shows_evidence else []
+        return Agents(self._llm, compile_dossier(self._llm.model, self._subject, self.check, offered))
 
-class _Judged(msgspec.Struct):
-    justification: str
-    verdict: Verdict
-    evidence: list[int]
-    confidence: int
+    def _is_settled(self, judged: Judgement) -> bool:
+        return self.verdict != "uncertain" and judged.accepted
 
+    def _affords_round(self) -> bool:
+        personas = len(self._method.personas)
+        return self._llm.affords(personas + (personas if self._llm.model.small else 1) + 1 + _CLOSING_CALLS)
 
-@dataclass(frozen=True)
-class Progress:
-    panel: Panel
-    verdict: Verdict
-
-
-async def deliberate(
-    llm: Llm, subject: Subject, check: Check, *, rounds: int, full_authority: bool
-) -> AsyncIterator[Progress]:
-    """Yields after each answer, and last with the judgement and the verdict that it leads to."""
-    assert check.claim and check.evidence
-    claim, evidence, items = check.claim.text, check.evidence, check.evidence.items
-    if llm.small:
-        taking_sides = sorted(items, key=lambda item: item.stance == "neutral")[:_ITEMS_FOR_SMALL_MODEL]
-        items, rounds = sorted(taking_sides, key=lambda item: item.id), 1
-    dossier = prompts.dossier(subject, claim, items, with_article=not llm.small)
-    dossier += prompts.background(check, most_facts=2 if llm.small else 10)
-    ids = {"enum": [item.id for item in items]} if items else {}
-    citable = {"evidence": {"type": "array", "items": {"type": "integer", **ids}}}
-
-    memory: list[Exchange] = []
-    for number in range(1, rounds + 1):
-        for persona, task in prompts.PERSONAS.items():
-            asked = await ask(llm, prompts.SYSTEM, prompts.prompt(dossier, memory, task), _Question)
-            question = grounded(asked.question, claim, items)
-            if question is None or question in (exchange.question for exchange in memory):
-                continue
-            task = prompts.answer_task(question)
-            reply = await ask(llm, prompts.SYSTEM, prompts.prompt(dossier, memory, task), _Answer, citable)
-            cited = known_citations(reply.evidence, items)
-            answer = grounded(reply.answer, claim, items) if cited else None
-            memory.append(
-                Exchange(
-                    round=number,
-                    persona=persona,
-                    question=question,
-                    answer=answer or _NO_ANSWER,
-                    citations=cited if answer else [],
-                )
+    async def _question_and_answer(self, number: int, personas: Sequence[str]) -> None:
+        agents = self._agents
+        written = await asyncio.gather(
+            *(agents.question(persona, self._notes, is_first_round=number == 1) for persona in personas)
+        )
+        asked: dict[str, str] = {}
+        for persona, question in zip(personas, written, strict=True):
+            if question and _is_new(question, [*asked.values(), *(one.question for one in self._exchanges)]):
+                asked[persona] = question
+        answers = await agents.answers(list(asked.values()), self._notes) if asked else []
+        for (persona, question), first_answer in zip(asked.items(), answers, strict=True):
+            answer = first_answer if first_answer.citations else await self._answer_by_search(persona, question)
+            exchange = Exchange(
+                round=number, persona=persona, question=question, answer=answer.text, citations=answer.citations
             )
-            yield Progress(Panel(model=llm.name, exchanges=list(memory)), evidence.verdict)
+            self._exchanges.append(exchange)
+            await self._remember(exchange)
 
-    narrowed = citable | {"confidence": {"type": "integer", "enum": list(range(10, 100, 10))}}
-    judged = await ask(llm, prompts.SYSTEM, prompts.prompt(dossier, memory, prompts.JUDGE), _Judged, narrowed)
-    cited = known_citations(judged.evidence, items)
-    verdict = ruling(evidence, judged.verdict, cited, full=full_authority)
-    judgement = Judgement(
-        verdict=judged.verdict,
-        confidence=max(0, min(100, judged.confidence)),
-        justification=grounded(judged.justification, claim, items) or "",
-        citations=cited,
-        accepted=verdict == judged.verdict,
-    )
-    yield Progress(Panel(model=llm.name, exchanges=memory, judge=judgement), verdict)
+    async def _answer_by_search(self, persona: str, question: str) -> Answer:
+        if not self._searches_left or not self._llm.affords(1 + self._llm.reserved):
+            return NO_ANSWER
+        self._searches_left -= 1
+        evidence, warnings = await self._search(self.check, persona, question)
+        for warning in warnings:
+            self.check = outcome.warned(self.check, warning)
+        if evidence is None:
+            return NO_ANSWER
+        self.check = replace(self.check, evidence=evidence)
+        return (await self._agents.answers([question], self._notes))[0]
+
+    async def _remember(self, exchange: Exchange) -> None:
+        marks = "".join(f"[{number}]" for number in exchange.citations)
+        if self._method.in_turn:
+            insight = await self._agents.note(exchange.question, exchange.answer, self._notes)
+            self._notes.append(f"Q: {as_data(exchange.question)} Note: {as_data(insight or exchange.answer)} {marks}")
+        # Each token that a small model reads costs time, so it is spared the questions that led nowhere.
+        elif exchange.citations or not self._llm.model.small:
+            self._notes.append(f"Q: {as_data(exchange.question)} A: {as_data(exchange.answer)} {marks}".rstrip())
+
+    async def _judge(self, rule: Callable[..., Verdict] = ruling) -> Judgement:
+        self._llm.reserved = 0
+        opinion = await self._agents.opinion(self._notes)
+        self.verdict = rule(self._evidence, opinion.verdict, opinion.citations, full=self._method.full_authority)
+        return replace(opinion, accepted=self.verdict == opinion.verdict)
+
+    async def _weigh_persuasion(self, first: Judgement) -> None:
+        """A failure here leaves the first decision standing."""
+        try:
+            found = await analyse(self._llm, self._subject)
+            self.check = replace(self.check, persuasion=found)
+            if found.spans and self.verdict == "uncertain" and self._evidence.items:
+                self._notes.append(prompts.persuasion_note(found))
+                self._record(await self._judge(second_ruling), first)
+        except LlmError as error:
+            self.check = outcome.warned(self.check, Notice(error.code, f"{error} The wording was not weighed."))
+        self.check = replace(self.check, usage=self._llm.usage)
+
+    def _record(self, judge: Judgement | None, first: Judgement | None = None) -> None:
+        panel = Panel(model=self._llm.model.name, exchanges=list(self._exchanges), judge=judge, first_judge=first)
+        self.check = replace(self.check, panel=panel, usage=self._llm.usage)
+
+
+def _is_new(question: str, earlier: Sequence[str]) -> bool:
+    own = set(terms(question))
+    others = [set(terms(other)) for other in earlier]
+    return bool(own) and all(len(own & other) < _SAME_QUESTION * len(own | other) for other in others)

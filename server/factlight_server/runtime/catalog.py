@@ -26,6 +26,7 @@ class ModelSpec:
 SCREEN = ModelSpec(
     "screen", "distilbert/distilroberta-base", "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b", "Apache-2.0", 335
 )
+FINAL = replace(SCREEN, name="final")
 STANCE = ModelSpec(
     "stance",
     "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
@@ -62,4 +63,4 @@ def llm_spec(base: str | None) -> ModelSpec:
 
 
 def spec_named(name: str, llm_base: str | None) -> ModelSpec:
-    return {spec.name: spec for spec in (SCREEN, STANCE, ENCODER, llm_spec(llm_base))}[name]
+    return {spec.name: spec for spec in (SCREEN, STANCE, ENCODER, FINAL, llm_spec(llm_base))}[name]

@@ -9,6 +9,7 @@ from factlight import ModelState
 from factlight_server.errors import ModelUnavailable
 from factlight_server.extras import require_extra
 from factlight_server.runtime.catalog import ModelSpec
+from factlight_server.runtime.generations import generations
 from factlight_server.runtime.manifest import is_complete
 from factlight_server.runtime.session import TextModel
 from factlight_server.settings import Settings
@@ -23,6 +24,15 @@ class Models:
         self._failures: dict[ModelSpec, tuple[float, str]] = {}
         self._loaded: dict[ModelSpec, TextModel] = {}
         self._loading = asyncio.Lock()
+        # Settled once, so that a switch or a rollback cannot change a model under a running server's cache.
+        self._own = {
+            name: chosen or next((folder / "onnx" for folder in generations(settings.home, name)[-1:]), None)
+            for name, chosen in (
+                ("screen", settings.screen_model),
+                ("stance", settings.stance_model),
+                ("final", settings.final_model),
+            )
+        }
 
     def folder(self, spec: ModelSpec) -> Path:
         return self.own_folder(spec) or spec.folder(self._settings.models_folder)
@@ -69,7 +79,7 @@ class Models:
         await asyncio.gather(*builds, return_exceptions=True)
 
     def own_folder(self, spec: ModelSpec) -> Path | None:
-        return {"screen": self._settings.screen_model, "stance": self._settings.stance_model}.get(spec.name)
+        return self._own.get(spec.name)
 
     async def _build(self, spec: ModelSpec) -> None:
         arguments = ["build", spec.name, "--models", str(self._settings.models_folder)]

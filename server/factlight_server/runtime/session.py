@@ -24,26 +24,30 @@ class TextModel:
         options.add_session_config_entry("session.force_spinning_stop", "1")
         try:
             self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
-            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self.tokenizer = read_tokenizer(folder, self.manifest.max_tokens)
         except Exception as error:  # Neither library has an exception class of its own to catch.
             raise InvalidInput(f"{folder} cannot be loaded; delete it and build it again: {error}") from error
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(self.manifest.max_tokens)
-        # "</s>" typed in a page is text, not a separator.
-        self._tokenizer.encode_special_tokens = True
         self._input_names = [node.name for node in self._session.get_inputs()]
 
     def run(self, text: str, pair: str | None = None) -> Floats:
         """One input at a time: int8 scales are set per call, so in a batch neighbours would shift a result."""
-        encoding = self._tokenizer.encode(text, pair)
-        columns = {
-            "input_ids": encoding.ids,
-            "attention_mask": encoding.attention_mask,
-            "token_type_ids": encoding.type_ids,
-        }
+        encoding = self.tokenizer.encode(text, pair)
+        return self.run_ids(encoding.ids, encoding.type_ids)
+
+    def run_ids(self, ids: list[int], types: list[int] | None = None) -> Floats:
+        columns = {"input_ids": ids, "attention_mask": [1] * len(ids), "token_type_ids": types or [0] * len(ids)}
         inputs = {name: np.array([columns[name]], dtype=np.int64) for name in self._input_names}
         output: Floats = self._session.run(None, inputs)[0][0]
         return output
+
+
+def read_tokenizer(folder: Path, max_tokens: int) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(max_tokens)
+    # "</s>" typed in a page is text, not a separator.
+    tokenizer.encode_special_tokens = True
+    return tokenizer
 
 
 def softmax(logits: Sequence[float] | Floats) -> Floats:

@@ -9,7 +9,7 @@ from factlight import Triple
 from factlight_server.dates import date_if_clear
 from factlight_server.evidence.candidates import Candidate
 
-# K1 of the paper's Table 5.
+# K1 and K2 of the paper's Table 5.
 MAX_RESULTS = 15
 
 

@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from factlight_server.evidence.candidates import Candidate
 from factlight_server.search.gateway import Gateway, SourceError
-from factlight_server.search.source import snippet
+from factlight_server.search.source import MAX_RESULTS, snippet
 
 _FEATURES = ("WEB_DETECTION", "LABEL_DETECTION", "LANDMARK_DETECTION", "TEXT_DETECTION")
-_MAX_RESULTS = 10
+_MAX_ENTITIES = 10
 
 
 class _Named(Struct):
@@ -68,14 +68,14 @@ class Vision:
     name: str = "google_vision"
 
     async def examine(self, jpeg: bytes, into: Sighting) -> None:
-        features = [{"type": feature, "maxResults": _MAX_RESULTS} for feature in _FEATURES]
+        features = [{"type": feature, "maxResults": MAX_RESULTS} for feature in _FEATURES]
         body = {"requests": [{"image": {"content": base64.b64encode(jpeg).decode()}, "features": features}]}
         url, headers = f"{self.url}/v1/images:annotate", {"x-goog-api-key": self.key}
         for seen in (await self.gateway.call(_Reply, url, headers=headers, body=body)).responses[:1]:
             web = seen.web_detection
             named = [*web.best_guess_labels, *seen.landmark_annotations, *web.web_entities, *seen.label_annotations]
             words = {name.lower(): name for one in named if (name := one.description or one.label)}
-            into.entities += list(words.values())[:_MAX_RESULTS]
+            into.entities += list(words.values())[:_MAX_ENTITIES]
             into.text = seen.text_annotations[0].description if seen.text_annotations else ""
-            pages = web.pages_with_matching_images[:_MAX_RESULTS]
+            pages = web.pages_with_matching_images[:MAX_RESULTS]
             into.pages += [snippet(self.name, page.url, page.page_title, "", None) for page in pages if page.url]

@@ -65,14 +65,19 @@ class Web:
     def begin(self) -> Search:
         return Search(time.monotonic() + self._settings.search_seconds)
 
-    async def find(self, search: Search, claim: str, *, with_graphs: bool) -> Findings:
+    async def find(self, search: Search, claim: str, *, entities: str) -> Findings:
+        """Knowledge graphs are asked about the names in `entities`, unless that is empty."""
+
         async def from_source(name: str, work: Awaitable[None], found: Findings) -> None:
             await search.ask(name, work)
             found.documents = await self._read_pages(search, found.documents, _PAGES_PER_SOURCE)
 
-        sources = [(source, Findings()) for source in self.sources if with_graphs or source.name not in GRAPHS]
+        sources = [(source, Findings()) for source in self.sources if entities or source.name not in GRAPHS]
         await asyncio.gather(
-            *(from_source(source.name, source.search(claim, found), found) for source, found in sources)
+            *(
+                from_source(source.name, source.search(entities if source.name in GRAPHS else claim, found), found)
+                for source, found in sources
+            )
         )
         # In turns, so that each source's best results come before any one's worst.
         documents = chain.from_iterable(zip_longest(*(found.documents for _, found in sources)))

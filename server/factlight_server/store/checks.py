@@ -11,7 +11,15 @@ from factlight_server.subject import Subject
 
 _HOUR = 3600
 # Warnings of a passing fault: asking again may give a better answer.
-_FAULTS = {"llm_unavailable", "llm_bad_reply", "llm_busy", "source_failed"}
+_FAULTS = {
+    "llm_unavailable",
+    "llm_bad_reply",
+    "llm_busy",
+    "llm_budget",
+    "llm_context",
+    "final_unavailable",
+    "source_failed",
+}
 
 
 def reusable_until(check: Check) -> float:

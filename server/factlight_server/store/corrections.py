@@ -7,7 +7,7 @@ import msgspec
 from sqlalchemy import Engine, delete, insert, select
 from sqlalchemy.exc import IntegrityError
 
-from factlight import Feedback
+from factlight import Check, Feedback
 from factlight_server.store.schema import checks, feedback
 from factlight_server.subject import Subject
 
@@ -26,6 +26,15 @@ class Corrections:
         except IntegrityError:
             return False
         return True
+
+    def reviewed_checks(self) -> Iterator[tuple[Subject, Check, str | None]]:
+        """Finished checks that have a correction or that a panel sat on, oldest first, each with any reader's label."""
+        query = select(checks.c.subject, checks.c.result, feedback.c.label).outerjoin(feedback)
+        with self._engine.connect() as connection:
+            for row in connection.execute(query.where(checks.c.stage.is_(None)).order_by(checks.c.created_at)):
+                check = msgspec.json.decode(row.result, type=Check)
+                if row.label or check.panel:
+                    yield msgspec.json.decode(row.subject, type=Subject), check, row.label
 
     def training_rows(self) -> Iterator[dict[str, str]]:
         query = select(feedback, checks.c.subject).join(checks).order_by(feedback.c.created_at)

@@ -1,6 +1,6 @@
 """The tables as they are today. Changing one takes a new file in `migrations/versions`."""
 
-from sqlalchemy import Column, Date, Float, ForeignKey, Integer, LargeBinary, MetaData, String, Table, Text
+from sqlalchemy import BigInteger, Column, Date, Float, ForeignKey, Integer, LargeBinary, MetaData, String, Table, Text
 
 metadata = MetaData()
 
@@ -75,6 +75,14 @@ ratings = Table(
     Column("path", Text, nullable=False),
     Column("rating", String(16), nullable=False),
     Column("date", Date, nullable=False),
+)
+
+llm_days = Table(
+    "llm_days",
+    metadata,
+    Column("day", Date, primary_key=True),
+    Column("calls", Integer, nullable=False),
+    Column("tokens", BigInteger, nullable=False),
 )
 
 # One row, whose number rises with each change to the library or the ratings.

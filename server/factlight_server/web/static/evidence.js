@@ -1,9 +1,9 @@
-// The evidence, and the panel's discussion of it.
+// The evidence, and citations of it.
 
 import { button, h, link } from "./dom.js";
 import { day, named, t } from "./strings.js";
 
-/** @import { EvidenceItem, Panel, Source } from "./types.js" */
+/** @import { EvidenceItem, Source } from "./types.js" */
 
 /** @param {Source} source */
 export function ratingOf(source) {
@@ -67,25 +67,4 @@ function drawItem(item) {
     h("blockquote", { dir: "auto" }, item.quote),
     drawProvenance(item),
   );
-}
-
-/** @param {Panel | null | undefined} panel */
-export function drawPanel(panel) {
-  if (!panel) return [];
-  const turns = panel.exchanges.flatMap(({ persona, question, answer, citations }) => [
-    h("dt", {}, h("b", {}, `${named("persona", persona)}: `), question),
-    h("dd", {}, ...withCitations(answer, citations)),
-  ]);
-  if (panel.judge) {
-    const { justification, citations, accepted } = panel.judge;
-    turns.push(
-      h("dt", {}, h("b", {}, t("report.judge"))),
-      h("dd", {}, ...withCitations(justification, citations), !accepted && h("em", {}, ` ${t("report.overruled")}`)),
-    );
-  }
-  return [
-    h("h2", {}, t("report.panel")),
-    h("dl", {}, ...turns),
-    h("p", { class: "quiet" }, t("report.panelNote", { model: panel.model })),
-  ];
 }

@@ -2,9 +2,10 @@
 
 import { asApiError } from "./api.js";
 import { button, fill, h, link, slot } from "./dom.js";
-import { drawEvidence, drawPanel, ratersOf, ratingOf, withCitations } from "./evidence.js";
+import { drawEvidence, ratersOf, ratingOf, withCitations } from "./evidence.js";
 import { drawBackground, drawImage, drawOtherClaims } from "./findings.js";
 import { claimEditor, correctionForm } from "./forms.js";
+import { drawPanel, drawPersuasion } from "./panel.js";
 import { dateAndTime, t } from "./strings.js";
 import { chip, lookOf } from "./verdict.js";
 
@@ -42,15 +43,25 @@ export function mountReport(root, actions) {
   const correction = correctionForm((feedback) => attempt(actions.feedback(check, feedback), t("feedback.saved")));
   const toEvidence = button(t("report.checkEvidence"), () => recheck({ depth: "evidence" }), { class: "primary" });
   const toPanel = button(t("report.askPanel"), () => recheck({ depth: "panel" }));
+  const toWording = button(t("report.showPersuasion"), () => recheck({ persuasion: true }));
   const again = button(t("report.checkAgain"), () => recheck({}));
 
   const title = h("h1", { dir: "auto" });
   const verdict = h("div", { class: "verdict", role: "status" });
   const [reasons, claim, evidence, panel, about] = [h("div"), h("section"), h("div"), h("section"), h("div")];
-  const [others, image, background] = [h("section"), h("section"), h("section")];
-  const controls = h("p", { class: "actions" }, toEvidence, toPanel, again, editor.opener, correction.opener);
+  const [others, image, background, persuasion] = [h("section"), h("section"), h("section"), h("section")];
+  const controls = h(
+    "p",
+    { class: "actions" },
+    toEvidence,
+    toPanel,
+    toWording,
+    again,
+    editor.opener,
+    correction.opener,
+  );
   fill(root, title, verdict, reasons, claim, controls, editor.form, correction.form, notice);
-  root.append(evidence, others, image, panel, background, about);
+  root.append(evidence, others, image, persuasion, panel, background, about);
 
   const show = {
     title: slot(title, drawTitle),
@@ -62,6 +73,7 @@ export function mountReport(root, actions) {
     image: slot(image, drawImage),
     background: slot(background, drawBackground),
     panel: slot(panel, drawPanel),
+    persuasion: slot(persuasion, drawPersuasion),
     about: slot(about, drawAbout),
   };
   return (/** @type {Check} */ next) => {
@@ -76,11 +88,13 @@ export function mountReport(root, actions) {
     show.others(check.other_claims ?? []);
     show.image(check.image);
     show.background(check.evidence?.triples ?? []);
-    show.panel(check.panel);
+    show.panel({ panel: check.panel, final: check.final, usage: check.usage });
+    show.persuasion(check.persuasion);
     show.about({ source, screen, basis, checked_at });
     const done = check.status !== "running";
     toEvidence.hidden = !done || basis !== "screen";
     toPanel.hidden = !done || basis !== "evidence" || !check.evidence?.items.length;
+    toWording.hidden = !done || Boolean(check.persuasion);
   };
 }
 

@@ -179,6 +179,9 @@ export interface components {
             other_claims?: components["schemas"]["WeighedClaim"][];
             image?: components["schemas"]["ImageReport"] | null;
             panel?: components["schemas"]["Panel"] | null;
+            persuasion?: components["schemas"]["Persuasion"] | null;
+            final?: components["schemas"]["Final"] | null;
+            usage?: components["schemas"]["Usage"] | null;
             /** Format: date-time */
             checked_at: string;
         };
@@ -221,6 +224,11 @@ export interface components {
              * @default false
              */
             background?: boolean;
+            /**
+             * @description Run the panel, and mark persuasion whatever the verdict.
+             * @default false
+             */
+            persuasion?: boolean;
         };
         /** CheckSummary */
         CheckSummary: {
@@ -283,9 +291,12 @@ export interface components {
             stance: string;
             p_supports: number;
             p_contradicts: number;
+            /** @default false */
+            refutes?: boolean;
             relevance: number;
             scores: components["schemas"]["Scores"];
             reliability: number;
+            asked_by?: string | null;
         };
         /** Exchange */
         Exchange: {
@@ -301,6 +312,15 @@ export interface components {
             label: "real" | "fake" | "uncertain" | "satire";
             /** @default  */
             note?: string;
+        };
+        /** Final */
+        Final: {
+            p_fake: number;
+            /** @enum {string} */
+            verdict: "real" | "fake" | "uncertain";
+            /** @default false */
+            decided?: boolean;
+            model: string;
         };
         /** Health */
         Health: {
@@ -331,9 +351,10 @@ export interface components {
         Judgement: {
             /** @enum {string} */
             verdict: "real" | "fake" | "uncertain";
-            confidence: number;
+            confidence: number | null;
             justification: string;
             citations: number[];
+            outside_knowledge?: string | null;
             accepted: boolean;
         };
         /** ModelState */
@@ -353,6 +374,16 @@ export interface components {
             model: string;
             exchanges: components["schemas"]["Exchange"][];
             judge?: components["schemas"]["Judgement"] | null;
+            first_judge?: components["schemas"]["Judgement"] | null;
+        };
+        /** Persuasion */
+        Persuasion: {
+            index: number;
+            categories: {
+                [key: string]: number;
+            };
+            spans: components["schemas"]["Span"][];
+            summary: string;
         };
         /** Problem */
         Problem: {
@@ -372,6 +403,7 @@ export interface components {
             depth?: "auto" | "screen" | "evidence" | "panel" | null;
             claim?: string | null;
             private?: boolean | null;
+            persuasion?: boolean | null;
         };
         /** Scores */
         Scores: {
@@ -398,6 +430,14 @@ export interface components {
             satire?: boolean;
             ratings?: components["schemas"]["Rating"][];
         };
+        /** Span */
+        Span: {
+            technique: string;
+            category: string;
+            quote: string;
+            field: string;
+            start: number;
+        };
         /** Triple */
         Triple: {
             subject: string;
@@ -405,6 +445,17 @@ export interface components {
             object: string;
             url: string;
             origin: string;
+        };
+        /** Usage */
+        Usage: {
+            /** @default 0 */
+            calls?: number;
+            /** @default 0 */
+            prompt_tokens?: number;
+            /** @default 0 */
+            cached_tokens?: number;
+            /** @default 0 */
+            completion_tokens?: number;
         };
         /** WeighedClaim */
         WeighedClaim: {

@@ -1,0 +1,1 @@
+"""The final classifier (AMPEND-LS Eq. 10)."""
