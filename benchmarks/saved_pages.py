@@ -37,7 +37,8 @@ WATCH = """() => {
     ...[...document.querySelectorAll("h1, p, img")].map((e) => [e.offsetLeft, e.offsetWidth]),
   ]);
   window.layoutBefore = layout();
-  window.answered = new Promise((resolve) => {
+  window.answered = new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error(`No badge on ${location}`)), 20000);
     const timer = setInterval(() => {
       const text = document.querySelector("factlight-badge")?.shadowRoot.querySelector("button").textContent;
       if (text && !text.endsWith("Checking…")) resolve(Date.now()), clearInterval(timer);
@@ -86,7 +87,8 @@ def main(folder: Path, screenshots: Path | None = None) -> None:
         chromium(profile) as browser,
     ):
         browser.configure(server=url)
-        browser.context.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), lambda route: route.abort())
+        # Some pages send the browser on to their real address. A reply with no content leaves it where it is.
+        browser.context.route(re.compile(r"^http(?!://127\.0\.0\.1:)"), lambda route: route.fulfill(status=204))
         seen = [
             in_extension(browser, site.url + path, screenshots and screenshots / f"{path[1:]}.png") for path in pages
         ]

@@ -1,3 +1,4 @@
+import json
 import socket
 
 import pytest
@@ -8,9 +9,13 @@ from support.product import EXAMPLES, SMALL_LLM, example
 from factlight_server.evidence.claim import find_claim
 from factlight_server.llm.endpoint import EndpointLlm
 from factlight_server.llm.form_filler import FormFiller
-from factlight_server.llm.interface import LlmError, as_data
+from factlight_server.llm.interface import Call, LlmError, as_data
+from factlight_server.llm.meter import MeteredLlm
+from factlight_server.method import Method
 from factlight_server.runtime.catalog import llm_spec
 from factlight_server.settings import Settings
+from factlight_server.store.database import open_database
+from factlight_server.store.spending import Spending
 from factlight_server.subject import Subject
 
 STORY = Subject(title=example("bridge")["title"], text=example("bridge")["text"])
@@ -19,7 +24,7 @@ STORY = Subject(title=example("bridge")["title"], text=example("bridge")["text"]
 @pytest.fixture
 async def endpoint(llm):
     client = EndpointLlm(Settings(llm=llm.url))
-    yield client
+    yield MeteredLlm(client, Method())
     await client.close()
 
 
@@ -34,7 +39,9 @@ def test_reusing_the_prompt_cache_does_not_change_a_reply(models):
     schema = {"properties": {"city": {"type": "string", "enum": ["Lima", "Paris", "Tokyo"]}}}
     filler = FormFiller(llm_spec(SMALL_LLM).folder(models), threads=0)
     questions = [f"What is the capital of {country}?" for country in ("France", "Japan", "France")]
-    assert [filler.fill("Reply in JSON.", text, schema)["city"] for text in questions] == ["Paris", "Tokyo", "Paris"]
+    replies = [filler.fill(Call(system="Reply in JSON.", user=text, schema=schema)) for text in questions]
+    assert [json.loads(reply.text)["city"] for reply in replies] == ["Paris", "Tokyo", "Paris"]
+    assert replies[0].cached_tokens == 0 < replies[1].cached_tokens
 
 
 def test_a_dead_llm_leaves_the_evidence_verdict_standing(product):
@@ -71,6 +78,53 @@ async def test_a_rejected_token_limit_is_sent_under_its_other_name(llm, endpoint
     llm.values["claim"] = "The Harrowmere bridge collapsed on Tuesday."
     assert (await find_claim(STORY, endpoint)).origin == "llm"
     assert llm.asked[-1].json["model"] == "fake-model"
+
+
+@pytest.mark.parametrize(
+    ("rejected", "message"),
+    [
+        ("temperature", "Unsupported value: 'temperature' does not support 0.3 with this model."),
+        ("reasoning_effort", '"tiny" does not support thinking'),
+        ("store", "Unrecognized request argument supplied: store"),
+        ("response_format", "'response_format' is not supported with this model."),
+    ],
+)
+async def test_a_rejected_parameter_is_dropped_and_not_sent_again(llm, rejected, message):
+    llm.fault = lambda body: Reply({"error": {"message": message}}, 400) if rejected in body else None
+    llm.values["claim"] = "The Harrowmere bridge collapsed on Tuesday."
+    client = EndpointLlm(Settings(llm=llm.url, llm_temperature=0.3, llm_reasoning_effort="low"))
+    assert (await find_claim(STORY, MeteredLlm(client, Method()))).origin == "llm"
+    before = len(llm.asked)
+    await find_claim(STORY, MeteredLlm(client, Method()))
+    assert len(llm.asked) == before + 1
+    await client.close()
+
+
+@pytest.mark.parametrize(
+    ("first", "calls"),
+    [
+        (completion('{"claim": "The bri', "length"), 2),
+        (completion("Certainly!"), 2),
+        (completion('<think>{x}</think>```json\n{"claim": "The Harrowmere bridge collapsed."}\n```'), 1),
+    ],
+)
+async def test_a_wrapped_reply_is_read_and_a_broken_one_asked_for_again(llm, endpoint, first, calls):
+    llm.fault = lambda _: first if len(llm.prompts) == 1 else None
+    llm.values["claim"] = "The Harrowmere bridge collapsed."
+    assert (await find_claim(STORY, endpoint)).text == "The Harrowmere bridge collapsed."
+    assert (endpoint.usage.calls, endpoint.usage.prompt_tokens) == (calls, 300 * calls)
+
+
+@pytest.mark.parametrize(("calls", "tokens"), [(2, 10_000), (100, 600)])
+async def test_the_daily_budget_is_shared_by_checks(llm, endpoint, tmp_path, calls, tokens):
+    def fresh():
+        return MeteredLlm(endpoint.model, Method(), day=Spending(open_database(tmp_path), calls, tokens))
+
+    await find_claim(STORY, fresh())
+    await find_claim(STORY, fresh())
+    with pytest.raises(LlmError, match="Today's LLM budget"):
+        await find_claim(STORY, fresh())
+    assert len(llm.prompts) == 2
 
 
 @pytest.mark.parametrize(

@@ -7,14 +7,18 @@ import subprocess
 
 import pytest
 import torch
-from support.product import EXAMPLES, Product, eventually
+from support.product import EXAMPLES, Product, eventually, example
 from transformers import AutoTokenizer, RobertaConfig, RobertaForSequenceClassification, RobertaModel
 
 from factlight_export import fitting
+from factlight_export.distil.lessons import stored_lessons
 from factlight_export.hub import download
 from factlight_export.stance.hard_cases import hard_cases
 from factlight_export.stance.pairs import Pair
+from factlight_server.final.reading import MAX_TOKENS, Reading, token_ids
 from factlight_server.runtime.catalog import ENCODER, SCREEN
+from factlight_server.runtime.session import read_tokenizer
+from factlight_server.store.database import open_database
 
 TINY = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
 WORDS = {"real": "council budget vote report committee figures", "fake": "shocking secret miracle exposed hoax elites"}
@@ -117,3 +121,45 @@ def test_a_killed_build_leaves_no_model_and_the_next_one_finishes(tmp_path):
     assert not ENCODER.folder(tmp_path / "models").exists()
     assert "The encoder model is ready" in product.run("build", "encoder").stderr
     assert not any((tmp_path / "models").glob(".*.partial"))
+
+
+def test_distilling_switches_only_on_a_gain_and_is_rolled_back(folder, product, llm, tmp_path):
+    def rows(name, flipped):
+        draw, sides = random.Random(name), ["fake", "real"] if flipped else ["real", "fake"]
+        lines = [
+            {"label": label, "title": f"Story {n}", "justification": " ".join(draw.choices(WORDS[side].split(), k=9))}
+            for n, (label, side) in enumerate([*zip(["real", "fake"], sides, strict=True)] * 150)
+        ]
+        (tmp_path / name).write_text("\n".join(map(json.dumps, lines)))
+        return tmp_path / name
+
+    # The first generation has the labels backwards, so that there is something to gain.
+    first = product.home / "distilled" / "final" / "1"
+    product.run("train", "final", rows("backwards.jsonl", True), "--base", folder / "base", "--out", first / "trained")
+    assert product.run("export", first / "trained", "--out", first / "onnx").returncode == 0
+    assert "Too few rows" in product.run("train", "distil", "final").stderr
+
+    def serving():
+        return product.json_lines("check", EXAMPLES / "bridge.json", llm=llm.url)[0]["final"]["model"]
+
+    before, distil = serving(), ["train", "distil", "final", rows("right.jsonl", False)]
+    assert "No gain" in product.run(*distil, "--learning-rate=1e-9").stdout
+    assert "Switched" in product.run(*distil, "--learning-rate=0.01").stdout
+    assert serving() != before
+    assert "generation 1" in product.run("train", "rollback", "final").stdout
+    assert serving() == before
+
+
+def test_the_store_gives_the_panels_labels_unless_a_reader_says_otherwise(product, llm):
+    server = product.serve(llm=llm.url)
+    check = server.finish(**example("bridge"))
+    (lesson,) = stored_lessons(open_database(product.home), "final")
+    assert lesson.fake and "The sources disagree with the story." in lesson.reading.justification
+    server.client.feedback(check, "real")
+    assert [one.fake for one in stored_lessons(open_database(product.home), "screen")] == [False]
+
+
+def test_a_long_article_cannot_push_the_justification_out(folder):
+    tokenizer = read_tokenizer(folder / "base", MAX_TOKENS)
+    ids = token_ids(tokenizer, Reading(*["word " * 2000] * 3, "The bridge stands."))
+    assert len(ids) <= MAX_TOKENS and tokenizer.decode(ids).endswith("The bridge stands.")

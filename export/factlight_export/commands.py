@@ -6,6 +6,9 @@ from pathlib import Path
 
 import transformers
 
+from factlight_export.confidence_fitting import fit_confidence
+from factlight_export.distil.loop import distil, roll_back
+from factlight_export.final.train import train_final
 from factlight_export.onnx_models.build import build
 from factlight_export.onnx_models.trained import export_trained
 from factlight_export.rule_fitting import fit_rule_on
@@ -31,13 +34,22 @@ def run(options: argparse.Namespace) -> None:
             )
     elif options.command == "export":
         export_trained(options.trained, options.out, options.tolerance)
-        role = "SCREEN" if read_manifest(options.out).thresholds else "STANCE"
+        manifest = read_manifest(options.out)
+        role = "SCREEN" if manifest.thresholds else "STANCE" if "entailment" in manifest.labels else "FINAL"
         print(f"Exported. Serve it with FACTLIGHT_{role}_MODEL={options.out.resolve()}")
     elif options.target == "rule":
         fit_rule_on(options.files, options.out)
+    elif options.target == "confidence":
+        fit_confidence(options.files, options.out)
+    elif options.target == "distil":
+        distil(read_settings(), options.model, options.files, options.guard, options.learning_rate)
+    elif options.target == "rollback":
+        roll_back(read_settings(), options.model)
     else:
         if options.target == "stance":
             train_stance(options.files, options.out, _base(options), options.per_label)
+        elif options.target == "final":
+            train_final(options.files, options.out, _base(options), blind=options.blind)
         else:
             train_text(options.files, _recipe(options), options.out)
         print(f"Trained. Next: factlight export {options.out} --out {options.out.name}-onnx")

@@ -100,6 +100,27 @@ def test_an_unsure_article_updates_through_a_worker_restart_and_a_reload(browser
     expect(badge(page)).to_be_focused()
 
 
+def test_persuasive_wording_is_marked_in_the_page_and_listed_in_the_panel(browser, site, llm):
+    story = example("council-budget")
+    story["text"] = f"🙂 {story['text']}\n\nCritics called it a shameless power grab by the mayor."
+    html = article_page(story).replace("shameless power", "shameless <i>power</i>\n")
+    policy = {"Content-Security-Policy": "style-src 'none'"}
+    site.pages["/story"] = Reply(html.replace("<nav>", "<nav>shameless power grab"), headers=policy)
+    llm.values["spans"] = [{"quote": "shameless power grab", "technique": "Loaded_Language"}]
+    page = checked(browser, f"{site.url}/story", READS_REAL)
+    badge(page).click()
+    panel(page).get_by_role("button", name="Mark persuasive wording").click()
+    expect(panel(page).get_by_text("Loaded language · Manipulative wording")).to_be_visible()
+    marked = "[...CSS.highlights.get('factlight') ?? []].map(r => [r.startContainer.parentNode.tagName, `${r}`])"
+    assert eventually(lambda: page.evaluate(marked)) == [["P", "shameless power\n grab"]]
+    colour = "getComputedStyle(document.querySelector('p'), '::highlight(factlight)').backgroundColor"
+    assert page.evaluate(colour) == "rgb(255, 226, 138)"
+    assert serious_faults(page.frames[-1]) == []
+
+    page.evaluate("history.pushState(null, '', '/elsewhere')")
+    eventually(lambda: not page.evaluate(marked))
+
+
 def test_a_job_is_cancelled_with_its_last_tab_and_outlasts_a_server_that_is_down(browser, site, newsroom, llm):
     llm.may_judge.clear()
     first, second = (checked(browser, f"{site.url}/bridge", "the panel is reviewing") for _ in range(2))

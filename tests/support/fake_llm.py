@@ -1,6 +1,8 @@
 """An OpenAI-compatible endpoint that fills in whichever record it is asked for."""
 
+import itertools
 import json
+import re
 import threading
 
 from support.loopback import Loopback, Reply
@@ -8,7 +10,8 @@ from support.loopback import Loopback, Reply
 
 def completion(content, finish_reason="stop", refusal=None):
     message = {"role": "assistant", "content": content, "refusal": refusal}
-    return {"choices": [{"index": 0, "finish_reason": finish_reason, "message": message}]}
+    usage = {"prompt_tokens": 300, "completion_tokens": 20, "prompt_tokens_details": {"cached_tokens": 100}}
+    return {"choices": [{"index": 0, "finish_reason": finish_reason, "message": message}], "usage": usage}
 
 
 class FakeLlm(Loopback):
@@ -22,6 +25,7 @@ class FakeLlm(Loopback):
         self.asked.clear()
         self.may_judge.set()
         self.values = {}
+        self._points = itertools.count(1)
         self.fault = lambda body: None
 
     @property
@@ -33,7 +37,9 @@ class FakeLlm(Loopback):
             return {"object": "list", "data": [{"id": "fake-model", "object": "model"}]}
         if (fault := self.fault(asked.json)) is not None:
             return fault
-        schema = asked.json["response_format"]["json_schema"]["schema"]
+        prompt, _, shown_schema = asked.json["messages"][-1]["content"].rpartition("JSON of this schema: ")
+        enforced = asked.json.get("response_format", {}).get("json_schema")
+        schema = enforced["schema"] if enforced else json.loads(shown_schema)
         if schema.get("additionalProperties") is not False or schema["required"] != list(schema["properties"]):
             return Reply({"error": {"message": "Invalid schema", "type": "invalid_request_error"}}, 400)
         if "verdict" in schema["properties"]:
@@ -41,11 +47,17 @@ class FakeLlm(Loopback):
         values = {
             "claim": "",
             "city": "Paris",
-            "question": f"What is known of point {len(self.asked)}?",
+            "entities": "",
+            "question": f"What is known of point {next(self._points)}?",
             "answer": "The first source speaks to it.",
+            "note": "One source has been read.",
+            "spans": [],
+            "outside_knowledge": "",
             "evidence": [1],
             "justification": "The sources disagree with the story.",
             "verdict": "fake",
             "confidence": 80,
         } | self.values
+        answer = {name: values[name] for name in ("answer", "evidence")}
+        values["answers"] = [answer] * len(re.findall(r"^Question \d", prompt, re.MULTILINE))
         return completion(json.dumps({name: values[name] for name in schema["properties"]}))

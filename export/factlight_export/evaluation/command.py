@@ -1,64 +1,78 @@
-"""Runs labelled rows through the served models, and reports."""
+"""`factlight eval`: which rows are run, by which variants, and how their results are grouped."""
 
 import argparse
 import asyncio
-import json
+import sys
 from collections import defaultdict
 from collections.abc import Sequence
 
 from msgspec.structs import replace
-from tqdm import tqdm
 
 from factlight import CheckRequest, Depth
-from factlight_export.evaluation.metrics import Figure, Prediction, measure
-from factlight_server.checker import Checker
+from factlight_export.evaluation.ablations import ABLATIONS
+from factlight_export.evaluation.metrics import Prediction, measure
+from factlight_export.evaluation.panel_figures import panel_figures
+from factlight_export.evaluation.rationale import rationale_figures
+from factlight_export.evaluation.runs import Case, Result, Run
+from factlight_export.evaluation.tables import Report, as_json, as_text, tables_of
+from factlight_export.labelled import read_labelled
 from factlight_server.errors import InvalidInput
 from factlight_server.files.requests import request_of
-from factlight_server.files.rows import Row, read_rows
-from factlight_server.settings import read_settings
-from factlight_server.store.database import open_database
+from factlight_server.files.rows import Row
+from factlight_server.runtime.catalog import FINAL
+from factlight_server.runtime.models import Models
+from factlight_server.runtime.session import TextModel
+from factlight_server.settings import Settings, read_settings
 
-_NAMES = {
-    "accuracy": "Accuracy",
-    "precision": "Precision (fake)",
-    "recall": "Recall (fake)",
-    "f1": "F1 (fake)",
-    "macro_f1": "Macro-F1",
-    "rival_macro_f1": "  of the other system",
-    "macro_f1_lead": "  lead over it, paired",
-    "calibration_error": "Calibration error",
-    "coverage": "Coverage: says real or fake",
-    "decided_accuracy": "  and is right",
-    "real_precision": "Right when it says real",
-    "real_coverage": "Real rows called real",
-    "fake_precision": "Right when it says fake",
-    "fake_coverage": "Fake rows called fake",
-    "false_alarms": "Real rows called fake",
-}
+_POOLED = "all files"
 
 
 def evaluate(options: argparse.Namespace) -> None:
-    files = {str(path): read_rows(path)[: options.limit] for path in options.files}
+    settings = read_settings()
+    ablations = [] if options.ablate is None else options.ablate or list(ABLATIONS)
+    if ablations and (options.screen or options.depth not in (None, "panel")):
+        raise InvalidInput("--ablate measures the panel, so it goes with no --screen and no other --depth.")
+    cases = _cases(options, "panel" if ablations else options.depth)
+    readers = None
+    if options.rationale:
+        readers = asyncio.run(Models(settings).load(FINAL)), TextModel(options.rationale)
+    if options.out:
+        try:
+            options.out.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InvalidInput(f"--out {options.out}: {error.strerror}") from error
+
+    reports = []
+    for variant, results in _results(settings, options, cases, ablations).items():
+        for group, members in _grouped(options, cases, results).items():
+            predictions = [_prediction(case, result, options.against) for case, result in members]
+            own = [result for _, result in members]
+            figures = measure(predictions) | panel_figures(own) | (rationale_figures(own, *readers) if readers else {})
+            llm = next((result.check.panel.model for result in own if result.check.panel), None)
+            reports.append(Report(group, variant, llm, predictions, figures))
+    print(*(map(as_json, reports) if options.json else map(as_text, tables_of(reports))), sep="\n")
+    if options.out:
+        # Importing matplotlib takes a second.
+        from factlight_export.evaluation.page import write_page
+
+        write_page(reports, options.out / "report.html")
+        print(f"The report is {options.out / 'report.html'}", file=sys.stderr)
+
+
+def _cases(options: argparse.Namespace, depth: Depth | None) -> list[Case]:
     # Satire is neither: it has no gold verdict to be scored against.
     cases = [
-        (name, row, _request(row, options.depth))
-        for name, rows in files.items()
-        for row in rows
+        Case(str(path), row, _request(row, depth))
+        for path in options.files
+        for row in read_labelled(path)[: options.limit]
         if row.label() != "satire"
     ]
+    if not cases:
+        raise InvalidInput("Every row is satire, which has no verdict to be measured against.")
     for column in [*options.by, *filter(None, [options.against])]:
-        if not any(column.lower() in row.fields for _, row, _ in cases):
+        if not any(column.lower() in case.row.fields for case in cases):
             raise InvalidInput(f"No row has the column `{column}`.")
-    predictions = asyncio.run(_predict([(row, request) for _, row, request in cases]))
-    groups: dict[str, list[Prediction]] = defaultdict(list)
-    for (name, row, _), prediction in zip(cases, predictions, strict=True):
-        if options.against:
-            prediction = prediction._replace(rival=row.label(options.against.lower()))
-        parts = [f"{name}, {column}={value}" for column in options.by if (value := row.text(column.lower()))]
-        for group in (name, *parts, *(["~ all files"] if options.pool else [])):
-            groups[group].append(prediction)
-    for group, members in sorted(groups.items()):
-        _print_report(group.removeprefix("~ "), len(members), measure(members), options.json)
+    return cases
 
 
 def _request(row: Row, depth: Depth | None) -> CheckRequest:
@@ -66,29 +80,30 @@ def _request(row: Row, depth: Depth | None) -> CheckRequest:
     return replace(request, depth=depth or ("screen" if request.kind == "article" else "evidence"))
 
 
-async def _predict(cases: Sequence[tuple[Row, CheckRequest]]) -> list[Prediction]:
-    settings = read_settings()
-    checker = Checker(settings, open_database(settings.home))
-    predictions = []
-    try:
-        for row, request in tqdm(cases, "Checking", mininterval=5, delay=2):
-            try:
-                check = [state async for state in checker.run(request)][-1]
-            except InvalidInput as error:
-                raise row.error(str(error)) from error
-            p_fake = check.screen.p_fake if check.screen and request.depth == "screen" else None
-            predictions.append(Prediction(row.label(), check.verdict, check.confidence, p_fake))
-    finally:
-        await checker.close()
-    return predictions
+def _results(
+    settings: Settings, options: argparse.Namespace, cases: Sequence[Case], ablations: Sequence[str]
+) -> dict[str, list[Result]]:
+    if not options.screen:
+        return asyncio.run(Run(settings, options.out).results(cases, ablations))
+    runs = {
+        str(folder): Run(replace(settings, screen_model=folder.absolute()), options.out) for folder in options.screen
+    }
+    return {name: asyncio.run(run.results(cases, []))[""] for name, run in runs.items()}
 
 
-def _print_report(group: str, rows: int, figures: dict[str, Figure], as_json: bool) -> None:
-    if as_json:
-        print(json.dumps({"set": group, "rows": rows} | {name: figure._asdict() for name, figure in figures.items()}))
-        return
-    print(f"\n{group}: {rows} rows. Percent, with 95% intervals.")
-    for name, label in _NAMES.items():
-        if figure := figures.get(name):
-            interval = f"[{100 * figure.low:.1f}, {100 * figure.high:.1f}]"
-            print(f"  {label:<28}{100 * figure.value:6.1f}  {interval:<15} of {figure.rows}")
+def _grouped(
+    options: argparse.Namespace, cases: Sequence[Case], results: Sequence[Result]
+) -> dict[str, list[tuple[Case, Result]]]:
+    groups: dict[str, list[tuple[Case, Result]]] = defaultdict(list)
+    for case, result in zip(cases, results, strict=True):
+        parts = [f"{case.file}, {column}={value}" for column in options.by if (value := case.row.text(column.lower()))]
+        for group in (case.file, *parts, *([_POOLED] if options.pool else [])):
+            groups[group].append((case, result))
+    return {group: groups[group] for group in sorted(groups, key=lambda group: (group == _POOLED, group))}
+
+
+def _prediction(case: Case, result: Result, against: str | None) -> Prediction:
+    check = result.check
+    p_fake = check.screen.p_fake if check.screen and case.request.depth == "screen" else None
+    rival = case.row.label(against.lower()) if against else None
+    return Prediction(result.label, check.verdict, check.confidence, p_fake, rival)

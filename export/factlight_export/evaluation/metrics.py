@@ -1,10 +1,11 @@
 """Figures for a set of predictions, each with a 95% interval."""
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 _RESAMPLES = 1000
 _BINS = 10
@@ -52,27 +53,35 @@ def measure(predictions: Sequence[Prediction]) -> dict[str, Figure]:
     }
     figures = {name: wilson(int(hits.sum()), len(hits)) for name, hits in shares.items() if len(hits)}
 
-    stated = np.array([_stated_probability(prediction) for prediction in predictions])
+    stated = np.array([stated_probability(prediction) for prediction in predictions])
     answered = answer != "uncertain"
     draws = np.random.default_rng(0).integers(len(gold), size=(_RESAMPLES, len(gold)))
     samples = [np.arange(len(gold)), *draws]
-    resampled = {}
+    estimates = {}
     if "fake" in gold:
-        resampled["f1"] = [f1(gold[rows], answer[rows], "fake") for rows in samples]
+        estimates["f1"] = [f1(gold[rows], answer[rows], "fake") for rows in samples]
     if len(labels := set(gold)) > 1:
-        resampled["macro_f1"] = [macro_f1(gold[rows], answer[rows], labels) for rows in samples]
+        estimates["macro_f1"] = [macro_f1(gold[rows], answer[rows], labels) for rows in samples]
         if predictions[0].rival:
             rival = np.array([prediction.rival for prediction in predictions])
-            resampled["rival_macro_f1"] = [macro_f1(gold[rows], rival[rows], labels) for rows in samples]
-            resampled["macro_f1_lead"] = np.subtract(resampled["macro_f1"], resampled["rival_macro_f1"]).tolist()
+            estimates["rival_macro_f1"] = [macro_f1(gold[rows], rival[rows], labels) for rows in samples]
+            estimates["macro_f1_lead"] = np.subtract(estimates["macro_f1"], estimates["rival_macro_f1"]).tolist()
     if answered.any():
         right = gold == answer
         kept = [rows[answered[rows]] for rows in samples]
-        resampled["calibration_error"] = [calibration_error(stated[rows], right[rows]) for rows in kept if len(rows)]
-    for name, (value, *others) in resampled.items():
+        estimates["calibration_error"] = [calibration_error(stated[rows], right[rows]) for rows in kept if len(rows)]
+    for name, (value, *others) in estimates.items():
         low, high = np.quantile(others, [0.025, 0.975])
         figures[name] = Figure(value, min(value, float(low)), max(value, float(high)), len(gold))
     return figures
+
+
+def resampled(values: ArrayLike, statistic: Callable[[np.ndarray], Any]) -> Figure | None:
+    if not len(sample := np.asarray(values)):
+        return None
+    draws = np.random.default_rng(0).choice(sample, (_RESAMPLES, len(sample)))
+    low, high = np.quantile([statistic(draw) for draw in draws], [0.025, 0.975])
+    return Figure(float(statistic(sample)), float(low), float(high), len(sample))
 
 
 def wilson(hits: int, rows: int) -> Figure:
@@ -97,6 +106,6 @@ def calibration_error(stated: np.ndarray, right: np.ndarray) -> float:
     return float(np.abs(np.bincount(bins, stated - right)).sum() / len(stated))
 
 
-def _stated_probability(prediction: Prediction) -> float:
+def stated_probability(prediction: Prediction) -> float:
     p_fake = prediction.p_fake
     return prediction.confidence / 100 if p_fake is None else max(p_fake, 1 - p_fake)

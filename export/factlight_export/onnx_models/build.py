@@ -2,7 +2,7 @@
 
 import io
 import sys
-from contextlib import redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -70,10 +70,17 @@ def _build_llm(spec: ModelSpec, source: Path, folder: Path) -> None:
 
     print("  converting to int4 ONNX; this takes a few minutes", file=sys.stderr)
     scratch = folder / "scratch"
-    with redirect_stdout(io.StringIO()):
+    # The builder prints a line for each tensor.
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
         create_model("", str(source), str(folder), "int4", "cpu", str(scratch), hf_token="false", hf_remote=False)
     context = min(_LLM_TOKENS, AutoConfig.from_pretrained(source).max_position_embeddings)
     write_manifest(folder, _manifest(spec, "text-generation", context))
 
 
-_BUILDERS = {"screen": _build_tuned, "stance": _build_tuned, "encoder": _build_encoder, "llm": _build_llm}
+_BUILDERS = {
+    "screen": _build_tuned,
+    "stance": _build_tuned,
+    "final": _build_tuned,
+    "encoder": _build_encoder,
+    "llm": _build_llm,
+}

@@ -18,7 +18,7 @@ from factlight_server.screen import word_model
 def export_trained(trained: Path, out: Path, tolerance: float | None = None) -> None:
     manifest = read_manifest(trained)
     if not any(trained.glob("*.safetensors")):
-        raise InvalidInput(f"{trained} holds no trained weights. Name a folder written by `factlight train text`.")
+        raise InvalidInput(f"{trained} holds no trained weights. Name a folder written by `factlight train`.")
     if out.exists() and (out.is_file() or any(out.iterdir())):
         raise InvalidInput(f"{out} already exists. Choose another --out, or delete it first.")
     with staged(out.resolve()) as folder:

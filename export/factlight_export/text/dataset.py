@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from factlight_export.labelled import read_labelled
 from factlight_server.errors import InvalidInput
-from factlight_server.files.rows import read_rows
 from factlight_server.screen.text import screen_input
 
 
@@ -27,7 +27,7 @@ def read_articles(paths: Sequence[Path]) -> list[Article]:
     """The real and fake rows. Satire is left out: it imitates news, so it would teach false alarms."""
     articles = []
     for path in paths:
-        for row in read_rows(path):
+        for row in read_labelled(path):
             if not (row.text("title") or row.text("text")):
                 raise row.error("needs a `title` or a `text`")
             if (label := row.label()) in ("real", "fake"):

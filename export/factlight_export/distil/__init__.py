@@ -1,0 +1,1 @@
+"""The loop by which the small models learn from the panel and from readers."""

@@ -1,0 +1,116 @@
+"""Runs labelled rows through the served models."""
+
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+from tqdm import tqdm
+
+from factlight import Check, CheckRequest, Verdict, __version__
+from factlight_export.evaluation.ablations import ablated
+from factlight_export.evaluation.journal import Journal, RememberingLlm, digest
+from factlight_server.checker import Checker
+from factlight_server.errors import InvalidInput, UserError
+from factlight_server.files.rows import Row
+from factlight_server.final.reading import reading_of
+from factlight_server.intake import subject_of
+from factlight_server.llm.interface import Completion
+from factlight_server.method import Method
+from factlight_server.runtime.catalog import FINAL, SCREEN, STANCE
+from factlight_server.runtime.manifest import read_manifest
+from factlight_server.settings import Settings
+from factlight_server.store.database import open_database
+from factlight_server.store.revision import revision
+from factlight_server.subject import Subject
+
+_NO_PANEL = ("llm_unavailable", "llm_busy", "panel_skipped", "final_unavailable")
+
+
+class Case(NamedTuple):
+    file: str
+    row: Row
+    request: CheckRequest
+
+
+class Result(msgspec.Struct, frozen=True, kw_only=True):
+    """A line of a run's `checks.jsonl`. Its first fields make it a row for `factlight train final`."""
+
+    label: str
+    title: str = ""
+    text: str = ""
+    image_summary: str = ""
+    justification: str = ""
+    before_panel: Verdict | None = None
+    # Left out if some of the panel's calls were replayed.
+    panel_seconds: float | None = None
+    check: Check
+
+
+class Run:
+    def __init__(self, settings: Settings, out: Path | None) -> None:
+        self._settings = settings
+        store = open_database(settings.home)
+        self.checker = Checker(settings, store)
+        self._results = Journal(out and out / "checks.jsonl", Result)
+        replies, llm = Journal(out and out / "llm.jsonl", Completion), self.checker.llm
+        self._llm = RememberingLlm(llm, replies, digest(_llm_settings(settings))) if llm else None
+        self.checker.llm = self._llm
+        own = [folder for spec in (SCREEN, STANCE, FINAL) if (folder := self.checker.models.own_folder(spec))]
+        self._setup = digest(__version__, replace(settings, threads=0), revision(store), *map(read_manifest, own))
+
+    async def results(self, cases: Sequence[Case], ablations: Sequence[str]) -> dict[str, list[Result]]:
+        """By ablation. With none, the one key is empty."""
+        method = self.checker.method
+        methods = {name: ablated(method, name) for name in ablations} or {"": method}
+        found: dict[str, list[Result]] = {name: [] for name in methods}
+        try:
+            for case in tqdm(cases, "Checking", mininterval=5, delay=2):
+                try:
+                    for name, result in (await self._results_of(case, methods)).items():
+                        found[name].append(result)
+                except InvalidInput as error:
+                    raise case.row.error(str(error)) from error
+        finally:
+            await self.checker.close()
+        return found
+
+    async def _results_of(self, case: Case, methods: Mapping[str, Method]) -> dict[str, Result]:
+        """The stages before the panel run once for all the methods."""
+        results, weighed = {}, None
+        for name, method in methods.items():
+            key = digest(self._setup, method, case.request, case.row.label())
+            if (result := self._results.get(key)) is None:
+                self.checker.method = method
+                weighed = weighed or await self._up_to_panel(case.request)
+                result = self._results.add(key, await self._finish(case.row.label(), *weighed))
+            results[name] = result
+        return results
+
+    async def _up_to_panel(self, request: CheckRequest) -> tuple[Subject, Check]:
+        subject = await subject_of(request, self._settings)
+        check = await self.checker.screen(subject)
+        return subject, await self._advanced(subject, check) if check.stage == "evidence" else check
+
+    async def _finish(self, label: str, subject: Subject, weighed: Check) -> Result:
+        result = Result(label=label, check=weighed)
+        if weighed.stage:
+            started, replayed = time.perf_counter(), self._llm and self._llm.replayed
+            check = await self._advanced(subject, weighed)
+            if (
+                fault := next((one for one in check.warnings if one.code in _NO_PANEL), None)
+            ) and subject.depth == "panel":
+                raise UserError(f"The panel cannot be measured. {fault.message}")
+            seconds = time.perf_counter() - started if self._llm and self._llm.replayed == replayed else None
+            result = Result(label=label, check=check, before_panel=weighed.verdict, panel_seconds=seconds)
+        return replace(result, **reading_of(result.check, subject.text)._asdict()) if result.check.evidence else result
+
+    async def _advanced(self, subject: Subject, check: Check) -> Check:
+        return [state async for state in self.checker.advance(subject, check)][-1]
+
+
+def _llm_settings(settings: Settings) -> tuple[object, ...]:
+    names = ("llm", "llm_model", "llm_max_tokens", "llm_temperature", "llm_reasoning_effort")
+    return tuple(getattr(settings, name) for name in names)

@@ -1,0 +1,118 @@
+"""The options of `factlight train`, `export`, `eval` and `build`."""
+
+import argparse
+from pathlib import Path
+from typing import get_args
+
+from factlight import Depth
+from factlight_export.evaluation.ablations import ABLATIONS
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _share(text: str) -> float:
+    if not 0 < float(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not between 0 and 1")
+    return float(text)
+
+
+def _weight(text: str) -> tuple[str, float]:
+    name, _, weight = text.partition("=")
+    return name, float(weight)
+
+
+def command_line() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("factlight")
+    commands = parser.add_subparsers(dest="command", required=True)
+    targets = commands.add_parser("train").add_subparsers(dest="target", required=True)
+
+    text = targets.add_parser("text", help="train the screen; run the same command again to resume")
+    option = text.add_argument
+    option("files", nargs="+", type=Path, metavar="FILE", help="rows with `label` and `title` or `text`")
+    option("--out", type=Path, required=True, help="folder for the checkpoint and the trained weights")
+    option("--base", help="a BERT- or RoBERTa-style model, by hub name or folder (default: DistilRoBERTa)")
+    option("--full", action="store_true", help="tune every weight instead of a LoRA adapter")
+    option("--rank", type=_positive, help="LoRA rank (default: 16)")
+    option("--frozen-layers", type=int, help="lower layers that get no adapter (default: 1)")
+    option(
+        "--pass-tokens",
+        type=_positive,
+        nargs="+",
+        metavar="N",
+        help="tokens read in each pass (default: 160 256)",
+    )
+    option("--serve-tokens", type=_positive, help="tokens read when served (default: 256)")
+    option("--batch-size", type=_positive, help="default: 16")
+    option("--learning-rate", type=_share, help="default: 6e-4, or 3e-5 with --full")
+    option(
+        "--weight",
+        type=_weight,
+        action="append",
+        default=[],
+        metavar="NAME=TIMES",
+        help="repeat or thin a file",
+    )
+    option("--leave-out", action="append", default=[], metavar="PUBLISHER", help="use only for calibration")
+    option("--calibration-share", type=_share, help="share of rows held out (default: 0.14)")
+    option("--error-rate", type=_share, help="how often a sure screen may be wrong (default: 0.05)")
+    option("--false-alarm-rate", type=_share, help="share of an all-real file called fake (default: 0.003)")
+    option("--seed", type=int)
+
+    option = targets.add_parser("stance", help="tune the stance model; the same command resumes").add_argument
+    option("files", nargs="+", type=Path, metavar="FILE", help="rows with `claim`, `evidence` and `stance`")
+    option("--out", type=Path, required=True, help="folder for the checkpoint and the trained weights")
+    option("--base", help="an NLI model, by hub name or folder (default: DeBERTa-v3-base-mnli-fever-anli)")
+    option("--per-label", type=_positive, default=1100, help="the most rows of each stance to use (default: 1100)")
+
+    rule = targets.add_parser("rule", help="fit the evidence rule's thresholds")
+    rule.add_argument("files", nargs="+", type=Path, metavar="FILE", help="claims with `label` and `evidence`")
+    rule.add_argument("--out", type=Path, required=True, help="the JSON file to write")
+
+    option = targets.add_parser("final", help="train the final classifier; the same command resumes").add_argument
+    option("files", nargs="+", type=Path, metavar="FILE", help="rows with `label`, `title` and `justification`")
+    option("--out", type=Path, required=True, help="folder for the checkpoint and the trained weights")
+    option("--base", help="a BERT- or RoBERTa-style model, by hub name or folder (default: DistilRoBERTa)")
+    option("--blind", action="store_true", help="leave the justifications out, for `eval --rationale`")
+
+    option = targets.add_parser("confidence", help="calibrate the confidence of the panel's verdicts").add_argument
+    option("files", nargs="+", type=Path, metavar="FILE", help="the checks.jsonl of `factlight eval --out`")
+    option("--out", type=Path, required=True, help="the JSON file to write")
+
+    option = targets.add_parser(
+        "distil", help="learn from the panel and from readers, and switch on a gain"
+    ).add_argument
+    option("model", choices=["final", "screen"])
+    option("files", nargs="*", type=Path, metavar="FILE", help="labelled rows to add to the store's")
+    option("--guard", type=Path, action="append", default=[], metavar="FILE", help="rows that it must do no worse on")
+    option("--learning-rate", type=_share, default=3e-4, help="default: 3e-4")
+    targets.add_parser("rollback", help="undo the last switch by `distil`").add_argument(
+        "model", choices=["final", "screen"]
+    )
+
+    export = commands.add_parser("export")
+    export.add_argument("trained", type=Path, help="a folder written by `factlight train`")
+    export.add_argument("--out", type=Path, required=True, help="the model folder to make")
+    export.add_argument("--tolerance", type=float, help="the largest gap to torch's probabilities (default: 0.15)")
+
+    build = commands.add_parser("build")
+    build.add_argument("names", nargs="+", choices=["screen", "encoder", "stance", "final", "llm"])
+    build.add_argument("--models", type=Path, help="default: FACTLIGHT_MODELS")
+    build.add_argument("--llm-model", help="default: FACTLIGHT_LLM_MODEL")
+
+    option = commands.add_parser("eval").add_argument
+    option("files", nargs="+", type=Path, metavar="FILE", help="rows as for `factlight check`, with a `label`")
+    option("--depth", choices=get_args(Depth), help="default: screen for articles, evidence for claims")
+    option("--limit", type=_positive, help="only the first rows of each file")
+    option("--by", action="append", default=[], metavar="COLUMN", help="also report for each value of a column")
+    option("--pool", action="store_true", help="also report all files together")
+    option("--against", metavar="COLUMN", help="compare with another system's verdicts in this column")
+    option("--ablate", nargs="*", choices=ABLATIONS, metavar="NAME", help=f"of {', '.join(ABLATIONS)} (default: all)")
+    option("--screen", type=Path, action="append", metavar="FOLDER", help="a screen for a cross-domain table")
+    option("--rationale", type=Path, metavar="FOLDER", help="a blind final classifier, to get REV, LAS and utility")
+    option("--out", type=Path, help="a folder for the checks and a report with plots; the same command resumes")
+    option("--json", action="store_true", help="print one report a line")
+    return parser
