@@ -17,11 +17,8 @@ def models(worker_id):
     """The real models, built once and kept between runs."""
     folder = Path(os.environ.get("FACTLIGHT_TEST_MODELS", ROOT / ".cache" / "models"))
     # Two workers start from opposite ends, and so share the building.
-    command = [
-        "factlight",
-        "build",
-        *["stance", "encoder", "screen", "final", "llm"][:: -1 if worker_id == "gw1" else 1],
-    ]
+    names = ["stance", "encoder", "screen", "final", "llm", "speech", "video", "video-encoder"]
+    command = ["factlight", "build", *names[:: -1 if worker_id == "gw1" else 1]]
     subprocess.run([*command, "--models", folder, "--llm-model", SMALL_LLM], check=True)
     return folder
 

@@ -2,9 +2,11 @@
 
 import argparse
 import logging
+from functools import reduce
 from pathlib import Path
 
 import transformers
+from msgspec.structs import replace
 
 from factlight_export.confidence_fitting import fit_confidence
 from factlight_export.distil.loop import distil, roll_back
@@ -15,6 +17,10 @@ from factlight_export.rule_fitting import fit_rule_on
 from factlight_export.stance.train import train_stance
 from factlight_export.text.recipe import Recipe
 from factlight_export.text.train import train_text
+from factlight_export.video.datasets import read_clips
+from factlight_export.video.recipe import PRESETS, switched
+from factlight_export.video.train import train_video
+from factlight_server.language import is_english
 from factlight_server.runtime.catalog import spec_named
 from factlight_server.runtime.manifest import read_manifest
 from factlight_server.settings import read_settings
@@ -36,6 +42,7 @@ def run(options: argparse.Namespace) -> None:
         export_trained(options.trained, options.out, options.tolerance)
         manifest = read_manifest(options.out)
         role = "SCREEN" if manifest.thresholds else "STANCE" if "entailment" in manifest.labels else "FINAL"
+        role = "VIDEO" if manifest.video else role
         print(f"Exported. Serve it with FACTLIGHT_{role}_MODEL={options.out.resolve()}")
     elif options.target == "rule":
         fit_rule_on(options.files, options.out)
@@ -50,6 +57,8 @@ def run(options: argparse.Namespace) -> None:
             train_stance(options.files, options.out, _base(options), options.per_label)
         elif options.target == "final":
             train_final(options.files, options.out, _base(options), blind=options.blind)
+        elif options.target == "video":
+            _train_video(options)
         else:
             train_text(options.files, _recipe(options), options.out)
         print(f"Trained. Next: factlight export {options.out} --out {options.out.name}-onnx")
@@ -67,3 +76,21 @@ def _recipe(options: argparse.Namespace) -> Recipe:
     if options.full:
         chosen.setdefault("learning_rate", _FULL_LEARNING_RATE)
     return Recipe(**chosen, weights=dict(options.weight), left_out_publishers=tuple(options.leave_out))
+
+
+def _train_video(options: argparse.Namespace) -> None:
+    clips = [clip for file in options.files for clip in read_clips(file, options.videos)]
+    recipe = reduce(switched, options.switch, PRESETS[options.preset])
+    design = replace(
+        recipe.design,
+        encoder=options.encoder or recipe.design.encoder,
+        labels=options.labels or ("authenticity" if any(clip.fake for clip in clips) else "mismatch"),
+        english_only=2 * sum(is_english(clip.title) for clip in clips) > len(clips),
+    )
+    chosen = {
+        name: value for name in ("epochs", "lora_epochs", "seed") if (value := getattr(options, name)) is not None
+    }
+    fits = recipe.fits_thresholds or design.encoder != "qwen"
+    recipe = replace(recipe, design=design, fits_thresholds=fits, **chosen)
+    others = {str(file): read_clips(file) for file in options.measure}
+    train_video(read_settings(), clips, recipe, _base(options), options.out, others)

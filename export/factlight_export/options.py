@@ -6,12 +6,18 @@ from typing import get_args
 
 from factlight import Depth
 from factlight_export.evaluation.ablations import ABLATIONS
+from factlight_export.video.recipe import PRESETS, SWITCHES
+from factlight_server.runtime.catalog import SPECS
 
 
 def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
+
+
+def _whole(text: str) -> int:
+    return 0 if text == "0" else _positive(text)
 
 
 def _share(text: str) -> float:
@@ -68,6 +74,8 @@ def command_line() -> argparse.ArgumentParser:
     option("--base", help="an NLI model, by hub name or folder (default: DeBERTa-v3-base-mnli-fever-anli)")
     option("--per-label", type=_positive, default=1100, help="the most rows of each stance to use (default: 1100)")
 
+    _add_video_options(targets.add_parser("video", help="train HyperClaim; the same command resumes"))
+
     rule = targets.add_parser("rule", help="fit the evidence rule's thresholds")
     rule.add_argument("files", nargs="+", type=Path, metavar="FILE", help="claims with `label` and `evidence`")
     rule.add_argument("--out", type=Path, required=True, help="the JSON file to write")
@@ -99,13 +107,13 @@ def command_line() -> argparse.ArgumentParser:
     export.add_argument("--tolerance", type=float, help="the largest gap to torch's probabilities (default: 0.15)")
 
     build = commands.add_parser("build")
-    build.add_argument("names", nargs="+", choices=["screen", "encoder", "stance", "final", "llm"])
+    build.add_argument("names", nargs="+", choices=list(SPECS))
     build.add_argument("--models", type=Path, help="default: FACTLIGHT_MODELS")
     build.add_argument("--llm-model", help="default: FACTLIGHT_LLM_MODEL")
 
     option = commands.add_parser("eval").add_argument
     option("files", nargs="+", type=Path, metavar="FILE", help="rows as for `factlight check`, with a `label`")
-    option("--depth", choices=get_args(Depth), help="default: screen for articles, evidence for claims")
+    option("--depth", choices=get_args(Depth), help="default: screen for articles and videos, evidence for claims")
     option("--limit", type=_positive, help="only the first rows of each file")
     option("--by", action="append", default=[], metavar="COLUMN", help="also report for each value of a column")
     option("--pool", action="store_true", help="also report all files together")
@@ -116,3 +124,19 @@ def command_line() -> argparse.ArgumentParser:
     option("--out", type=Path, help="a folder for the checks and a report with plots; the same command resumes")
     option("--json", action="store_true", help="print one report a line")
     return parser
+
+
+def _add_video_options(video: argparse.ArgumentParser) -> None:
+    option = video.add_argument
+    option("files", nargs="+", type=Path, metavar="FILE", help="FakeSV, FakeTT, FakeVV, or rows with a `video`")
+    option("--out", type=Path, required=True, help="folder for the checkpoints and the trained weights")
+    option("--videos", type=Path, metavar="FOLDER", help="where the videos are (default: beside each file)")
+    option("--preset", choices=list(PRESETS), default="default", help="`paper` is Table 9, and wants a GPU")
+    option("--encoder", choices=["siglip", "qwen"], help="default: the preset's")
+    option("--base", help="other weights for that encoder, by hub name or folder")
+    option("--labels", choices=["mismatch", "authenticity"], help="default: authenticity, if any row is fake")
+    option("--switch", choices=SWITCHES, action="append", default=[], help="an ablation")
+    option("--epochs", type=_positive, help="of stage 1, the head (default: the preset's)")
+    option("--lora-epochs", type=_whole, help="of stage 2, the encoder; 0 leaves it out (default: the preset's)")
+    option("--measure", type=Path, action="append", default=[], metavar="FILE", help="also report on these rows")
+    option("--seed", type=int)

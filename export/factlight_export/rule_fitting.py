@@ -46,7 +46,7 @@ def fit_rule_on(files: Sequence[Path], out: Path) -> None:
 
 
 async def _weighed_cases(files: Sequence[Path], settings: Settings) -> dict[str, list[Case]]:
-    rows = [(row.label(), request_of(row)) for path in files for row in read_rows(path)]
+    rows = [(row.label(), request_of(row, path.parent)) for path in files for row in read_rows(path)]
     checker = Checker(replace(settings, llm="off"), store=None)
     cases = defaultdict(list)
     for label, request in tqdm(rows, "Weighing", mininterval=5):

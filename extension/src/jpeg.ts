@@ -1,8 +1,15 @@
 const MAX_SIDE = 1024;
 
 /** A part of a picture as a small JPEG data URL. Rejects if the picture is another site's and may not be exported. */
-export async function jpegOf(source: CanvasImageSource, x: number, y: number, width: number, height: number) {
-  const scale = Math.min(1, MAX_SIDE / Math.max(width, height));
+export async function jpegOf(
+  source: CanvasImageSource,
+  x: number,
+  y: number,
+  width: number,
+  height: number,
+  side = MAX_SIDE,
+) {
+  const scale = Math.min(1, side / Math.max(width, height));
   const canvas = new OffscreenCanvas(Math.ceil(width * scale), Math.ceil(height * scale));
   const context = canvas.getContext("2d", { willReadFrequently: true }) as OffscreenCanvasRenderingContext2D;
   context.fillStyle = "white";

@@ -9,6 +9,7 @@ export type Target =
   | { type: "page" }
   | { type: "selection"; text: string }
   | { type: "image"; url: string }
+  | { type: "video"; url?: string }
   | { type: "post"; elementId?: number };
 
 export type Problem = { code: string; message: string };
@@ -16,7 +17,17 @@ export type Problem = { code: string; message: string };
 /** Where an image that the page may not export stands, as shares of the window. */
 export type Crop = { left: number; top: number; width: number; height: number };
 
-export type Reading = { pageUrl: string; request?: CheckRequest; crop?: Crop; problem?: Problem };
+export type Moment = { seconds: number; playing: boolean; crop?: Crop };
+
+export type Reading = {
+  pageUrl: string;
+  request?: CheckRequest;
+  crop?: Crop;
+  problem?: Problem;
+  isVideo?: boolean;
+  /** The page may not export the video's frames, so the worker has to photograph them. */
+  needsShots?: boolean;
+};
 
 export type TabState = {
   /** Names one attempt. An answer that belongs to an earlier one is dropped. */
@@ -35,6 +46,7 @@ export type Badge = {
   pageUrl: string;
   look: Look;
   headline: string | null;
+  isVideo: boolean;
   running: boolean;
   hidden: boolean;
   spans: Span[];
@@ -43,6 +55,8 @@ export type Badge = {
 export type PageMessages = {
   locate: () => string;
   read: (options: { target: Target; automatic: boolean }) => Promise<Reading>;
+  videoMoment: (pageUrl: string) => Moment | undefined;
+  seek: (seconds: number) => void;
   showBadge: (badge: Badge) => void;
   showPanel: (when: "toggle" | "never" | "if-badge-unseen") => void;
 };
@@ -55,6 +69,8 @@ export type WorkerMessages = {
   retry: () => Promise<void>;
   recheck: (changes: Recheck) => Promise<void>;
   feedback: (options: { id: string; feedback: Feedback }) => Promise<void>;
+  seek: (seconds: number) => Promise<void>;
+  videoChanged: (address: string) => void;
   closePanel: () => Promise<void>;
   openOptions: () => Promise<void>;
 };

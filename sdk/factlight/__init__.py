@@ -24,6 +24,7 @@ from factlight._result import (
     EvidenceItem,
     Exchange,
     Final,
+    Footage,
     Health,
     ImageMatch,
     ImageReport,
@@ -38,9 +39,12 @@ from factlight._result import (
     Screen,
     Source,
     Span,
+    TraceFrame,
     Triple,
+    Upload,
     Usage,
     WeighedClaim,
+    WeighedWord,
 )
 from factlight._version import __version__
 
@@ -63,6 +67,7 @@ __all__ = [
     "FactlightError",
     "Feedback",
     "Final",
+    "Footage",
     "Health",
     "ImageMatch",
     "ImageReport",
@@ -86,9 +91,12 @@ __all__ = [
     "Source",
     "Span",
     "Timeout",
+    "TraceFrame",
     "Triple",
+    "Upload",
     "Usage",
     "Verdict",
     "WeighedClaim",
+    "WeighedWord",
     "__version__",
 ]

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from os import PathLike
 from typing import Self, Unpack
 
 import httpx
@@ -10,7 +11,7 @@ import msgspec
 from factlight import _protocol as protocol
 from factlight._errors import ApiError
 from factlight._request import Feedback, Label
-from factlight._result import Check, Health
+from factlight._result import Check, Health, Upload
 
 
 class AsyncClient:
@@ -29,7 +30,12 @@ class AsyncClient:
         self._retries = retries
 
     async def check(self, **fields: Unpack[protocol.CheckFields]) -> Check:
+        if file := protocol.file_to_upload(fields):
+            fields["video"] = await self.upload(file)
         return protocol.decode(await self._send("POST", "/v1/checks", protocol.request_body(fields)), Check)
+
+    async def upload(self, file: str | PathLike[str]) -> str:
+        return protocol.decode(await self._send("POST", "/v1/videos", protocol.AsyncFileBody(file)), Upload).id
 
     async def get(self, check: Check | str) -> Check:
         return protocol.decode(await self._send("GET", protocol.check_path(check)), Check)
@@ -79,11 +85,11 @@ class AsyncClient:
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
 
-    async def _send(self, method: str, path: str, body: bytes | None = None) -> bytes:
+    async def _send(self, method: str, path: str, body: bytes | protocol.AsyncFileBody | None = None) -> bytes:
         retries = protocol.Retries(self._retries, self._http.base_url)
         while True:
             try:
-                response = await self._http.request(method, path, content=body)
+                response = await self._http.request(method, path, content=body, headers=getattr(body, "headers", None))
                 protocol.raise_for_status(response)
                 return response.content
             except (httpx.RequestError, ApiError) as error:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from os import PathLike
 from typing import Self, Unpack
 
 import httpx
@@ -10,7 +11,7 @@ import msgspec
 from factlight import _protocol as protocol
 from factlight._errors import ApiError
 from factlight._request import Feedback, Label
-from factlight._result import Check, Health
+from factlight._result import Check, Health, Upload
 
 
 class Client:
@@ -30,7 +31,13 @@ class Client:
 
     def check(self, **fields: Unpack[protocol.CheckFields]) -> Check:
         """Starts a check and returns its first state, which may be `running`; `wait` gives the last."""
+        if file := protocol.file_to_upload(fields):
+            fields["video"] = self.upload(file)
         return protocol.decode(self._send("POST", "/v1/checks", protocol.request_body(fields)), Check)
+
+    def upload(self, file: str | PathLike[str]) -> str:
+        """Sends a video file, and returns the id that `check` takes as `video`."""
+        return protocol.decode(self._send("POST", "/v1/videos", protocol.FileBody(file)), Upload).id
 
     def get(self, check: Check | str) -> Check:
         return protocol.decode(self._send("GET", protocol.check_path(check)), Check)
@@ -82,11 +89,11 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _send(self, method: str, path: str, body: bytes | None = None) -> bytes:
+    def _send(self, method: str, path: str, body: bytes | protocol.FileBody | None = None) -> bytes:
         retries = protocol.Retries(self._retries, self._http.base_url)
         while True:
             try:
-                response = self._http.request(method, path, content=body)
+                response = self._http.request(method, path, content=body, headers=getattr(body, "headers", None))
                 protocol.raise_for_status(response)
                 return response.content
             except (httpx.RequestError, ApiError) as error:

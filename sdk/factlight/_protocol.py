@@ -2,8 +2,10 @@
 
 import os
 import random
+import re
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, TypedDict, TypeVar
 from urllib.parse import quote
 
@@ -21,6 +23,7 @@ DEFAULT_URL = "http://127.0.0.1:8787"
 DEFAULT_TIMEOUT = 30.0
 DEFAULT_WAIT = 900.0
 _MAX_PAUSE = 30.0
+_CHUNK_BYTES = 2**18
 _ERRORS: dict[int, type[errors.ApiError]] = {
     400: errors.InvalidRequest,
     401: errors.NotAllowed,
@@ -44,6 +47,8 @@ class CheckFields(TypedDict, total=False):
     claim: str | None
     image: str | None
     frames: Sequence[str]
+    frame_times: Sequence[float]
+    video: str | os.PathLike[str] | None
     transcript: str | None
     comments: Sequence[str]
     evidence: Sequence[Document | Mapping[str, Any]]
@@ -66,6 +71,36 @@ def request_body(fields: CheckFields) -> bytes:
     if unknown := fields.keys() - CheckFields.__optional_keys__:
         raise TypeError(f"check() got an unexpected keyword argument {min(unknown)!r}")
     return msgspec.json.encode(fields)
+
+
+def file_to_upload(fields: CheckFields) -> Path | None:
+    """`video` is a file's path, or the id of an earlier upload."""
+    video = fields.get("video")
+    return None if not video or (isinstance(video, str) and re.fullmatch("[0-9a-f]{64}", video)) else Path(video)
+
+
+class _FileBody:
+    """A request body that is read afresh for each try, and never held in memory."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._path = Path(path)
+        self.headers = {"Content-Type": "application/octet-stream", "Content-Length": str(self._path.stat().st_size)}
+
+    def _chunks(self) -> Iterator[bytes]:
+        with self._path.open("rb") as file:
+            while chunk := file.read(_CHUNK_BYTES):
+                yield chunk
+
+
+class FileBody(_FileBody):
+    def __iter__(self) -> Iterator[bytes]:
+        return self._chunks()
+
+
+class AsyncFileBody(_FileBody):
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        for chunk in self._chunks():
+            yield chunk
 
 
 def check_path(check: Check | str) -> str:

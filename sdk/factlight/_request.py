@@ -12,6 +12,7 @@ Label = Literal["real", "fake", "uncertain", "satire"]
 Title = Annotated[str, Meta(max_length=2_000)]
 Text = Annotated[str, Meta(max_length=500_000)]
 Url = Annotated[str, Meta(max_length=8_000)]
+Seconds = Annotated[float, Meta(ge=0, le=1e9)]
 DataUrl = Annotated[str, Meta(pattern=r"^data:image/", description="An image as a data URL.")]
 
 
@@ -25,7 +26,7 @@ class Document(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class CheckRequest(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """What to check. It needs a `title`, `text`, `html` or `url`; a claim's words go in `title`."""
+    """What to check. It needs words, a `url`, an `image` or footage; a claim's words go in `title`."""
 
     kind: Kind = "article"
     depth: Depth = "auto"
@@ -36,6 +37,8 @@ class CheckRequest(Struct, frozen=True, kw_only=True, omit_defaults=True):
     claim: Annotated[Title, Meta(description="Check this claim instead of finding one in the article.")] | None = None
     image: DataUrl | None = None
     frames: Annotated[list[DataUrl], Meta(max_length=64)] = []
+    frame_times: Annotated[list[Seconds], Meta(max_length=64, description="When each of `frames` shows.")] = []
+    video: Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$", description="The id of an uploaded video.")] | None = None
     transcript: Text | None = None
     comments: Annotated[list[Text], Meta(max_length=500)] = []
     evidence: Annotated[list[Document], Meta(max_length=100)] = []

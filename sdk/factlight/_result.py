@@ -26,6 +26,44 @@ class Screen(Struct, frozen=True, kw_only=True):
     model: str
 
 
+class WeighedWord(Struct, frozen=True, kw_only=True):
+    """`source` is `title`, `transcript`, `screen` or `comment`."""
+
+    word: str
+    source: str
+    weight: float
+
+
+class TraceFrame(Struct, frozen=True, kw_only=True):
+    """A frame, its share of the model's attention, and the words tied to it. This is salience, not proof."""
+
+    seconds: float | None = None
+    weight: float
+    thumbnail: str
+    words: list[WeighedWord]
+
+
+class Footage(Struct, frozen=True, kw_only=True):
+    """Whether the footage shows what the title says. `finding` is `match`, `mismatch` or `unsure`."""
+
+    p_mismatch: float
+    finding: str
+    # Only a model trained on authenticity labels gives another than `uncertain`.
+    verdict: Verdict = "uncertain"
+    abstention: Notice | None = None
+    trace: list[TraceFrame]
+    # What the server read in the frames, and what it heard if no transcript came.
+    screen_text: str = ""
+    transcript: str = ""
+    model: str
+
+
+class Upload(Struct, frozen=True, kw_only=True):
+    """A video that the server holds."""
+
+    id: str
+
+
 class Rating(Struct, frozen=True, kw_only=True):
     """What one list says of an outlet: `high`, `medium`, `low` or `satire`."""
 
@@ -44,7 +82,7 @@ class Source(Struct, frozen=True, kw_only=True):
 
 
 class Claim(Struct, frozen=True, kw_only=True):
-    """The statement that was checked. `origin` is `caller`, `llm`, `headline`, `lead`, `body` or `image`."""
+    """The statement that was checked. `origin` is `caller`, `llm`, `headline`, `lead`, `body`, `speech` or `image`."""
 
     text: str
     origin: str
@@ -226,6 +264,7 @@ class Check(Struct, frozen=True, kw_only=True):
     citations: list[Citation] = []
     warnings: list[Notice] = []
     screen: Screen | None = None
+    footage: Footage | None = None
     source: Source | None = None
     claim: Claim | None = None
     evidence: Evidence | None = None
@@ -248,6 +287,7 @@ class CheckSummary(Struct, frozen=True, kw_only=True):
     url: str | None = None
     verdict: Verdict
     basis: str
+    warnings: list[Notice] = []
     screen: Screen | None = None
     source: Source | None = None
     checked_at: datetime

@@ -15,7 +15,7 @@ from factlight_server.errors import UserError
 from factlight_server.evidence.claim import find_claim, name_entities, plain_claim
 from factlight_server.final.reading import reading_of
 from factlight_server.final.stage import classify
-from factlight_server.intake import subject_of, unread_parts
+from factlight_server.intake import subject_of
 from factlight_server.investigator import Investigator
 from factlight_server.llm.builtin import BuiltinLlm
 from factlight_server.llm.interface import Llm, LlmError
@@ -33,6 +33,7 @@ from factlight_server.store.library import Library
 from factlight_server.store.ratings import Ratings
 from factlight_server.store.spending import Spending
 from factlight_server.subject import Subject
+from factlight_server.video.stage import Examiner
 
 _CLAIM_SECONDS = 20
 
@@ -48,6 +49,7 @@ class Checker:
         self.spending = Spending(store, settings.llm_calls_per_day, settings.llm_tokens_per_day) if store else None
         self._rate = partial(source_of, imported=Ratings(store).of_hosts) if store else source_of
         self._web = Web(settings)
+        self._examiner = Examiner(self.models, settings.threads)
         self._investigator = Investigator(self.models, Library(store) if store else None, self._web, self._rate)
 
     async def screen(self, subject: Subject) -> Check:
@@ -62,16 +64,21 @@ class Checker:
             confidence=min(99, round(100 * max(result.p_fake, 1 - result.p_fake))) if result.sure else 0,
             basis="screen",
             justification=screen_stage.explain(result),
-            warnings=unread_parts(subject),
             screen=result,
             source=self._rate(subject.url),
             checked_at=datetime.now(UTC),
         )
+        if subject.frames and self._examiner.is_quick:
+            footage, _ = await self._examiner.examine(subject, thoroughly=False)
+            check = outcome.with_footage(check, footage)
         return outcome.after_screen(subject, check)
 
     async def advance(self, subject: Subject, check: Check) -> AsyncIterator[Check]:
         """Runs the stage that `check.stage` names, yielding each new state."""
-        if check.stage == "evidence":
+        subject = _with_speech(subject, check)
+        if check.stage == "video":
+            yield outcome.after_video(subject, await self._examine_video(subject, check))
+        elif check.stage == "evidence":
             yield self._by_method(await self._weigh_evidence(subject, check))
         else:
             async for state in self._convene_panel(subject, check):
@@ -98,6 +105,13 @@ class Checker:
         if self.llm is None or (subject.private and self._settings.llm_is_outside):
             return None
         return MeteredLlm(self.llm, self.method, check.usage, self.spending)
+
+    async def _examine_video(self, subject: Subject, check: Check) -> Check:
+        try:
+            footage, warnings = await self._examiner.examine(subject, thoroughly=subject.depth != "screen")
+        except UserError as error:
+            return outcome.warned(check, Notice("footage_not_checked", f"{error} Only the words were examined."))
+        return outcome.with_footage(replace(check, warnings=check.warnings + warnings), footage)
 
     async def _weigh_evidence(self, subject: Subject, check: Check) -> Check:
         claim, entities = plain_claim(subject), ""
@@ -143,6 +157,14 @@ class Checker:
         except UserError as error:
             return outcome.warned(check, Notice("final_unavailable", str(error)))
         return outcome.after_final(subject, check, final, self.calibration, settles=self.method.final == "settles")
+
+
+def _with_speech(subject: Subject, check: Check) -> Subject:
+    """What was heard is a video's text. A video with no other words is about those in its frames."""
+    if not (footage := check.footage):
+        return subject
+    text = subject.text or footage.transcript
+    return replace(subject, text=text, title=subject.title or ("" if text else footage.screen_text.partition("\n")[0]))
 
 
 def llm_for(settings: Settings, models: Models) -> Llm | None:

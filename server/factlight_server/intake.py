@@ -1,17 +1,21 @@
 """Turns a request into the subject that the stages work on."""
 
 import asyncio
+from pathlib import Path
 
 from msgspec.structs import replace
 
-from factlight import CheckRequest, Depth, Document, Notice, Recheck
+from factlight import CheckRequest, Depth, Document, Recheck
 from factlight_server.dates import read_date
 from factlight_server.errors import InvalidInput
+from factlight_server.files.videos import FileRequest
 from factlight_server.images.pictures import bytes_of, open_picture
 from factlight_server.pages.extract import Page, extract_page
 from factlight_server.pages.fetch import fetch_page
 from factlight_server.settings import Settings
+from factlight_server.store.uploads import Uploads
 from factlight_server.subject import Subject
+from factlight_server.video.decoding import examine
 
 _MAX_TITLE_CHARS = 2000
 
@@ -22,11 +26,13 @@ async def subject_of(request: CheckRequest, settings: Settings) -> Subject:
     if request.image:
         open_picture(bytes_of(request.image))
     kind = "claim" if request.image and not (title or text or url or request.html) else request.kind
+    frames, video = await asyncio.to_thread(_footage, request, settings)
+    kind = "video" if frames or video else kind
     if kind != "article":
         title = title or claim or text[:_MAX_TITLE_CHARS]
-        if not (title or request.image):
+        text = (request.transcript or "").strip() if kind == "video" else ""
+        if not (title or text or request.image or frames or video):
             raise InvalidInput(f"Nothing to check: a {kind} needs its words in `title`.")
-        text = (request.transcript or "") if kind == "video" else ""
 
     page = Page()
     if kind == "article" and not text:
@@ -46,6 +52,10 @@ async def subject_of(request: CheckRequest, settings: Settings) -> Subject:
         url=url or page.url,
         claim=claim,
         image=request.image or "",
+        frames=frames,
+        frame_times=request.frame_times,
+        video=video,
+        comments=request.comments if kind == "video" else [],
         is_listing=page.is_listing,
         documents=[_with_iso_date(document) for document in request.evidence],
         private=request.private,
@@ -68,11 +78,21 @@ def revised(subject: Subject, changes: Recheck) -> Subject:
     )
 
 
-def unread_parts(subject: Subject) -> list[Notice]:
-    """Says so when the request holds something that no stage looks at."""
-    if subject.kind == "video":
-        return [Notice("footage_not_checked", "The footage was not examined, only the words.")]
-    return []
+def _footage(request: CheckRequest, settings: Settings) -> tuple[list[str], str]:
+    """The frames, or the path of the video's file."""
+    if isinstance(request, FileRequest):
+        examine(Path(request.file))
+        return [], request.file
+    if request.video and request.frames:
+        raise InvalidInput("Send either `frames` or a `video`, not both.")
+    if request.frame_times and len(request.frame_times) != len(request.frames):
+        raise InvalidInput("`frame_times` needs one time for each of `frames`.")
+    for number, frame in enumerate(request.frames, 1):
+        try:
+            open_picture(bytes_of(frame))
+        except InvalidInput as error:
+            raise InvalidInput(f"Frame {number}: {error}") from error
+    return request.frames, str(Uploads(settings.home).file(request.video)) if request.video else ""
 
 
 def _depth(asked: Depth, persuasion: bool) -> Depth:

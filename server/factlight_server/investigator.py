@@ -156,7 +156,7 @@ class Investigator:
 
 
 def _rule_for(subject: Subject) -> Rule:
-    return shipped_rule().for_articles() if subject.kind == "article" and not subject.claim else shipped_rule()
+    return shipped_rule().for_articles() if subject.kind != "claim" and not subject.claim else shipped_rule()
 
 
 def _most_relevant(claim: str, triples: Sequence[Triple]) -> list[Triple]:

@@ -35,7 +35,7 @@ class Jobs:
         self._checker = checker
         self._checks = checks
         self._workers = workers
-        self._at_once = {"evidence": 2, "panel": panels_at_once}
+        self._at_once = {"video": 1, "evidence": 2, "panel": panels_at_once}
         self._id = secrets.token_hex(8)
         self._running: set[asyncio.Task[None]] = set()
 

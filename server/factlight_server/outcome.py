@@ -4,11 +4,12 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from factlight import Check, Citation, Final, Notice, Verdict, WeighedClaim
+from factlight import Check, Citation, Final, Footage, Notice, Verdict, WeighedClaim
 from factlight_server.evidence.claim import is_sensational
 from factlight_server.evidence.stage import citations, cite, explain
 from factlight_server.panel.confidence import Calibration
 from factlight_server.subject import Subject
+from factlight_server.video.footage import explain as explain_footage
 
 _SATIRE = Notice("satire", "This outlet publishes satire, which is not meant as fact.")
 _DEBUNK = Notice(
@@ -17,6 +18,8 @@ _DEBUNK = Notice(
 _OTHER_CLAIM = Notice("claim_contradicted", "The evidence contradicts another of its claims.")
 _WEAK_SUPPORT = Notice("weak_support", "The only support comes from sources of low reliability.")
 _SENSATIONAL = Notice("sensational", "The headline is sensational, and no evidence settles it.")
+_NO_FOOTAGE = Notice("footage_not_checked", "No frames or file came, so only the words were examined.")
+_MISMATCH = Notice("footage_mismatch", "The footage may belong to another story than the title's.")
 
 
 def warned(check: Check, notice: Notice) -> Check:
@@ -34,12 +37,36 @@ def failed(check: Check, notice: Notice) -> Check:
 def after_screen(subject: Subject, check: Check) -> Check:
     if check.source and check.source.satire:
         check = warned(check, _SATIRE)
+    if subject.has_footage:
+        is_whole = check.footage and subject.depth == "screen"
+        return _next(check, None if is_whole else "video")
+    if subject.kind == "video":
+        check = warned(check, _NO_FOOTAGE)
     assert check.screen
     reason = check.screen.abstention.code if check.screen.abstention else None
     # Later stages have nothing to work on in a page that is no article.
     answered = check.screen.sure or reason == "not_an_article"
     stops = subject.depth == "screen" or (subject.depth == "auto" and answered and not subject.claim)
     return _next(check, None if stops else "evidence")
+
+
+def with_footage(check: Check, footage: Footage) -> Check:
+    """A mismatch is a warning. Only a model trained on authenticity labels gives a verdict."""
+    is_sure, reason = footage.verdict != "uncertain", explain_footage(footage)
+    check = replace(
+        check,
+        footage=footage,
+        verdict=footage.verdict,
+        confidence=min(99, round(100 * max(footage.p_mismatch, 1 - footage.p_mismatch))) if is_sure else 0,
+        justification=reason,
+        warnings=[warning for warning in check.warnings if warning.code != _MISMATCH.code],
+    )
+    return warned(check, _MISMATCH) if footage.finding == "mismatch" and not is_sure else check
+
+
+def after_video(subject: Subject, check: Check) -> Check:
+    answered = check.verdict != "uncertain" and subject.depth == "auto" and not subject.claim
+    return _next(check, None if answered or subject.depth == "screen" else "evidence")
 
 
 def in_unknown_language(check: Check) -> Check:

@@ -18,19 +18,31 @@ from factlight_server.intake import revised, subject_of
 from factlight_server.jobs import Jobs
 from factlight_server.language import is_english
 from factlight_server.outlets.ratings import RATINGS_VERSION
-from factlight_server.runtime.catalog import ENCODER, FINAL, SCREEN, STANCE, ModelSpec, llm_spec
+from factlight_server.runtime.catalog import (
+    ENCODER,
+    FINAL,
+    SCREEN,
+    SPEECH,
+    STANCE,
+    VIDEO,
+    VIDEO_ENCODER,
+    ModelSpec,
+    llm_spec,
+)
 from factlight_server.runtime.manifest import read_manifest
 from factlight_server.settings import Settings
 from factlight_server.store.checks import Checks
 from factlight_server.store.corrections import Corrections
 from factlight_server.store.database import open_database
 from factlight_server.store.revision import revision
+from factlight_server.store.uploads import Uploads
 from factlight_server.store.workers import Workers
 from factlight_server.subject import Subject
 
 log = logging.getLogger(__name__)
 
 _WATCH_SECONDS = 0.1
+_SWEEP_SECONDS = 3600
 
 
 class Service:
@@ -40,6 +52,7 @@ class Service:
         self._engine = open_database(settings.home)
         self.checks = Checks(self._engine)
         self.corrections = Corrections(self._engine)
+        self.uploads = Uploads(settings.home)
         self._checker = Checker(settings, self._engine)
         # The built-in model keeps one prompt cache, which panels taking turns would keep discarding.
         panels = 1 if settings.llm == "local" else 4
@@ -55,7 +68,7 @@ class Service:
         versions = (
             __version__,
             screen.manifest,
-            [read_manifest(own) if (own := models.own_folder(spec)) else spec for spec in (STANCE, FINAL)],
+            [read_manifest(own) if (own := models.own_folder(spec)) else spec for spec in (STANCE, FINAL, VIDEO)],
             self._checker.calibration,
             ENCODER,
             shipped_rule(),
@@ -64,11 +77,12 @@ class Service:
         )
         self._versions = msgspec.json.encode(versions, enc_hook=str)
         await self._jobs.start()
-        building = asyncio.create_task(self._build_later_models())
+        chores = [asyncio.create_task(chore) for chore in (self._build_later_models(), self._sweep_uploads())]
         try:
             yield
         finally:
-            building.cancel()
+            for chore in chores:
+                chore.cancel()
             await self._jobs.stop()
             await self._checker.close()
             self._engine.dispose()
@@ -108,7 +122,10 @@ class Service:
             await asyncio.sleep(_WATCH_SECONDS)
 
     async def delete(self, check_id: str) -> bool:
+        subject = await asyncio.to_thread(self.checks.subject, check_id)
         fingerprint = await asyncio.to_thread(self.checks.delete, check_id)
+        if subject and subject.video and subject.video not in await asyncio.to_thread(self._videos_in_use):
+            self.uploads.remove(subject.video)
         if fingerprint:
             await self._cache.forget(fingerprint)
             await self._jobs.forget(check_id)
@@ -116,7 +133,8 @@ class Service:
 
     def health(self) -> Health:
         llm = self.settings.llm
-        specs = [SCREEN, *self._later_models(), *([llm_spec(self.settings.llm_model)] if llm == "local" else [])]
+        specs = [SCREEN, *self._later_models(), VIDEO_ENCODER, SPEECH]
+        specs += [llm_spec(self.settings.llm_model)] if llm == "local" else []
         return Health(
             status="ok",
             version=__version__,
@@ -148,6 +166,15 @@ class Service:
             await self._jobs.enqueue(check.id, check.stage, background=subject.background)
         await self._cache.put(fingerprint, check)
         return check
+
+    def _videos_in_use(self) -> set[str]:
+        subjects = (self.checks.subject(check_id) for check_id, stage in self.checks.unfinished() if stage == "video")
+        return {subject.video for subject in subjects if subject}
+
+    async def _sweep_uploads(self) -> None:
+        while True:
+            await asyncio.to_thread(lambda: self.uploads.sweep(self._videos_in_use()))
+            await asyncio.sleep(_SWEEP_SECONDS)
 
     async def _build_later_models(self) -> None:
         for spec in self._later_models():

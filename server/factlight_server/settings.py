@@ -44,6 +44,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     screen_model: Path | None = None
     stance_model: Path | None = None
     final_model: Path | None = None
+    video_model: Path | None = None
     threads: Annotated[int, Meta(ge=0)] = 0
     offline: bool = False
     fetch_private_addresses: bool = False

@@ -16,6 +16,11 @@ class Subject(msgspec.Struct, frozen=True, kw_only=True):
     url: str = ""
     claim: str = ""
     image: str = ""
+    # A video's `text` is its transcript, and its footage is either frames or a file.
+    frames: list[str] = []
+    frame_times: list[float] = []
+    video: str = ""
+    comments: list[str] = []
     is_listing: bool = False
     documents: list[Document] = []
     private: bool = False
@@ -24,4 +29,8 @@ class Subject(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def is_debunk(self) -> bool:
-        return self.kind == "article" and is_debunking_title(self.title)
+        return self.kind != "claim" and is_debunking_title(self.title)
+
+    @property
+    def has_footage(self) -> bool:
+        return bool(self.frames or self.video)

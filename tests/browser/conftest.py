@@ -29,7 +29,12 @@ def browser(_chromium, server):
 def site():
     """A site whose `pages` a test may add to. Its port makes each test's checks distinct."""
     pages = {f"/{name}": article_page(example(name)) for name in ("bridge", "council-budget", "miracle-cure")}
-    with Loopback(lambda asked: pages.get(asked.path, Reply(status=404))) as running:
+
+    def reply(asked):
+        page = pages.get(asked.path, Reply(status=404))
+        return page(asked) if callable(page) else page
+
+    with Loopback(reply) as running:
         running.pages = pages
         yield running
 

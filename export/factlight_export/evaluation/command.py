@@ -5,6 +5,7 @@ import asyncio
 import sys
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -25,6 +26,7 @@ from factlight_server.runtime.session import TextModel
 from factlight_server.settings import Settings, read_settings
 
 _POOLED = "all files"
+_FINDINGS = {"mismatch": "fake", "match": "real"}
 
 
 def evaluate(options: argparse.Namespace) -> None:
@@ -62,7 +64,7 @@ def evaluate(options: argparse.Namespace) -> None:
 def _cases(options: argparse.Namespace, depth: Depth | None) -> list[Case]:
     # Satire is neither: it has no gold verdict to be scored against.
     cases = [
-        Case(str(path), row, _request(row, depth))
+        Case(str(path), row, _request(row, path.parent, depth))
         for path in options.files
         for row in read_labelled(path)[: options.limit]
         if row.label() != "satire"
@@ -75,9 +77,9 @@ def _cases(options: argparse.Namespace, depth: Depth | None) -> list[Case]:
     return cases
 
 
-def _request(row: Row, depth: Depth | None) -> CheckRequest:
-    request = request_of(row)
-    return replace(request, depth=depth or ("screen" if request.kind == "article" else "evidence"))
+def _request(row: Row, folder: Path, depth: Depth | None) -> CheckRequest:
+    request = request_of(row, folder)
+    return replace(request, depth=depth or ("evidence" if request.kind == "claim" else "screen"))
 
 
 def _results(
@@ -105,5 +107,8 @@ def _grouped(
 def _prediction(case: Case, result: Result, against: str | None) -> Prediction:
     check = result.check
     p_fake = check.screen.p_fake if check.screen and case.request.depth == "screen" else None
+    verdict: str = check.verdict
+    if check.footage and p_fake is not None:
+        p_fake, verdict = check.footage.p_mismatch, _FINDINGS.get(check.footage.finding, "uncertain")
     rival = case.row.label(against.lower()) if against else None
-    return Prediction(result.label, check.verdict, check.confidence, p_fake, rival)
+    return Prediction(result.label, verdict, check.confidence, p_fake, rival)

@@ -66,6 +66,12 @@ def measure(predictions: Sequence[Prediction]) -> dict[str, Figure]:
             rival = np.array([prediction.rival for prediction in predictions])
             estimates["rival_macro_f1"] = [macro_f1(gold[rows], rival[rows], labels) for rows in samples]
             estimates["macro_f1_lead"] = np.subtract(estimates["macro_f1"], estimates["rival_macro_f1"]).tolist()
+    if {"real", "fake"} <= labels and all(prediction.p_fake is not None for prediction in predictions):
+        p_fake = np.array([prediction.p_fake for prediction in predictions])
+        sides = [(p_fake[rows][gold[rows] == "real"], p_fake[rows][gold[rows] == "fake"]) for rows in samples]
+        sides = [(real, fake) for real, fake in sides if len(real) and len(fake)]
+        estimates["auc"] = [auc(real, fake) for real, fake in sides]
+        estimates["balanced_accuracy"] = [float(np.mean(real <= 0.5) + np.mean(fake > 0.5)) / 2 for real, fake in sides]
     if answered.any():
         right = gold == answer
         kept = [rows[answered[rows]] for rows in samples]
@@ -98,6 +104,13 @@ def f1(gold: np.ndarray, answer: np.ndarray, label: str) -> float:
 
 def macro_f1(gold: np.ndarray, answer: np.ndarray, labels: set[str]) -> float:
     return sum(f1(gold, answer, label) for label in sorted(labels)) / len(labels)
+
+
+def auc(real: np.ndarray, fake: np.ndarray) -> float:
+    """How often a fake row scores above a real one. A tie counts half."""
+    ordered = np.sort(real)
+    below, not_above = np.searchsorted(ordered, fake, "left"), np.searchsorted(ordered, fake, "right")
+    return float(np.mean(below + not_above) / (2 * len(real)))
 
 
 def calibration_error(stated: np.ndarray, right: np.ndarray) -> float:

@@ -19,7 +19,7 @@ from factlight_server.final.reading import reading_of
 from factlight_server.intake import subject_of
 from factlight_server.llm.interface import Completion
 from factlight_server.method import Method
-from factlight_server.runtime.catalog import FINAL, SCREEN, STANCE
+from factlight_server.runtime.catalog import FINAL, SCREEN, STANCE, VIDEO
 from factlight_server.runtime.manifest import read_manifest
 from factlight_server.settings import Settings
 from factlight_server.store.database import open_database
@@ -58,7 +58,7 @@ class Run:
         replies, llm = Journal(out and out / "llm.jsonl", Completion), self.checker.llm
         self._llm = RememberingLlm(llm, replies, digest(_llm_settings(settings))) if llm else None
         self.checker.llm = self._llm
-        own = [folder for spec in (SCREEN, STANCE, FINAL) if (folder := self.checker.models.own_folder(spec))]
+        own = [folder for spec in (SCREEN, STANCE, FINAL, VIDEO) if (folder := self.checker.models.own_folder(spec))]
         self._setup = digest(__version__, replace(settings, threads=0), revision(store), *map(read_manifest, own))
 
     async def results(self, cases: Sequence[Case], ablations: Sequence[str]) -> dict[str, list[Result]]:
@@ -92,7 +92,11 @@ class Run:
     async def _up_to_panel(self, request: CheckRequest) -> tuple[Subject, Check]:
         subject = await subject_of(request, self._settings)
         check = await self.checker.screen(subject)
-        return subject, await self._advanced(subject, check) if check.stage == "evidence" else check
+        while check.stage in ("video", "evidence"):
+            check = await self._advanced(subject, check)
+        if subject.has_footage and not check.footage:
+            raise InvalidInput(" ".join(warning.message for warning in check.warnings))
+        return subject, check
 
     async def _finish(self, label: str, subject: Subject, weighed: Check) -> Result:
         result = Result(label=label, check=weighed)

@@ -8,6 +8,8 @@ from factlight_export.evaluation.metrics import Figure, Prediction
 
 NAMES = {
     "accuracy": "Accuracy",
+    "balanced_accuracy": "Balanced accuracy",
+    "auc": "AUC",
     "precision": "Precision (fake)",
     "recall": "Recall (fake)",
     "f1": "F1 (fake)",

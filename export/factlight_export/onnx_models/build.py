@@ -10,10 +10,13 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from factlight_export.hub import download
 from factlight_export.onnx_models.convert import ENCODER, convert
+from factlight_export.onnx_models.siglip import convert_siglip
 from factlight_export.onnx_models.staging import staged
 from factlight_export.onnx_models.trained import convert_trained
+from factlight_export.onnx_models.whisper import convert_whisper
+from factlight_export.video.siglip import Siglip
 from factlight_server.errors import UserError
-from factlight_server.runtime.catalog import ModelSpec
+from factlight_server.runtime.catalog import VIDEO, ModelSpec
 from factlight_server.runtime.manifest import Manifest, is_complete, read_manifest, write_manifest
 
 SHIPPED_WEIGHTS = Path(__file__).parents[1] / "weights"
@@ -32,16 +35,20 @@ def build(spec: ModelSpec, models: Path) -> None:
         lock.acquire()
     try:
         if not is_complete(folder):
-            size = f"about {spec.download_mb} MB" if spec.download_mb else "its weights"
-            print(f"Building the {spec.name} model, once. Downloading {size} from {spec.base}.", file=sys.stderr)
-            source = download(spec.base, spec.revision)
+            print(f"Building the {spec.name} model, once.", file=sys.stderr)
             if folder.exists() and any(folder.iterdir()):
                 raise UserError(f"{folder} has lost its manifest. Delete the folder to have it built again.")
             with staged(folder) as partial:
-                _BUILDERS[spec.name](spec, source, partial)
+                _BUILDERS[spec.name](spec, partial)
         print(f"The {spec.name} model is ready.", file=sys.stderr)
     finally:
         lock.release()
+
+
+def _downloaded(spec: ModelSpec) -> Path:
+    size = f"about {spec.download_mb} MB" if spec.download_mb else "its weights"
+    print(f"  downloading {size} from {spec.base}", file=sys.stderr)
+    return download(spec.base, spec.revision)
 
 
 def _manifest(spec: ModelSpec, task: str, max_tokens: int) -> Manifest:
@@ -55,19 +62,33 @@ def _manifest(spec: ModelSpec, task: str, max_tokens: int) -> Manifest:
     )
 
 
-def _build_tuned(spec: ModelSpec, _source: Path, folder: Path) -> None:
+def _build_tuned(spec: ModelSpec, folder: Path) -> None:
+    if spec is not VIDEO:
+        _downloaded(spec)
     weights = SHIPPED_WEIGHTS / spec.name
     convert_trained(weights, read_manifest(weights), folder)
 
 
-def _build_encoder(spec: ModelSpec, source: Path, folder: Path) -> None:
+def _build_encoder(spec: ModelSpec, folder: Path) -> None:
+    source = _downloaded(spec)
     model = AutoModel.from_pretrained(source, attn_implementation="eager")
     convert(model, AutoTokenizer.from_pretrained(source), _manifest(spec, ENCODER, _PASSAGE_TOKENS), folder)
 
 
-def _build_llm(spec: ModelSpec, source: Path, folder: Path) -> None:
+def _build_video_encoder(spec: ModelSpec, folder: Path) -> None:
+    encoder = Siglip(_downloaded(spec))
+    convert_siglip(encoder, _manifest(spec, ENCODER, encoder.length), folder)
+
+
+def _build_speech(spec: ModelSpec, folder: Path) -> None:
+    convert_whisper(_downloaded(spec), folder)
+    write_manifest(folder, _manifest(spec, "automatic-speech-recognition", 0))
+
+
+def _build_llm(spec: ModelSpec, folder: Path) -> None:
     from onnxruntime_genai.models.builder import create_model
 
+    source = _downloaded(spec)
     print("  converting to int4 ONNX; this takes a few minutes", file=sys.stderr)
     scratch = folder / "scratch"
     # The builder prints a line for each tensor.
@@ -82,5 +103,8 @@ _BUILDERS = {
     "stance": _build_tuned,
     "final": _build_tuned,
     "encoder": _build_encoder,
+    "video-encoder": _build_video_encoder,
+    "video": _build_tuned,
+    "speech": _build_speech,
     "llm": _build_llm,
 }

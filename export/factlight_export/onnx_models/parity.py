@@ -3,7 +3,7 @@
 import tomllib
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, SupportsFloat
 
 import numpy as np
 import torch
@@ -30,7 +30,11 @@ def check_parity(model: Any, tokenizer: Any, folder: Path, tolerance: float | No
         else:
             norms = np.linalg.norm(found, axis=1) * np.linalg.norm(expected, axis=1)
             gaps.append(1 - ((found * expected).sum(axis=1) / norms).mean())
-    gap, allowed = float(np.max(gaps)), _TOLERANCE if tolerance is None else tolerance
+    return within(np.max(gaps), tolerance)
+
+
+def within(found: SupportsFloat, tolerance: float | None) -> float:
+    gap, allowed = float(found), _TOLERANCE if tolerance is None else tolerance
     if not gap <= allowed:
-        raise UserError(f"Parity check failed: int8 differs from torch by {gap:.3g}, and {allowed:g} is allowed.")
+        raise UserError(f"Parity check failed: ONNX differs from torch by {gap:.3g}, and {allowed:g} is allowed.")
     return gap

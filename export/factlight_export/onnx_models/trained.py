@@ -10,6 +10,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from factlight_export.hub import download
 from factlight_export.onnx_models.convert import convert
 from factlight_export.onnx_models.staging import staged
+from factlight_export.video.conversion import convert_video
 from factlight_server.errors import InvalidInput
 from factlight_server.runtime.manifest import Manifest, read_manifest
 from factlight_server.screen import word_model
@@ -26,9 +27,12 @@ def export_trained(trained: Path, out: Path, tolerance: float | None = None) -> 
 
 
 def convert_trained(trained: Path, manifest: Manifest, folder: Path, tolerance: float | None = None) -> None:
+    if manifest.video:
+        return convert_video(trained, manifest, folder, tolerance)
     convert(*load_trained(trained, manifest), manifest, folder, tolerance)
     if (trained / word_model.FILE).exists():
         shutil.copy(trained / word_model.FILE, folder)
+    return None
 
 
 def load_trained(trained: Path, manifest: Manifest, attention: str = "eager") -> tuple[Any, Any]:

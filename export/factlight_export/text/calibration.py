@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
+from factlight_export.bounds import sure_below
 from factlight_export.text.dataset import Article, is_ordinary
 from factlight_server.runtime.manifest import ScreenThresholds
 
@@ -23,11 +23,11 @@ def calibrate(
     p_fake = platt.predict_proba(margin)[:, 1]
     p_mixed, fake = p_fake[~ordinary], fake[~ordinary]
 
-    fake_above = 1 - _sure_below(1 - p_mixed, ~fake, error_rate)
+    fake_above = 1 - sure_below(1 - p_mixed, ~fake, error_rate)
     if ordinary.any():
         fake_above = max(fake_above, float(np.quantile(p_fake[ordinary], 1 - false_alarm_rate, method="higher")))
     # A wrong accusation is the worse error, so `fake` keeps the rate alone, and `real` gets what it leaves over.
-    real_below = _sure_below(p_mixed, fake, error_rate, also_wrong=~fake[p_mixed > fake_above])
+    real_below = sure_below(p_mixed, fake, error_rate, also_wrong=~fake[p_mixed > fake_above])
     scale, word_scale = (round(float(weight), 4) for weight in platt.coef_[0])
     return ScreenThresholds(
         scale=scale,
@@ -37,17 +37,3 @@ def calibrate(
         fake_above=round(fake_above, 4),
         error_rate=error_rate,
     )
-
-
-def _sure_below(
-    doubt: NDArray[np.float64], wrong: NDArray[np.bool_], error_rate: float, also_wrong: NDArray[np.bool_] | None = None
-) -> float:
-    """The widest bound under which errors stay within the rate, counting any sure answers given elsewhere.
-
-    One more error than seen is counted, so that a handful of lucky rows proves nothing.
-    """
-    order = np.argsort(doubt)
-    errors, answers = (0, 0) if also_wrong is None else (also_wrong.sum(), len(also_wrong))
-    rates = (errors + np.cumsum(wrong[order]) + 1) / (answers + np.arange(len(order)) + 2)
-    within = doubt[order][(rates <= error_rate) & (doubt[order] < 0.5)]
-    return float(within[-1]) if len(within) else 0.0

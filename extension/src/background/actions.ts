@@ -15,17 +15,18 @@ export async function checkTarget(tabId: number, target: Target, { automatic = f
   if (!(await enter(tabId))) return onToolbar(tabId, "–", browser.i18n.getMessage("closedPage"));
   const reading = await read(tabId, target, automatic).catch(ignore);
   if (!reading) return;
-  const { pageUrl, request, problem } = reading;
+  const { pageUrl, request, problem, isVideo } = reading;
   // A click that came while the page was being read goes ahead.
   if (automatic && (await stateOf(tabId))?.pageUrl === pageUrl) return;
   if (!automatic) pageIn(tabId)("showPanel", "if-badge-unseen").catch(ignore);
-  await begin(tabId, { pageUrl, target: target.type, automatic, problem, request: request && { ...request, refresh } });
+  const type = isVideo ? "video" : target.type;
+  await begin(tabId, { pageUrl, target: type, automatic, problem, request: request && { ...request, refresh } });
 }
 
 /** The first click checks the page, and later ones show and hide the panel. */
 export async function clickIcon(tabId: number): Promise<void> {
   const [pageUrl, state] = await Promise.all([enter(tabId), stateOf(tabId)]);
-  const stands = state?.target === "page" && state.pageUrl === pageUrl && !state.problem;
+  const stands = state && ["page", "video"].includes(state.target) && state.pageUrl === pageUrl && !state.problem;
   if (!stands || (state.automatic && isRunning(state))) return checkTarget(tabId, { type: "page" });
   await change(tabId, (latest) => latest && { ...latest, automatic: false });
   await pageIn(tabId)("showPanel", "toggle");
@@ -34,6 +35,10 @@ export async function clickIcon(tabId: number): Promise<void> {
 export async function retry(tabId: number): Promise<void> {
   const state = await stateOf(tabId);
   if (state?.target === "page") return checkTarget(tabId, { type: "page" });
+  if (state?.target === "video") {
+    await change(tabId, () => undefined);
+    return checkTarget(tabId, { type: "video" }, { automatic: state.automatic });
+  }
   if (state?.request || state?.check) return begin(tabId, { ...state, problem: undefined });
 }
 

@@ -17,6 +17,7 @@ export async function display(tabId: number, state: TabState | undefined): Promi
     pageUrl: state.pageUrl,
     look,
     headline: state.target === "page" ? (state.check?.title ?? state.request?.title ?? "") : null,
+    isVideo: state.target === "video",
     running: isRunning(state),
     spans: state.check?.persuasion?.spans ?? [],
     hidden: hidden || (state.automatic && look.name === "not_an_article"),

@@ -6,6 +6,7 @@ const MENUS = {
   checkPage: ["page"],
   checkSelection: ["selection"],
   checkImage: ["image"],
+  checkVideo: ["video", "page"],
   checkPost: ["page", "link", "image", "video"],
   checkSite: ["action"],
 } as const;
@@ -26,6 +27,8 @@ export async function menuClicked(click: Click, tab?: Browser.tabs.Tab): Promise
       return checkTarget(tab.id, { type: "selection", text: click.selectionText ?? "" });
     case "checkImage":
       return checkTarget(tab.id, { type: "image", url: click.srcUrl ?? "" });
+    case "checkVideo":
+      return checkTarget(tab.id, { type: "video", url: click.srcUrl });
     case "checkPost":
       return checkTarget(tab.id, { type: "post", elementId: click.targetElementId });
     case "checkSite":

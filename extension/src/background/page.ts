@@ -3,6 +3,7 @@
 import { browser } from "wxt/browser";
 import { jpegOf } from "../jpeg";
 import { type Crop, ignore, pageIn, type Reading, type Target } from "../messages";
+import { asFields, FRAME_SIDE, sampleLive } from "../sampling";
 
 /** The page's address, once our script is in it. Undefined if the browser does not allow that. */
 export async function enter(tabId: number): Promise<string | undefined> {
@@ -21,7 +22,8 @@ export async function enter(tabId: number): Promise<string | undefined> {
 }
 
 export async function read(tabId: number, target: Target, automatic: boolean): Promise<Reading> {
-  const { crop, ...reading } = await pageIn(tabId)("read", { target, automatic });
+  const { crop, needsShots, ...reading } = await pageIn(tabId)("read", { target, automatic });
+  if (needsShots) return withShots(tabId, reading);
   if (!crop || !reading.request) return reading;
   const image = await photograph(tabId, crop).catch(ignore);
   if (!image && target.type === "image")
@@ -29,8 +31,17 @@ export async function read(tabId: number, target: Target, automatic: boolean): P
   return { ...reading, request: { ...reading.request, image } };
 }
 
+async function withShots(tabId: number, reading: Reading): Promise<Reading> {
+  const frames = await sampleLive(
+    () => pageIn(tabId)("videoMoment", reading.pageUrl),
+    async ({ crop }) => crop && photograph(tabId, crop, FRAME_SIDE),
+  );
+  if (!frames.length) return { ...reading, request: undefined, problem: { code: "no_video", message: "" } };
+  return { ...reading, request: { ...reading.request, ...asFields(frames) } };
+}
+
 /** Cuts an image out of a picture of the tab. Only the cut leaves this function. */
-async function photograph(tabId: number, crop: Crop): Promise<string | undefined> {
+async function photograph(tabId: number, crop: Crop, side?: number): Promise<string | undefined> {
   const { active, windowId } = await browser.tabs.get(tabId);
   if (!active) return undefined;
   const shot = await fetch(await browser.tabs.captureVisibleTab(windowId));
@@ -38,5 +49,5 @@ async function photograph(tabId: number, crop: Crop): Promise<string | undefined
   if (!(await browser.tabs.get(tabId)).active) return undefined;
   const picture = await createImageBitmap(await shot.blob());
   const { width, height } = picture;
-  return jpegOf(picture, crop.left * width, crop.top * height, crop.width * width, crop.height * height);
+  return jpegOf(picture, crop.left * width, crop.top * height, crop.width * width, crop.height * height, side);
 }

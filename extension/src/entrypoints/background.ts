@@ -25,6 +25,8 @@ export default defineBackground(() => {
     retry: async () => void retry(tabId),
     recheck: (changes) => recheck(tabId, changes),
     feedback: async ({ id, feedback }) => (await connect()).feedback(id, feedback),
+    seek: (seconds) => pageIn(tabId)("seek", seconds),
+    videoChanged: (address) => void pageChanged(tabId, address),
     closePanel: () => pageIn(tabId)("showPanel", "never"),
     openOptions: () => browser.runtime.openOptionsPage(),
   }));

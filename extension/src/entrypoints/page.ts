@@ -1,5 +1,6 @@
 // Put into a page only when the reader asks for a check there, or has turned on automatic checks for its site.
 
+import { look } from "@web/verdict.js";
 import { browser } from "wxt/browser";
 import { defineUnlistedScript } from "wxt/utils/define-unlisted-script";
 import { answer, askWorker, type Badge, ignore, type PageMessages } from "../messages";
@@ -8,6 +9,8 @@ import { highlight } from "../page/highlights";
 import { closePanel, isPanelOpen, openPanel } from "../page/panel-frame";
 import { watchRightClicks } from "../page/posts";
 import { pageUrl, readTarget } from "../page/reading";
+import { momentOf } from "../page/video/frames";
+import { findVideo, videoSite, watchedVideo } from "../page/video/player";
 
 const WATCH_MS = 250;
 const WAKE_MS = 2000;
@@ -27,23 +30,49 @@ export default defineUnlistedScript(() => {
   /** Also run on a timer, since single-page sites change address, and redraw, without notice. */
   function draw(): void {
     if (shown && (shown.pageUrl !== pageUrl() || !isRunning())) {
+      if (shown.isVideo && isRunning()) askWorker("videoChanged", location.href).catch(ignore);
       shown = undefined;
       closePanel();
     }
+    if (shown?.look.name === "ad_playing") checkAfterAd();
     if (shown && !shown.hidden) badge.show(shown);
     else badge.remove();
     highlight(shown && !shown.hidden ? shown.spans : []);
   }
 
+  function checkAfterAd(): void {
+    const video = findVideo();
+    if (!video || videoSite().showsAd(video)) return;
+    shown = undefined;
+    askWorker("retry").catch(ignore);
+  }
+
+  function showWatching(): void {
+    const about = { headline: null, isVideo: true, running: false, hidden: false, spans: [] };
+    shown = { ...about, pageUrl: pageUrl(), look: look("checking") };
+    draw();
+  }
+
   answer<PageMessages>(() => ({
     locate: pageUrl,
-    read: ({ target, automatic }) => readTarget(target, automatic),
+    read: ({ target, automatic }) => readTarget(target, automatic, automatic ? ignore : showWatching),
+    videoMoment(url) {
+      shown = undefined;
+      closePanel();
+      draw();
+      const video = watchedVideo();
+      return video && url === pageUrl() ? momentOf(video) : undefined;
+    },
+    seek(seconds) {
+      const video = watchedVideo();
+      if (video && !videoSite().showsAd(video)) video.currentTime = seconds;
+    },
     showBadge(next) {
       if (next.pageUrl !== pageUrl()) return;
-      if ((next.headline === null) !== (shown?.headline === null)) badge.remove();
+      if ((next.headline === null) !== (shown?.headline === null) || next.isVideo !== shown?.isVideo) badge.remove();
       shown = next;
       draw();
-      if (openIfUnseen && !badge.isBesideVisibleHeadline()) openPanel();
+      if (openIfUnseen && !badge.isInPlaceAndInView()) openPanel();
       openIfUnseen = false;
     },
     showPanel(when) {

@@ -1,4 +1,4 @@
-// The badge beside the headline.
+// The badge beside the headline, or on the corner of a player.
 
 import { button, fill, h } from "@web/dom.js";
 import { chip } from "@web/verdict.js";
@@ -6,6 +6,7 @@ import { browser } from "wxt/browser";
 import type { Badge } from "../messages";
 import { findHeadline } from "./article";
 import { isolated } from "./shadow";
+import { watchedVideo } from "./video/player";
 
 export function createBadge(onClick: () => void) {
   const control = button("", onClick, { "aria-haspopup": "dialog" });
@@ -17,7 +18,7 @@ export function createBadge(onClick: () => void) {
     event.stopPropagation();
   });
   return {
-    show({ look, headline }: Badge): void {
+    show({ look, headline, isVideo }: Badge): void {
       const words = `${look.label} ${look.progress}`.trim();
       if (announcement.textContent !== words) {
         fill(control, chip(look));
@@ -25,17 +26,30 @@ export function createBadge(onClick: () => void) {
         announcement.textContent = words;
         host.dataset.state = look.name;
       }
-      if (!host.isConnected) place(host, headline);
+      const video = isVideo && watchedVideo();
+      if (video) pin(host, video);
+      else if (!host.isConnected) place(host, headline);
     },
     remove: (): void => host.remove(),
     focus: (): void => control.focus({ preventScroll: true }),
-    isBesideVisibleHeadline: (): boolean => !host.hasAttribute("floating") && isInWindow(host),
+    isInPlaceAndInView: (): boolean => !host.hasAttribute("floating") && isInWindow(host),
   };
+}
+
+/** Laid over the page, since players redraw and restyle all that is inside them. */
+function pin(host: HTMLElement, video: HTMLVideoElement): void {
+  if (!host.isConnected) document.documentElement.append(host);
+  host.toggleAttribute("floating", false);
+  host.toggleAttribute("pinned", true);
+  const { left, top } = video.getBoundingClientRect();
+  host.style.setProperty("--left", `${Math.max(0, left) + scrollX}px`);
+  host.style.setProperty("--top", `${top + scrollY}px`);
 }
 
 function place(host: HTMLElement, title: string | null): void {
   const headline = title === null ? undefined : findHeadline(title || document.title);
   host.toggleAttribute("floating", false);
+  host.toggleAttribute("pinned", false);
   if (headline?.parentElement) {
     // In a row or a grid, a new sibling would take a cell and shift all the others.
     const { display, flexDirection } = getComputedStyle(headline.parentElement);

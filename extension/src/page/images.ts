@@ -32,11 +32,12 @@ export async function capture(image: HTMLImageElement | undefined): Promise<{ im
     const bitmap = await createImageBitmap(image);
     return { image: await jpegOf(bitmap, 0, 0, bitmap.width, bitmap.height) };
   } catch {
-    return { crop: visiblePart(image) };
+    return { crop: visiblePart(image, image.parentElement) };
   }
 }
 
-function visiblePart(image: HTMLImageElement): Crop | undefined {
+/** `frame` holds what may lie over the picture, such as its caption or a player's controls. */
+export function visiblePart(image: HTMLElement, frame: HTMLElement | null): Crop | undefined {
   const box = image.getBoundingClientRect();
   const [left, top] = [Math.max(0, box.left), Math.max(0, box.top)];
   const [width, height] = [Math.min(innerWidth, box.right) - left, Math.min(innerHeight, box.bottom) - top];
@@ -44,7 +45,7 @@ function visiblePart(image: HTMLImageElement): Crop | undefined {
   // A dialog or a bar that covers the picture would be photographed with it.
   const steps = [0.03, 0.5, 0.97];
   const onTop = steps.flatMap((x) => steps.map((y) => document.elementFromPoint(left + x * width, top + y * height)));
-  if (!onTop.every((element) => element && (image.parentElement?.contains(element) || element.contains(image)))) {
+  if (!onTop.every((element) => element && (frame?.contains(element) || element.contains(image)))) {
     return undefined;
   }
   return { left: left / innerWidth, top: top / innerHeight, width: width / innerWidth, height: height / innerHeight };

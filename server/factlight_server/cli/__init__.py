@@ -43,7 +43,7 @@ def report(error: BaseException) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("factlight", description="Checks whether an article or a claim holds up.")
+    parser = argparse.ArgumentParser("factlight", description="Checks whether an article, a claim or a video holds up.")
     parser.add_argument("--version", action="version", version=f"factlight {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
@@ -56,8 +56,9 @@ def _parser() -> argparse.ArgumentParser:
         "inputs",
         nargs="+",
         metavar="INPUT",
-        help="a URL, a quoted claim, or an HTML, text, image, CSV or JSON-lines file",
+        help="a URL, a quoted claim, or an HTML, text, image, video, CSV or JSON-lines file",
     )
+    check.add_argument("--title", help="what a video or a picture is said to show")
     check.add_argument("--depth", choices=get_args(Depth), help="the last stage to run (default: auto)")
     check.add_argument("--json", action="store_true", help="print one finished check a line, in input order")
     check.add_argument("--server", metavar="URL", help="ask this server instead of loading the models")

@@ -14,6 +14,7 @@ from factlight import AsyncClient, Check, CheckRequest, InvalidRequest, Notice
 from factlight_server.cli.render import render, render_progress
 from factlight_server.errors import InvalidInput, UserError
 from factlight_server.files.requests import requests_from
+from factlight_server.files.videos import FileRequest
 
 Runner = Callable[[CheckRequest], AsyncIterator[Check]]
 
@@ -21,8 +22,12 @@ Runner = Callable[[CheckRequest], AsyncIterator[Check]]
 def run(options: argparse.Namespace) -> int:
     overrides = {name: value for name in ("depth", "private", "persuasion") if (value := getattr(options, name))}
     requests = [
-        msgspec.structs.replace(request, **overrides) for source in options.inputs for request in requests_from(source)
+        msgspec.structs.replace(request, **overrides)
+        for source in options.inputs
+        for request in requests_from(source, options.title)
     ]
+    if options.title and not any(isinstance(request, FileRequest) for request in requests):
+        raise InvalidInput("--title goes with a video or a picture.")
     return asyncio.run(_check_all(requests, options))
 
 
@@ -79,7 +84,8 @@ async def _on_server(url: str) -> AsyncIterator[Runner]:
     async with AsyncClient(url if "://" in url else f"http://{url}") as client:
 
         async def states_of(request: CheckRequest) -> AsyncIterator[Check]:
-            check = await client.check(**msgspec.to_builtins(request))
+            fields = msgspec.to_builtins(request)
+            check = await client.check(video=fields.pop("file", None), **fields)
             if check.status == "running":
                 async for state in client.stream(check, timeout=None):
                     yield state

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import base64
 from collections.abc import AsyncIterator
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from factlight_server.images.pictures import as_jpeg
 from factlight_server.llm.interface import LlmError
 from factlight_server.llm.meter import MeteredLlm
 from factlight_server.method import Method
-from factlight_server.runtime.catalog import ENCODER, FINAL, SCREEN, STANCE, ModelSpec, llm_spec
+from factlight_server.runtime.catalog import ENCODER, FINAL, SCREEN, STANCE, VIDEO, VIDEO_ENCODER, ModelSpec, llm_spec
 from factlight_server.runtime.models import Models
 from factlight_server.search.gateway import SourceError
 from factlight_server.search.registry import TITLES
@@ -28,6 +29,8 @@ from factlight_server.store.database import open_database
 from factlight_server.store.library import Library
 from factlight_server.store.ratings import Ratings
 from factlight_server.store.spending import Spending
+from factlight_server.subject import Subject
+from factlight_server.video.stage import Examiner
 
 _CLAIM = "The Eiffel Tower is in Paris."
 
@@ -59,6 +62,7 @@ async def _results(settings: Settings) -> AsyncIterator[Result]:
     models = Models(settings)
     for spec in (SCREEN, ENCODER, STANCE, FINAL):
         yield await _model(models, spec)
+    yield await _video(settings, models)
     yield await _llm(settings, models)
     picture = Image.new("RGB", (640, 120), "white")
     ImageDraw.Draw(picture).text((20, 35), _CLAIM, "black", font_size=40)
@@ -94,6 +98,18 @@ async def _model(models: Models, spec: ModelSpec) -> Result:
         return unbuilt
     try:
         (await models.load(spec)).run(_CLAIM)
+    except UserError as error:
+        return Result("FAIL", part, str(error))
+    return Result("ok", part, "runs.")
+
+
+async def _video(settings: Settings, models: Models) -> Result:
+    part = "The video model"
+    if not models.own_folder(VIDEO) and (unbuilt := _unbuilt(models, VIDEO_ENCODER, part)):
+        return unbuilt
+    frame = f"data:image/jpeg;base64,{base64.b64encode(as_jpeg(Image.new('RGB', (64, 64)))).decode()}"
+    try:
+        await Examiner(models, settings.threads).examine(Subject(title=_CLAIM, frames=[frame]), thoroughly=False)
     except UserError as error:
         return Result("FAIL", part, str(error))
     return Result("ok", part, "runs.")

@@ -4,7 +4,7 @@ import re
 import shutil
 import textwrap
 
-from factlight import Check, EvidenceItem, Source
+from factlight import Check, EvidenceItem, Footage, Source
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _SCREEN_HEADINGS = {"real": "READS LIKE ORDINARY REPORTING", "fake": "READS LIKE MISINFORMATION"}
@@ -25,6 +25,8 @@ def line(text: str, indent: int = 0) -> str:
 
 
 def render_progress(check: Check) -> str:
+    if check.stage == "video":
+        return "Examining the video…"
     if check.stage == "evidence":
         return "Weighing the evidence…"
     if check.panel and check.panel.exchanges:
@@ -41,7 +43,9 @@ def render(check: Check) -> str:
     lines += [line(f"Warning: {warning.message}", 2) for warning in check.warnings]
     if check.source and check.source.ratings:
         lines.append(line(f"Outlet: {outlet(check.source)}", 2))
-    if check.screen and check.basis != "screen":
+    if check.footage:
+        lines += _footage(check.footage)
+    elif check.screen and check.basis != "screen":
         note = check.screen.abstention.message if check.screen.abstention else f"It reads as {check.screen.verdict}."
         lines.append(line(f"Screen (the writing only, p_fake {check.screen.p_fake:.2f}): {note}", 2))
     if check.claim:
@@ -89,6 +93,17 @@ def _heading(check: Check) -> str:
         return f"NOT SETTLED  (verdict: uncertain; basis: {check.basis})"
     words = (_SCREEN_HEADINGS if check.basis == "screen" else _EVIDENCE_HEADINGS)[check.verdict]
     return f"{words}  (verdict: {check.verdict}; confidence: {check.confidence}; basis: {check.basis})"
+
+
+def _footage(footage: Footage) -> list[str]:
+    reason = f" {footage.abstention.message}" if footage.abstention else ""
+    lines = [line(f"Footage against the title (p_mismatch {footage.p_mismatch:.2f}): {footage.finding}.{reason}", 2)]
+    for frame in sorted(footage.trace, key=lambda frame: -frame.weight)[:3]:
+        moment = "A frame" if frame.seconds is None else f"At {frame.seconds:.1f} s"
+        words = ", ".join(one.word for one in frame.words)
+        lines.append(line(f"{moment}: salience {frame.weight:.0%}{words and f', with {words}'}", 4))
+    said = {"On screen": footage.screen_text, "Heard": footage.transcript}
+    return lines + [line(f"{source}: {textwrap.shorten(text, 300)}", 4) for source, text in said.items() if text]
 
 
 def _item(item: EvidenceItem) -> str:

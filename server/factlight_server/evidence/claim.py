@@ -47,16 +47,17 @@ class _Entities(msgspec.Struct):
 
 def plain_claim(subject: Subject) -> Claim:
     """The caller's claim, else the headline if it states something, else the first sentence that does."""
-    if subject.claim or subject.kind != "article":
+    if subject.claim or subject.kind == "claim":
         return Claim(text=subject.claim or subject.title, origin="caller")
-    headline = _SITE_NAME.sub("", _KICKER.sub("", subject.title))[:_MAX_CLAIM_CHARS]
+    headline = _SITE_NAME.sub("", _KICKER.sub("", _without_tags(subject.title)))[:_MAX_CLAIM_CHARS]
+    opening = "speech" if subject.kind == "video" else "lead"
     if not _is_statement(headline):
         for sentence in sentences(without_planted(subject.text[:3000])):
             if _is_statement(sentence) and sentence.rstrip("\"'”’").endswith((".", "!")):
-                return Claim(text=_KICKER.sub("", sentence), origin="lead")
+                return Claim(text=_KICKER.sub("", sentence), origin=opening)
     if headline:
         return Claim(text=headline, origin="headline")
-    return Claim(text=subject.text[:_MAX_CLAIM_CHARS], origin="lead")
+    return Claim(text=subject.text[:_MAX_CLAIM_CHARS], origin=opening)
 
 
 async def find_claim(subject: Subject, llm: MeteredLlm | None) -> Claim:
@@ -86,20 +87,23 @@ async def name_entities(claim: Claim, llm: MeteredLlm) -> str:
 
 
 def further_claims(subject: Subject, main: Claim) -> list[Claim]:
-    """A long article's most checkable sentences: early ones with names and numbers that say something new."""
-    if subject.kind != "article" or subject.claim or len(subject.text.split()) < _LONG_ARTICLE_WORDS:
+    """A long article's or a video's most checkable sentences: early, new, and with names and numbers."""
+    is_spoken = subject.kind == "video"
+    if subject.claim or not (is_spoken or len(subject.text.split()) >= _LONG_ARTICLE_WORDS):
         return []
+    least_words = 5 if is_spoken else 8
     ranked = [
         (min(2, len(names(sentence))) + 2 * bool(re.search(r"\d", sentence)) - position / 10, sentence)
         for position, sentence in enumerate(sentences(without_planted(subject.text[:8000])))
-        if 8 <= len(sentence.split()) <= 45 and sentence.endswith(".") and not _DEPENDENT.search(sentence)
+        if least_words <= len(sentence.split()) <= 45 and sentence.endswith(".") and not _DEPENDENT.search(sentence)
     ]
     chosen = [main.text]
     for score, sentence in sorted(ranked, reverse=True):
         own = set(terms(sentence))
         if score >= 1 and all(len(own & set(terms(other))) < 0.4 * len(own) for other in chosen):
             chosen.append(sentence)
-    return [Claim(text=sentence, origin="body") for sentence in chosen[1 : _FURTHER_CLAIMS + 1]]
+    origin = "speech" if is_spoken else "body"
+    return [Claim(text=sentence, origin=origin) for sentence in chosen[1 : _FURTHER_CLAIMS + 1]]
 
 
 def claims_with_image(subject: Subject, claims: list[Claim], image_text: str) -> list[Claim]:
@@ -112,6 +116,14 @@ def claims_with_image(subject: Subject, claims: list[Claim], image_text: str) ->
 
 def is_sensational(headline: str) -> bool:
     return _SENSATIONAL.search(headline) is not None
+
+
+def _without_tags(title: str) -> str:
+    """Hashtags at the end of a title are no part of its statement."""
+    words = title.split()
+    while words and words[-1].startswith("#") and not words[-1][1:].isdecimal():
+        words.pop()
+    return " ".join(words)
 
 
 def _is_statement(text: str) -> bool:

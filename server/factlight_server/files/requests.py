@@ -20,12 +20,14 @@ from factlight_server.files.text import (
     read_text,
     read_titled_text,
 )
+from factlight_server.files.videos import VIDEO_FORMATS, FileRequest, comments_in, file_named
 
-_FORMATS = PAGE_FORMATS | TEXT_FORMATS | TABLE_FORMATS | IMAGE_FORMATS
+_FORMATS = PAGE_FORMATS | TEXT_FORMATS | TABLE_FORMATS | IMAGE_FORMATS | VIDEO_FORMATS
 _MAX_IMAGE_BYTES = 11 * 2**20
 
 
-def requests_from(source: str) -> list[CheckRequest]:
+def requests_from(source: str, title: str | None = None) -> list[CheckRequest]:
+    """`title` is what a video or a picture is said to show."""
     path = Path(source)
     # Unlike Path.exists, this does not raise on a claim too long to be a file name.
     if not os.path.exists(source):  # noqa: PTH110
@@ -34,6 +36,8 @@ def requests_from(source: str) -> list[CheckRequest]:
         if len(source.split()) < 2 or format_of(path) in _FORMATS:
             raise InvalidInput(f"{source}: no such file. To check a claim, put all its words in one pair of quotes.")
         return [_request("The claim", {"kind": "claim", "title": source})]
+    if format_of(path) in VIDEO_FORMATS or (title and format_of(path) in IMAGE_FORMATS):
+        return [_request(source, {"kind": "video", "title": title, "file": str(path.resolve())}, FileRequest)]
     if format_of(path) in PAGE_FORMATS:
         return [_request(source, {"html": read_text(path)})]
     if format_of(path) in TEXT_FORMATS:
@@ -43,16 +47,16 @@ def requests_from(source: str) -> list[CheckRequest]:
         data = base64.b64encode(read_bytes(path, _MAX_IMAGE_BYTES)).decode()
         return [_request(source, {"kind": "claim", "image": f"data:image/{format_of(path)[1:]};base64,{data}"})]
     if format_of(path) in TABLE_FORMATS:
-        return [request_of(row) for row in read_rows(path)]
+        return [request_of(row, path.parent) for row in read_rows(path)]
     raise InvalidInput(f"{source}: not a file of a known kind ({', '.join(sorted(_FORMATS))})")
 
 
-def request_of(row: Row) -> CheckRequest:
-    """A row with only a title is a claim."""
+def request_of(row: Row, folder: Path) -> CheckRequest:
+    """A row with only a title is a claim. A `video` names a file in `folder`."""
     content = {column: row.text(column) for column in CONTENT_COLUMNS if column in row.fields}
-    if not content:
-        raise row.error("needs a `title`, `text` or `url`")
-    kind = "video" if "video" in row.fields else "claim" if content.keys() <= {"title", "url"} else "article"
+    if not content and "video" not in row.fields:
+        raise row.error("needs a `title`, `text`, `url` or `video`")
+    kind = "claim" if content.keys() <= {"title", "url"} else "article"
     fields = row.fields | content | {"kind": row.text("kind").lower() or (kind if "title" in content else "article")}
     if "depth" in fields:
         fields["depth"] = row.text("depth").lower()
@@ -62,12 +66,19 @@ def request_of(row: Row) -> CheckRequest:
         except (msgspec.DecodeError, RecursionError):
             fields["evidence"] = [{"text": fields["evidence"]}]
     # In tables these columns hold file names and counts, not the data that the API takes.
-    unused = ("frames", "comments") if row.text("image").startswith("data:") else ("image", "frames", "comments")
-    return _request(row.place, {name: value for name, value in fields.items() if name not in unused})
+    unused = {"video", "frames", "frame_times", *([] if row.text("image").startswith("data:") else ["image"])}
+    frames = fields.get("frames")
+    if isinstance(frames, list) and all(str(frame).startswith("data:") for frame in frames):
+        unused -= {"frames", "frame_times"}
+    fields = {name: value for name, value in fields.items() if name not in unused} | {"comments": comments_in(row)}
+    if "video" in row.fields:
+        file = file_named(row, row.text("video"), folder)
+        return _request(row.place, fields | {"kind": "video", "file": str(file)}, FileRequest)
+    return _request(row.place, fields)
 
 
-def _request(place: str, fields: dict[str, Any]) -> CheckRequest:
+def _request(place: str, fields: dict[str, Any], kind: type[CheckRequest] = CheckRequest) -> CheckRequest:
     try:
-        return msgspec.convert(fields, CheckRequest, strict=False)
+        return msgspec.convert(fields, kind, strict=False)
     except msgspec.ValidationError as error:
         raise InvalidInput(f"{place}: {error}") from error

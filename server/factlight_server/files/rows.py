@@ -21,7 +21,7 @@ CONTENT_COLUMNS = ("title", "text", "url", "html")
 LABELS = get_args(Label)
 
 _ALIASES = {"headline": "title", "claim": "title", "body": "text", "body_text": "text", "link": "url"}
-_USUAL_COLUMNS = ("id", "label", "date", "kind", "evidence", "stance", "image", "rating")
+_USUAL_COLUMNS = ("id", "label", "date", "kind", "evidence", "stance", "image", "rating", "video")
 _MAX_LINES_ABOVE_HEADER = 20
 
 

@@ -19,7 +19,7 @@ def bytes_of(data_url: str) -> bytes:
     try:
         return base64.b64decode(data_url.partition(";base64,")[2])
     except ValueError as error:
-        raise InvalidInput("`image` is not a base64 data URL.") from error
+        raise InvalidInput("An image is not a base64 data URL.") from error
 
 
 def open_picture(data: bytes) -> Image.Image:
@@ -47,9 +47,9 @@ def load_picture(data: bytes) -> Image.Image:
     return Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB")
 
 
-def as_jpeg(picture: Image.Image) -> bytes:
+def as_jpeg(picture: Image.Image, quality: int = 88) -> bytes:
     file = io.BytesIO()
-    picture.save(file, "JPEG", quality=88)
+    picture.save(file, "JPEG", quality=quality)
     return file.getvalue()
 
 

@@ -41,6 +41,11 @@ ENCODER = ModelSpec(
     "Apache-2.0",
     92,
 )
+VIDEO_ENCODER = ModelSpec(
+    "video-encoder", "google/siglip-base-patch16-224", "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed", "Apache-2.0", 815
+)
+VIDEO = replace(VIDEO_ENCODER, name="video", download_mb=0)
+SPEECH = ModelSpec("speech", "openai/whisper-tiny", "169d4a4341b33bc18d8881c4b69c2e104e1cc0af", "Apache-2.0", 155)
 LLM = ModelSpec(
     "llm",
     "HuggingFaceTB/SmolLM2-1.7B-Instruct",
@@ -55,6 +60,7 @@ _SMALL_LLM = ModelSpec(
     "Apache-2.0",
     275,
 )
+SPECS = {spec.name: spec for spec in (SCREEN, ENCODER, STANCE, FINAL, VIDEO_ENCODER, VIDEO, SPEECH, LLM)}
 
 
 def llm_spec(base: str | None) -> ModelSpec:
@@ -63,4 +69,4 @@ def llm_spec(base: str | None) -> ModelSpec:
 
 
 def spec_named(name: str, llm_base: str | None) -> ModelSpec:
-    return {spec.name: spec for spec in (SCREEN, STANCE, ENCODER, FINAL, llm_spec(llm_base))}[name]
+    return llm_spec(llm_base) if name == "llm" else SPECS[name]

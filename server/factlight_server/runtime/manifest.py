@@ -5,6 +5,7 @@ from pathlib import Path
 import msgspec
 
 from factlight_server.errors import InvalidInput
+from factlight_server.video.design import VideoDesign
 
 FORMAT = 1
 _FILE = "manifest.json"
@@ -35,6 +36,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     labels: list[str] = []
     max_tokens: int
     thresholds: ScreenThresholds | None = None
+    video: VideoDesign | None = None
     figures: dict[str, float] = {}
 
     def with_figures(self, **figures: float) -> "Manifest":

@@ -31,6 +31,7 @@ class Models:
                 ("screen", settings.screen_model),
                 ("stance", settings.stance_model),
                 ("final", settings.final_model),
+                ("video", settings.video_model),
             )
         }
 

@@ -1,7 +1,9 @@
 """A transformer served by onnxruntime and tokenizers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime
@@ -18,15 +20,8 @@ class TextModel:
     def __init__(self, folder: Path, threads: int = 0) -> None:
         self.folder = folder
         self.manifest = read_manifest(folder)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        # Threads that spin between calls would take the cores from the other models.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        try:
-            self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
-            self.tokenizer = read_tokenizer(folder, self.manifest.max_tokens)
-        except Exception as error:  # Neither library has an exception class of its own to catch.
-            raise InvalidInput(f"{folder} cannot be loaded; delete it and build it again: {error}") from error
+        self._session = open_session(folder / "model.onnx", threads)
+        self.tokenizer = read_tokenizer(folder, self.manifest.max_tokens)
         self._input_names = [node.name for node in self._session.get_inputs()]
 
     def run(self, text: str, pair: str | None = None) -> Floats:
@@ -41,8 +36,26 @@ class TextModel:
         return output
 
 
+@contextmanager
+def _loading(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # Neither library has an exception class of its own to catch.
+        raise InvalidInput(f"{folder} cannot be loaded; delete it and build it again: {error}") from error
+
+
+def open_session(file: Path, threads: int = 0) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    # Threads that spin between calls would take the cores from the other models.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    with _loading(file.parent):
+        return onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"])
+
+
 def read_tokenizer(folder: Path, max_tokens: int) -> Tokenizer:
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    with _loading(folder):
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.no_padding()
     tokenizer.enable_truncation(max_tokens)
     # "</s>" typed in a page is text, not a separator.

@@ -19,6 +19,8 @@ _FAULTS = {
     "llm_context",
     "final_unavailable",
     "source_failed",
+    "footage_not_checked",
+    "speech_not_checked",
 }
 
 

@@ -9,6 +9,7 @@ from litestar.static_files import create_static_files_router
 
 _FOLDER = Path(__file__).parent
 _HOME, _REPORT = ((_FOLDER / name).read_text(encoding="utf-8") for name in ("home.html", "check.html"))
+_POLICY = "default-src 'self'; img-src 'self' data:; media-src blob:; frame-ancestors 'none'; base-uri 'none'"
 
 # Windows' registry may call scripts plain text, and browsers then refuse them as modules.
 mimetypes.add_type("text/javascript", ".js")
@@ -29,7 +30,7 @@ pages = Router(
     route_handlers=[home_page, report_page, create_static_files_router("/static", [_FOLDER / "static"])],
     include_in_schema=False,
     response_headers={
-        "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
+        "Content-Security-Policy": _POLICY,
         "Referrer-Policy": "same-origin",
         "Cache-Control": "no-cache",
     },

@@ -12,12 +12,13 @@ import { readSettings } from "../../settings";
 const showReport = mountReport(byId("report"), {
   recheck: (_, changes) => askWorker("recheck", changes),
   feedback: ({ id }, feedback) => askWorker("feedback", { id, feedback }),
+  seek: (_, seconds) => askWorker("seek", seconds),
 });
 
 const showNotice = slot(byId("notice"), (notice: { look: Look; problem?: Problem } | null) => {
   if (!notice) return [];
   const { look, problem } = notice;
-  const canRetry = ["unreachable", "key_required", "failed"].includes(look.name);
+  const canRetry = ["unreachable", "key_required", "failed", "no_video"].includes(look.name);
   return [
     h("h1", { class: "verdict" }, chip(look)),
     h("p", {}, look.name === "failed" ? problem?.message : named("help", look.name)),

@@ -47,6 +47,16 @@ export class Api {
     return this.#json("DELETE", `/checks/${encodeURIComponent(id)}`);
   }
 
+  /** No time limit, since a file may be large. @param {Blob} file @returns {Promise<string>} its id */
+  async upload(file) {
+    return (await (await this.#send("POST", "/videos", null, file)).json()).id;
+  }
+
+  /** The uploaded video of a check. @param {string} id */
+  async video(id) {
+    return (await this.#send("GET", `/checks/${encodeURIComponent(id)}/video`, null)).blob();
+  }
+
   /** @returns {Promise<CheckSummary[]>} */
   recent() {
     return this.#json("GET", "/checks");
@@ -109,19 +119,26 @@ export class Api {
     return response.status === 204 ? undefined : response.json().catch(() => Promise.reject(foreign(response)));
   }
 
-  /** @param {string} method @param {string} path @param {AbortSignal} signal @param {object} [body] */
+  /** @param {string} method @param {string} path @param {AbortSignal | null} signal @param {object} [body] */
   async #send(method, path, signal, body) {
     const response = await fetch(`${this.server}/v1${path}`, {
       method,
       signal,
-      headers: { "Content-Type": "application/json", ...(this.key && { Authorization: `Bearer ${this.key}` }) },
-      // Text cut at a length limit may end in half a character, which is not valid JSON.
-      body: JSON.stringify(body, (_, value) => (typeof value === "string" ? value.toWellFormed() : value)),
+      headers: {
+        "Content-Type": body instanceof Blob ? "application/octet-stream" : "application/json",
+        ...(this.key && { Authorization: `Bearer ${this.key}` }),
+      },
+      body: body instanceof Blob ? body : asJson(body),
     }).catch((error) => Promise.reject(asApiError(error)));
     if (response.ok) return response;
     const problem = await response.json().catch(() => null);
     throw typeof problem?.detail === "string" ? new ApiError(problem.code, problem.detail) : foreign(response);
   }
+}
+
+/** Text cut at a length limit may end in half a character, which is not valid JSON. @param {object} [body] */
+function asJson(body) {
+  return JSON.stringify(body, (_, value) => (typeof value === "string" ? value.toWellFormed() : value));
 }
 
 /** @param {Response} response */

@@ -1,4 +1,5 @@
 import { byId } from "./dom.js";
+import { seek } from "./player.js";
 import { mountReport } from "./report.js";
 import { api, reportPath, showError } from "./site.js";
 import { t } from "./strings.js";
@@ -8,6 +9,7 @@ const id = decodeURIComponent(location.pathname.split("/")[2] ?? "");
 const show = mountReport(byId("report"), {
   recheck: async (_, changes) => location.assign(reportPath(await api.recheck(id, changes))),
   feedback: (_, feedback) => api.feedback(id, feedback),
+  seek,
 });
 
 byId("print").addEventListener("click", () => print());

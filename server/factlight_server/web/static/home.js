@@ -1,3 +1,4 @@
+import { ApiError } from "./api.js";
 import { button, byId, fill, h, onSubmit, slot } from "./dom.js";
 import { api, reportPath, showError } from "./site.js";
 import { dateAndTime, t } from "./strings.js";
@@ -7,6 +8,7 @@ import { chip, lookOf } from "./verdict.js";
 /** @import { CheckRequest, CheckSummary, Health } from "./types.js" */
 
 const REFRESH_MS = 3000;
+const MAX_VIDEO_MB = 500;
 
 const showRecent = slot(byId("recent"), (/** @type {CheckSummary[]} */ checks) =>
   checks.length ? checks.map(drawSummary) : [h("li", { class: "quiet" }, t("home.none"))],
@@ -45,11 +47,22 @@ async function refresh() {
   setTimeout(() => refresh().catch(showError), REFRESH_MS);
 }
 
-onSubmit(/** @type {HTMLFormElement} */ (byId("ask")), (fields) => {
+/** @param {File} file @param {CheckRequest} request */
+async function checkVideo(file, request) {
+  if (file.size > MAX_VIDEO_MB * 1e6) return showError(new ApiError("too_large", t("error.large", { MAX_VIDEO_MB })));
+  fill(byId("error"), h("p", {}, t("home.uploading")));
+  await api.upload(file).then((video) => check({ ...request, video }), showError);
+}
+
+const form = /** @type {HTMLFormElement} */ (byId("ask"));
+form.addEventListener("change", () => form.querySelector("textarea")?.toggleAttribute("required", !form.video.value));
+onSubmit(form, (fields) => {
   const typed = String(fields.get("input")).trim();
+  const file = /** @type {File} */ (fields.get("video"));
+  if (file.name) return checkVideo(file, { title: typed, private: fields.has("private") });
   const isAddress = /^(https?:\/\/|www\.)\S+$/i.test(typed);
   const request = isAddress ? { url: typed.replace(/^www\./i, "https://www.") } : requestForText(typed);
-  check({ ...request, private: fields.has("private") });
+  return check({ ...request, private: fields.has("private") });
 });
 
 api.examples().then((examples) => {

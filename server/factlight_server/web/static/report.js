@@ -4,6 +4,7 @@ import { asApiError } from "./api.js";
 import { button, fill, h, link, slot } from "./dom.js";
 import { drawEvidence, ratersOf, ratingOf, withCitations } from "./evidence.js";
 import { drawBackground, drawImage, drawOtherClaims } from "./findings.js";
+import { drawFootage } from "./footage.js";
 import { claimEditor, correctionForm } from "./forms.js";
 import { drawPanel, drawPersuasion } from "./panel.js";
 import { dateAndTime, t } from "./strings.js";
@@ -15,6 +16,7 @@ import { chip, lookOf } from "./verdict.js";
  * @typedef {object} Actions
  * @property {(check: Check, changes: Recheck) => Promise<unknown>} recheck
  * @property {(check: Check, feedback: Feedback) => Promise<unknown>} feedback
+ * @property {(check: Check, seconds: number) => Promise<unknown>} seek
  */
 
 /** Returns the function that shows each state of the check. @param {HTMLElement} root @param {Actions} actions */
@@ -50,6 +52,7 @@ export function mountReport(root, actions) {
   const verdict = h("div", { class: "verdict", role: "status" });
   const [reasons, claim, evidence, panel, about] = [h("div"), h("section"), h("div"), h("section"), h("div")];
   const [others, image, background, persuasion] = [h("section"), h("section"), h("section"), h("section")];
+  const footage = h("section");
   const controls = h(
     "p",
     { class: "actions" },
@@ -61,13 +64,16 @@ export function mountReport(root, actions) {
     correction.opener,
   );
   fill(root, title, verdict, reasons, claim, controls, editor.form, correction.form, notice);
-  root.append(evidence, others, image, persuasion, panel, background, about);
+  root.append(footage, evidence, others, image, persuasion, panel, background, about);
 
   const show = {
     title: slot(title, drawTitle),
     verdict: slot(verdict, (/** @type {ReturnType<typeof lookOf>} */ look) => [chip(look)]),
     reasons: slot(reasons, drawReasons),
     claim: slot(claim, drawClaim),
+    footage: slot(footage, (/** @type {Check["footage"]} */ found) =>
+      drawFootage(found, (seconds) => attempt(actions.seek(check, seconds))),
+    ),
     evidence: slot(evidence, drawEvidence),
     others: slot(others, drawOtherClaims),
     image: slot(image, drawImage),
@@ -84,13 +90,14 @@ export function mountReport(root, actions) {
     show.verdict(lookOf(check));
     show.reasons({ justification, confidence, warnings });
     show.claim(check.claim?.text);
+    show.footage(check.footage);
     show.evidence(check.evidence?.items ?? []);
     show.others(check.other_claims ?? []);
     show.image(check.image);
     show.background(check.evidence?.triples ?? []);
     show.panel({ panel: check.panel, final: check.final, usage: check.usage });
     show.persuasion(check.persuasion);
-    show.about({ source, screen, basis, checked_at });
+    show.about({ source, screen: check.kind === "video" ? null : screen, basis, checked_at });
     const done = check.status !== "running";
     toEvidence.hidden = !done || basis !== "screen";
     toPanel.hidden = !done || basis !== "evidence" || !check.evidence?.items.length;

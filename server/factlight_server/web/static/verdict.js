@@ -13,6 +13,11 @@ const LOOKS = /** @type {const} */ ({
   contradicted: ["✕", "bad"],
   unverified: ["?", "plain"],
   satire: ["S", "caution"],
+  mismatch: ["!", "caution"],
+  no_video: ["–", "plain"],
+  protected_video: ["–", "plain"],
+  blank_video: ["–", "plain"],
+  ad_playing: ["…", "plain"],
   not_an_article: ["–", "plain"],
   no_post: ["–", "plain"],
   no_image: ["–", "plain"],
@@ -39,8 +44,11 @@ export function lookOf(check) {
 function stateOf(check) {
   if (check.status === "failed") return "failed";
   if (check.source?.satire) return "satire";
+  // A true title over another story's footage must not get a tick.
+  if (check.verdict !== "fake" && check.warnings?.some(({ code }) => code === "footage_mismatch")) return "mismatch";
   if (check.verdict === "uncertain") {
     if (check.status === "running") return "checking";
+    if ("footage" in check && check.footage?.abstention?.code === "blank_footage") return "blank_video";
     const noArticle = check.basis === "screen" && check.screen?.abstention?.code === "not_an_article";
     return noArticle ? "not_an_article" : "unverified";
   }

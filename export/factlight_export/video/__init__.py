@@ -1,0 +1,1 @@
+"""HyperClaim in torch: its encoders, its head, their training and their export."""

@@ -1,0 +1,45 @@
+"""Fake rows for a set that has only real ones: each video under a like title that belongs to another."""
+
+import random
+from collections.abc import Sequence
+
+import torch
+
+from factlight_export.video.datasets import Clip
+from factlight_export.video.features import FeatureCache
+
+# The very nearest titles often fit the video as well as its own.
+_NEAREST, _FURTHEST = 2, 40
+_NOISY_SHARE = 0.5
+
+
+class Swaps:
+    def __init__(self, clips: Sequence[Clip], cache: FeatureCache) -> None:
+        self._clips = clips
+        titles = torch.stack([cache.text(clip.title)[0] for clip in clips])
+        self._others = []
+        for clip, title in zip(clips, titles, strict=True):
+            ranked = (clips[at] for at in (titles @ title).topk(min(len(clips), 2 * _FURTHEST)).indices)
+            others = [one.title for one in ranked if one.files != clip.files and one.title != clip.title]
+            self._others.append(others[_NEAREST:_FURTHEST] or others)
+
+    def draw(self, chance: random.Random) -> list[Clip]:
+        """Each clip, and its swap."""
+        swapped = [
+            clip._replace(fake=True, title=chance.choice(others))
+            for clip, others in zip(self._clips, self._others, strict=True)
+            if others
+        ]
+        return [*self._clips, *swapped]
+
+
+def with_stray_text(clips: Sequence[Clip], chance: random.Random) -> list[Clip]:
+    """For a set with no other text than titles. Its head will be served some, and must learn not to be moved by it."""
+    if any(clip.transcript or clip.screen_text or clip.comments for clip in clips):
+        return list(clips)
+    return [
+        clip._replace(comments=tuple(one.title for one in chance.choices(clips, k=chance.randint(1, 4))))
+        if chance.random() < _NOISY_SHARE
+        else clip
+        for clip in clips
+    ]

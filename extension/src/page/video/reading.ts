@@ -1,0 +1,51 @@
+// A video as a request.
+
+import type { Reading } from "../../messages";
+import { asFields, pause } from "../../sampling";
+import { captionsOf, joinLines } from "./captions";
+import { framesOf, happens, isDrawable } from "./frames";
+import { videoSite, watch } from "./player";
+import { textsOf } from "./site";
+
+const MAX_COMMENTS = 20;
+const MAX_CHARS = 2000;
+const MAX_TRANSCRIPT_CHARS = 100_000;
+const LOAD_MS = 4000;
+const SETTLE_TRIES = 15;
+const SETTLE_MS = 200;
+
+/** `onStart` is called when the frames are about to be taken, which can last a few seconds. */
+export async function readVideo(video: HTMLVideoElement, onStart: () => void): Promise<Omit<Reading, "pageUrl">> {
+  const site = videoSite();
+  const problem = (code: string) => ({ isVideo: true, problem: { code, message: "" } });
+  for (let tries = 0; tries < SETTLE_TRIES && site.isSettled?.() === false; tries++) await pause(SETTLE_MS);
+  if (video.readyState < video.HAVE_CURRENT_DATA) {
+    await happens(video, "loadeddata", AbortSignal.timeout(LOAD_MS)).catch(() => {});
+  }
+  if (site.showsAd(video)) return problem("ad_playing");
+  watch(video);
+  if (video.mediaKeys) return problem("protected_video");
+  if (video.readyState < video.HAVE_CURRENT_DATA || !video.videoWidth) return problem("no_video");
+
+  const needsShots = !(await isDrawable(video));
+  const shown = textsOf(site.shownCaptions);
+  // The badge would be in the pictures of the tab.
+  if (!needsShots) onStart();
+  const [frames, captions] = await Promise.all([
+    needsShots ? [] : framesOf(video, () => shown.push(...textsOf(site.shownCaptions))),
+    captionsOf(video),
+  ]);
+  if (!needsShots && !frames.length) return problem(site.showsAd(video) ? "ad_playing" : "no_video");
+  const comments = textsOf(site.comments).slice(0, MAX_COMMENTS);
+  return {
+    isVideo: true,
+    needsShots,
+    request: {
+      kind: "video",
+      title: site.title(video).slice(0, MAX_CHARS),
+      transcript: (captions || textsOf(site.transcript).join(" ") || joinLines(shown)).slice(0, MAX_TRANSCRIPT_CHARS),
+      comments: comments.map((comment) => comment.slice(0, MAX_CHARS)),
+      ...asFields(frames),
+    },
+  };
+}

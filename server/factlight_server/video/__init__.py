@@ -1,0 +1,1 @@
+"""Video: frames, speech, and HyperClaim."""

@@ -1,0 +1,117 @@
+"""Examines a check's video: takes its frames, reads and hears what it says, and has the footage scored."""
+
+import asyncio
+import hashlib
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from cachetools import LRUCache
+from msgspec.structs import replace
+
+from factlight import Footage, Notice
+from factlight_server.errors import UserError
+from factlight_server.images.ocr import read_picture_text
+from factlight_server.images.pictures import bytes_of, load_picture
+from factlight_server.runtime.catalog import SPEECH, VIDEO, VIDEO_ENCODER
+from factlight_server.runtime.manifest import is_complete, read_manifest
+from factlight_server.runtime.models import Models
+from factlight_server.runtime.session import Floats
+from factlight_server.subject import Subject
+from factlight_server.video.context import context_of
+from factlight_server.video.decoding import Frame, choose, has_sound, read_frames
+from factlight_server.video.design import Sampling
+from factlight_server.video.encoder import Encoder
+from factlight_server.video.footage import footage_of, is_blank
+from factlight_server.video.model import OWN_ENCODER, VideoModel, design_in
+from factlight_server.video.siglip import SiglipEncoder
+from factlight_server.video.speech import Transcriber
+from factlight_server.video.torch_process import TorchProcess
+
+_READ_FRAMES = 4
+_REMEMBERED_FRAMES = 512
+
+
+class Examiner:
+    def __init__(self, models: Models, threads: int) -> None:
+        self._models = models
+        self._threads = threads
+        self._model: VideoModel | None = None
+        self._transcriber: Transcriber | None = None
+        self._loading = asyncio.Lock()
+        # The job scores the same frames again, once it has their text.
+        self._vectors: LRUCache[bytes, Floats] = LRUCache(_REMEMBERED_FRAMES)
+        self._encoding = threading.Lock()
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether frames can be scored while the caller waits: nothing is left to build, and the encoder is ONNX."""
+        folder = self._models.folder(VIDEO)
+        if not is_complete(folder) or design_in(folder).encoder != "siglip":
+            return False
+        return (folder / OWN_ENCODER).is_dir() or is_complete(self._models.folder(VIDEO_ENCODER))
+
+    async def examine(self, subject: Subject, *, thoroughly: bool) -> tuple[Footage, list[Notice]]:
+        """Only a thorough look reads the text in the frames and listens to the sound."""
+        model = await self._loaded()
+        sampling = model.design.sampling
+        frames = await asyncio.to_thread(_frames_of, subject, sampling)
+        written, heard, warnings = "", "", []
+        if thoroughly:
+            written = await asyncio.to_thread(_text_in, frames)
+            try:
+                heard = await self._hear(Path(subject.video)) if subject.video and not subject.text else ""
+            except UserError as error:
+                warnings.append(Notice("speech_not_checked", f"The sound was not transcribed. {error}"))
+        context = context_of(subject.text or heard, written, subject.comments, sampling.texts)
+        vectors = await asyncio.to_thread(self._encode, model.encoder, frames)
+        footage = await asyncio.to_thread(footage_of, model, subject.title, context, frames, vectors)
+        return replace(footage, screen_text=written, transcript=heard), warnings
+
+    async def _loaded(self) -> VideoModel:
+        async with self._loading:
+            if self._model is None:
+                folder = await self._models.built(VIDEO)
+                self._model = await asyncio.to_thread(VideoModel, folder, await self._encoder_for(folder))
+        return self._model
+
+    async def _encoder_for(self, folder: Path) -> Encoder:
+        if design_in(folder).encoder == "qwen":
+            return TorchProcess(folder)
+        is_usual = read_manifest(folder).base == VIDEO_ENCODER.base and not (folder / OWN_ENCODER).is_dir()
+        source = await self._models.built(VIDEO_ENCODER) if is_usual else folder / OWN_ENCODER
+        return await asyncio.to_thread(SiglipEncoder, source, self._threads)
+
+    async def _hear(self, file: Path) -> str:
+        if not await asyncio.to_thread(has_sound, file):
+            return ""
+        if self._transcriber is None:
+            self._transcriber = await asyncio.to_thread(Transcriber, await self._models.built(SPEECH), self._threads)
+        return await asyncio.to_thread(self._transcriber.transcribe, file)
+
+    def _encode(self, encoder: Encoder, frames: Sequence[Frame]) -> Floats:
+        vectors = []
+        for _, picture in frames:
+            key = hashlib.sha256(b"%d" % picture.width + picture.tobytes()).digest()
+            with self._encoding:
+                if key not in self._vectors:
+                    self._vectors[key] = encoder.frames([picture])[0]
+                vectors.append(self._vectors[key])
+        return np.stack(vectors)
+
+
+def _frames_of(subject: Subject, sampling: Sampling) -> list[Frame]:
+    if subject.video:
+        frames = read_frames(Path(subject.video), sampling)
+    else:
+        places = choose(range(len(subject.frames)), Sampling(frames=sampling.frames))
+        times = subject.frame_times
+        frames = [Frame(times[at] if times else None, load_picture(bytes_of(subject.frames[at]))) for at in places]
+    # A fade to black says nothing of the title.
+    return [frame for frame in frames if not is_blank(frame)] or frames[:1]
+
+
+def _text_in(frames: Sequence[Frame]) -> str:
+    places = choose(range(len(frames)), Sampling(frames=_READ_FRAMES))
+    return "\n".join(dict.fromkeys(filter(None, (read_picture_text(frames[at].picture) for at in places))))
