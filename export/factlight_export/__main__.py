@@ -1,5 +1,6 @@
 """`factlight train`, `export`, `eval` and `build`."""
 
+import logging
 import signal
 import sys
 import warnings
@@ -24,6 +25,7 @@ def main(arguments: list[str]) -> int:
             require_extra("export", f"`factlight {options.command}`")
             # Tracing and deprecation notices would bury the progress lines.
             warnings.simplefilter("ignore")
+            logging.disable(logging.WARNING)
             from factlight_export.commands import run
 
             run(options)

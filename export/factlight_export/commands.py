@@ -1,7 +1,6 @@
 """The commands that need torch."""
 
 import argparse
-import logging
 from functools import reduce
 from pathlib import Path
 
@@ -30,7 +29,6 @@ _FULL_LEARNING_RATE = 3e-5
 
 def run(options: argparse.Namespace) -> None:
     transformers.logging.set_verbosity_error()
-    logging.disable(logging.WARNING)
     if options.command == "build":
         settings = read_settings()
         for name in options.names:

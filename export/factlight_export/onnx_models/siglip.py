@@ -1,6 +1,7 @@
 """SigLIP's towers as int8 ONNX."""
 
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import numpy as np
@@ -44,7 +45,9 @@ def convert_siglip(encoder: Siglip, manifest: Manifest, folder: Path, tolerance:
 
 def _quantise(file: Path) -> None:
     """Each block's last layer reads a few huge values, which one scale for its whole input cannot hold."""
-    fused = optimize_model(str(file), "bert", opt_level=0).model
+    # It prints each fusion that it has to do without.
+    with redirect_stdout(None):
+        fused = optimize_model(str(file), "bert", opt_level=0).model
     others = [node.name for node in fused.graph.node if "fc2" not in node.name]
     blocks = DefaultWeightOnlyQuantConfig(block_size=256, is_symmetric=True, accuracy_level=4, bits=8)
     quantiser = MatMulNBitsQuantizer(fused, nodes_to_exclude=others, algo_config=blocks)

@@ -53,7 +53,7 @@ class Similarity(nn.Module):
         self.usual_video: Tensor
         self.register_buffer("usual_title", torch.zeros(width))
         self.register_buffer("usual_video", torch.zeros(width))
-        self.mix = nn.Linear(4, 1)
+        self.mix, self.plain = nn.Linear(4, 1), nn.Linear(1, 1)
 
     def frame_scores(self, vectors: Tensor) -> Tensor:
         return _SHARPNESS * (vectors * vectors[:, :1]).sum(2)
@@ -96,6 +96,13 @@ class Head(nn.Module):
         is_edge = (incidence.sum(1) > 0).float()
         logits, of_frames, of_edges = self.cred(nodes, kinds, self.line_graph(edges, soft), is_edge, prior)
         if self.similarity:
-            lean = self.similarity.mix(self.similarity.cosines(vectors, is_frame, of_frames))
-            logits = logits + torch.cat([-lean, lean], 1) / 2
+            cosines = self.similarity.cosines(vectors, is_frame, of_frames)
+            logits = logits + _as_logits(self.similarity.mix(cosines))
+            if shape.plain_stills:
+                is_still = is_frame.sum(1, keepdim=True) == 1
+                logits = torch.where(is_still, _as_logits(self.similarity.plain(cosines[:, :1])), logits)
         return logits, of_frames, of_edges, soft * attention
+
+
+def _as_logits(lean: Tensor) -> Tensor:
+    return torch.cat([-lean, lean], 1) / 2

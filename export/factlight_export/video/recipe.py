@@ -29,6 +29,8 @@ class Shape(msgspec.Struct, frozen=True, kw_only=True):
     discrepancy: bool = True
     # Start from the encoder's own similarity, and learn only a correction to it.
     similarity: bool = False
+    # A correction that was learnt on videos alone makes stills worse, so those get the similarity as it is.
+    plain_stills: bool = False
 
 
 class VideoRecipe(msgspec.Struct, frozen=True, kw_only=True):

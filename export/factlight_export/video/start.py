@@ -36,6 +36,12 @@ def start_from_similarity(part: Similarity, samples: Sequence[Features], fake: S
         is_frame = (torch.arange(vectors.shape[1]) > 0).float()[None]
         weights = torch.softmax(part.frame_scores(vectors) - 1e4 * (1 - is_frame), 1) * is_frame
         rows.append(part.cosines(vectors, is_frame, weights)[0])
-    fitted = LogisticRegression(class_weight="balanced", max_iter=1000).fit(torch.stack(rows).numpy(), fake)
-    part.mix.weight.copy_(torch.from_numpy(fitted.coef_))
-    part.mix.bias.copy_(torch.from_numpy(fitted.intercept_))
+    _fit(part.mix, torch.stack(rows), fake)
+    middles = [torch.stack([texts[0][0], frames[len(frames) // 2]])[None] for texts, frames in samples]
+    _fit(part.plain, torch.cat([part.frame_scores(pair)[:, 1:] for pair in middles]), fake)
+
+
+def _fit(layer: torch.nn.Linear, features: torch.Tensor, fake: Sequence[bool]) -> None:
+    fitted = LogisticRegression(class_weight="balanced", max_iter=1000).fit(features.numpy(), fake)
+    layer.weight.copy_(torch.from_numpy(fitted.coef_))
+    layer.bias.copy_(torch.from_numpy(fitted.intercept_))

@@ -8,8 +8,9 @@ import torch
 from factlight_export.video.datasets import Clip
 from factlight_export.video.features import FeatureCache
 
-# The very nearest titles often fit the video as well as its own.
-_NEAREST, _FURTHEST = 2, 40
+# Shares of the titles, so that a small part's swaps are as hard as a large one's. The very nearest often fit as well.
+_NEAREST, _FURTHEST = 0.004, 0.075
+_LEAST_CHOICE = 3
 _NOISY_SHARE = 0.5
 
 
@@ -17,11 +18,12 @@ class Swaps:
     def __init__(self, clips: Sequence[Clip], cache: FeatureCache) -> None:
         self._clips = clips
         titles = torch.stack([cache.text(clip.title)[0] for clip in clips])
+        nearest, furthest = round(_NEAREST * len(clips)), max(_LEAST_CHOICE, round(_FURTHEST * len(clips)))
         self._others = []
         for clip, title in zip(clips, titles, strict=True):
-            ranked = (clips[at] for at in (titles @ title).topk(min(len(clips), 2 * _FURTHEST)).indices)
+            ranked = (clips[at] for at in (titles @ title).topk(min(len(clips), 2 * furthest)).indices)
             others = [one.title for one in ranked if one.files != clip.files and one.title != clip.title]
-            self._others.append(others[_NEAREST:_FURTHEST] or others)
+            self._others.append(others[nearest:furthest] or others)
 
     def draw(self, chance: random.Random) -> list[Clip]:
         """Each clip, and its swap."""

@@ -43,6 +43,7 @@ from factlight_server.video.siglip import SiglipEncoder
 
 _ERROR_RATE = 0.05
 _HELD_OUT_DRAWS = 4
+_FEW_STILLS = 0.05
 
 
 def train_video(
@@ -138,7 +139,8 @@ def _fit_head(recipe: VideoRecipe, cache: FeatureCache, lessons: Lessons, out: P
     clips = [clip for seed in range(_HELD_OUT_DRAWS) for clip in lessons.draw(random.Random(seed))]
     samples = [cache.of(clip) for clip in clips]
     forge = fitted_forge(recipe.design.forge, samples) if recipe.fits_thresholds else recipe.design.forge
-    shape = replace(recipe.shape, width=samples[0].frames.shape[1])
+    stills = sum(len(frames) == 1 for _, frames in samples) / len(samples)
+    shape = replace(recipe.shape, width=samples[0].frames.shape[1], plain_stills=stills < _FEW_STILLS)
     recipe = replace(recipe, shape=shape, design=replace(recipe.design, forge=forge))
     head = Head(shape)
     if head.similarity:

@@ -112,6 +112,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/videos": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * UploadVideo
+         * @description The body is the file itself: MP4, WebM, MOV, GIF or a still. Send the id as a check's `video`.
+         */
+        post: operations["upload_video"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/checks/{check_id}/video": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * GetVideo
+         * @description The check's uploaded video, for as long as it is kept.
+         */
+        get: operations["get_video"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/health": {
         parameters: {
             query?: never;
@@ -173,6 +213,7 @@ export interface components {
             citations?: components["schemas"]["Citation"][];
             warnings?: components["schemas"]["Notice"][];
             screen?: components["schemas"]["Screen"] | null;
+            footage?: components["schemas"]["Footage"] | null;
             source?: components["schemas"]["Source"] | null;
             claim?: components["schemas"]["Claim"] | null;
             evidence?: components["schemas"]["Evidence"] | null;
@@ -206,6 +247,10 @@ export interface components {
             /** @description An image as a data URL. */
             image?: string | null;
             frames?: string[];
+            /** @description When each of `frames` shows. */
+            frame_times?: number[];
+            /** @description The id of an uploaded video. */
+            video?: string | null;
             transcript?: string | null;
             comments?: string[];
             evidence?: components["schemas"]["Document"][];
@@ -241,6 +286,7 @@ export interface components {
             /** @enum {string} */
             verdict: "real" | "fake" | "uncertain";
             basis: string;
+            warnings?: components["schemas"]["Notice"][];
             screen?: components["schemas"]["Screen"] | null;
             source?: components["schemas"]["Source"] | null;
             /** Format: date-time */
@@ -320,6 +366,23 @@ export interface components {
             verdict: "real" | "fake" | "uncertain";
             /** @default false */
             decided?: boolean;
+            model: string;
+        };
+        /** Footage */
+        Footage: {
+            p_mismatch: number;
+            finding: string;
+            /**
+             * @default uncertain
+             * @enum {string}
+             */
+            verdict?: "real" | "fake" | "uncertain";
+            abstention?: components["schemas"]["Notice"] | null;
+            trace: components["schemas"]["TraceFrame"][];
+            /** @default  */
+            screen_text?: string;
+            /** @default  */
+            transcript?: string;
             model: string;
         };
         /** Health */
@@ -438,6 +501,13 @@ export interface components {
             field: string;
             start: number;
         };
+        /** TraceFrame */
+        TraceFrame: {
+            seconds?: number | null;
+            weight: number;
+            thumbnail: string;
+            words: components["schemas"]["WeighedWord"][];
+        };
         /** Triple */
         Triple: {
             subject: string;
@@ -445,6 +515,10 @@ export interface components {
             object: string;
             url: string;
             origin: string;
+        };
+        /** Upload */
+        Upload: {
+            id: string;
         };
         /** Usage */
         Usage: {
@@ -461,6 +535,12 @@ export interface components {
         WeighedClaim: {
             claim: components["schemas"]["Claim"];
             evidence: components["schemas"]["Evidence"];
+        };
+        /** WeighedWord */
+        WeighedWord: {
+            word: string;
+            source: string;
+            weight: number;
         };
     };
     responses: never;
@@ -768,6 +848,87 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such check. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    upload_video: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Upload"];
+                };
+            };
+            /** @description The request cannot be used. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_video: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                check_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description File Download */
+            200: {
+                headers: {
+                    /** @description File size in bytes */
+                    "content-length"?: string;
+                    /** @description Last modified data-time in RFC 2822 format */
+                    "last-modified"?: string;
+                    /** @description Entity tag */
+                    etag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "": string;
+                };
+            };
+            /** @description Bad request syntax or unsupported method */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        status_code: number;
+                        detail: string;
+                        extra?: null | {
+                            [key: string]: unknown;
+                        } | unknown[];
+                    };
                 };
             };
             /** @description There is no such check. */
