@@ -8,6 +8,8 @@ from support.fake_llm import FakeLlm
 from support.fake_sources import FakeSources
 from support.product import ROOT, SMALL_LLM, Product
 
+# The other core is the other worker's, and torch's threads spin while they wait for it.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("quick")
 

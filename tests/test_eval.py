@@ -3,7 +3,7 @@ import math
 
 import numpy as np
 import pytest
-from support.product import example
+from support.product import SMALL_LLM, example
 
 from factlight_export.evaluation.rationale import rationale_scores
 from factlight_export.labelled import read_labelled
@@ -17,7 +17,7 @@ def test_ablations_share_calls_resume_and_end_in_a_report(product, llm, tmp_path
     reports = {report["variant"]: report for report in product.json_lines(*command, llm=llm.url)}
     calls = {name: report["llm_calls"]["value"] for name, report in reports.items()}
     assert calls["single-call"] < calls["one-persona"] < calls["rounds-1"] < calls["rounds-2"] < calls["rounds-4"]
-    assert len(llm.prompts) < sum(calls.values()) and reports["whole"]["llm"] == "fake-model"
+    assert len(llm.prompts) < sum(calls.values()) and reports["whole"]["llm"] == SMALL_LLM
     assert "final_accuracy" in reports["whole"] and "final_accuracy" not in reports["no-final"]
     assert any("none was found" in prompt for prompt in llm.prompts)
     assert "data:image/svg+xml" in (tmp_path / "run" / "report.html").read_text()

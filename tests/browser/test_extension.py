@@ -95,7 +95,11 @@ def test_an_unsure_article_updates_through_a_worker_restart_and_a_reload(browser
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
         assert serious_faults(page.frames[-1]) == serious_faults(page) == []
-    page.keyboard.press("Escape")
+    # Playwright would wait for ever for a key press to be acknowledged by the frame that it closes.
+    assert page.frames[-1].evaluate("document.hasFocus()")
+    page.frames[-1].evaluate(
+        "void setTimeout(() => dispatchEvent(new KeyboardEvent('keydown', { key: 'Escape' })), 200)"
+    )
     expect(page.locator("factlight-panel")).to_have_count(0)
     expect(badge(page)).to_be_focused()
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import httpx
 
 from factlight import Client
+from support import forked
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
@@ -69,6 +70,8 @@ class Product:
 
     def run(self, *arguments, **settings):
         command = ["factlight", *map(str, arguments)]
+        if command[1] in forked.COMMANDS:
+            return forked.run_forked(command[1:], self.environment(**settings))
         return subprocess.run(command, env=self.environment(**settings), capture_output=True, text=True, timeout=900)
 
     def json_lines(self, *arguments, **settings):

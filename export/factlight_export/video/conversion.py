@@ -48,7 +48,7 @@ def convert_video(trained: Path, manifest: Manifest, folder: Path, tolerance: fl
     # The first is traced. The others have other sizes: one frame, and no evidence or anchor.
     probes = [_probe(recipe, *sizes) for sizes in (([9, 6, 4], 7, -1), ([5], 1, -1), ([2], 2, 2), ([30] * 9, 16, -1))]
     outputs = ["logits", "frame_weights", "edge_weights", "shares"]
-    names = {"input_names": Graphs._fields, "output_names": outputs, "dynamic_axes": _SIZES}
+    names = {"input_names": list(Graphs._fields), "output_names": outputs, "dynamic_axes": _SIZES}
     torch.onnx.export(head, tuple(probes[0]), folder / "model.onnx", opset_version=17, dynamo=False, **names)  # type: ignore[arg-type]
 
     session, gaps = open_session(folder / "model.onnx"), []
