@@ -47,7 +47,7 @@ def run(options: argparse.Namespace) -> None:
     elif options.target == "confidence":
         fit_confidence(options.files, options.out)
     elif options.target == "distil":
-        distil(read_settings(), options.model, options.files, options.guard, options.learning_rate)
+        distil(read_settings(), options.model, options.files, options.guard, options.learning_rate, options.tolerance)
     elif options.target == "rollback":
         roll_back(read_settings(), options.model)
     else:

@@ -97,6 +97,7 @@ def command_line() -> argparse.ArgumentParser:
     option("files", nargs="*", type=Path, metavar="FILE", help="labelled rows to add to the store's")
     option("--guard", type=Path, action="append", default=[], metavar="FILE", help="rows that it must do no worse on")
     option("--learning-rate", type=_share, default=3e-4, help="default: 3e-4")
+    option("--tolerance", type=float, help="as for `export`")
     targets.add_parser("rollback", help="undo the last switch by `distil`").add_argument(
         "model", choices=["final", "screen"]
     )

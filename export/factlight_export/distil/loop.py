@@ -36,7 +36,14 @@ from factlight_server.store.database import open_database
 _LEAST_OF_A_LABEL = 5
 
 
-def distil(settings: Settings, name: str, files: Sequence[Path], guards: Sequence[Path], learning_rate: float) -> None:
+def distil(
+    settings: Settings,
+    name: str,
+    files: Sequence[Path],
+    guards: Sequence[Path],
+    learning_rate: float,
+    tolerance: float | None,
+) -> None:
     if getattr(settings, f"{name}_model"):
         raise InvalidInput(f"FACTLIGHT_{name.upper()}_MODEL would outrank a distilled model. Unset it first.")
     stored = stored_lessons(open_database(settings.home), name)
@@ -57,7 +64,7 @@ def distil(settings: Settings, name: str, files: Sequence[Path], guards: Sequenc
         start = earlier[-1] / "trained" if earlier else SHIPPED_WEIGHTS / name
         candidate = _workplace(shelf, digest(read_manifest(start).version, training, learning_rate))
         _train_further(start, training, learning_rate, candidate)
-        export_trained(candidate / "trained", candidate / "onnx")
+        export_trained(candidate / "trained", candidate / "onnx", tolerance=tolerance)
         if _is_better(candidate / "onnx", current, held_out, guarded):
             candidate.rename(shelf / str(int(earlier[-1].name) + 1 if earlier else 1))
             print(f"Switched. Restart the server to use it. `factlight train rollback {name}` undoes this.")
