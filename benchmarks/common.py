@@ -1,34 +1,40 @@
-"""What the benchmarks share."""
+"""What the benchmarks share. They start the product with the tests' own helpers."""
 
-import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from factlight_server.settings import read_settings
 
+sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
+from support.product import Product, Server
+
 T = TypeVar("T")
 
 
 @contextmanager
+def fresh_product() -> Iterator[Product]:
+    """With an empty data folder. Its models are built first, so no build is timed."""
+    subprocess.run(["factlight", "build", "screen", "encoder", "stance"], check=True, stderr=subprocess.DEVNULL)
+    with TemporaryDirectory() as home, Product(Path(home), read_settings().models_folder) as product:
+        yield product
+
+
+@contextmanager
+def serving(*options: str, **settings: object) -> Iterator[Server]:
+    with fresh_product() as product:
+        yield product.serve(*options, **{"threads": 0} | settings)
+
+
+@contextmanager
 def running_server() -> Iterator[str]:
-    """The URL of a server with an empty data folder. Its models are built first, so no build is timed."""
-    factlight = [sys.executable, "-c", "import sys, factlight_server.cli as cli; sys.exit(cli.main())"]
-    subprocess.run([*factlight, "build", "screen", "encoder", "stance"], check=True)
-    with TemporaryDirectory() as home:
-        models = str(read_settings().models_folder)
-        settings = {"FACTLIGHT_HOME": home, "FACTLIGHT_MODELS": models, "FACTLIGHT_OFFLINE": "1"}
-        command = [*factlight, "serve", "--port", "0"]
-        with subprocess.Popen(command, env=os.environ | settings, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                assert server.stdout
-                yield server.stdout.readline().split()[-1]
-            finally:
-                server.terminate()
+    with serving() as server:
+        yield server.url
 
 
 def milliseconds(work: Callable[[T], object], inputs: Sequence[T]) -> list[float]:

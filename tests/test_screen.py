@@ -8,7 +8,7 @@ from factlight_server.files.rows import read_rows
 from factlight_server.language import is_english
 from factlight_server.runtime.catalog import SCREEN
 from factlight_server.runtime.session import TextModel
-from factlight_server.screen.stage import p_fake, screen
+from factlight_server.screen.stage import p_fake, screen, screen_all
 from factlight_server.screen.text import screen_input
 from factlight_server.subject import Subject
 
@@ -96,3 +96,13 @@ def test_no_saved_page_in_another_language_gets_a_verdict(product, shared_data):
         "check", *(shared_data / "pages" / row.text("file") for row in foreign), "--depth=screen"
     )
     assert {check["verdict"] for check in checks} == {"uncertain"}
+
+
+def test_a_batch_and_a_lead_first_reading_agree_with_reading_each_in_full(model):
+    stories = [example(name) for name in ("council-budget", "miracle-cure", "bridge")]
+    subjects = [Subject(title=story["title"], text=story["text"]) for story in stories]
+    alone = [screen(model, subject) for subject in subjects]
+    assert [one.p_fake for one in screen_all(model, subjects)] == pytest.approx([one.p_fake for one in alone], abs=0.03)
+    real, fake, _ = (screen_all(model, [subject], lead_tokens=48)[0] for subject in subjects)
+    assert real.p_fake < 0.5 and real.p_fake != alone[0].p_fake
+    assert fake == alone[1]

@@ -20,7 +20,7 @@ from factlight_export.video.datasets import read_clips
 from factlight_export.video.recipe import PRESETS, switched
 from factlight_export.video.train import train_video
 from factlight_server.language import is_english
-from factlight_server.runtime.catalog import spec_named
+from factlight_server.runtime.catalog import for_device, spec_named
 from factlight_server.runtime.manifest import read_manifest
 from factlight_server.settings import read_settings
 
@@ -33,11 +33,11 @@ def run(options: argparse.Namespace) -> None:
         settings = read_settings()
         for name in options.names:
             build(
-                spec_named(name, options.llm_model or settings.llm_model),
+                for_device(spec_named(name, options.llm_model or settings.llm_model), settings.device),
                 options.models or settings.models_folder,
             )
     elif options.command == "export":
-        export_trained(options.trained, options.out, options.tolerance)
+        export_trained(options.trained, options.out, options.tolerance, options.precision)
         manifest = read_manifest(options.out)
         role = "SCREEN" if manifest.thresholds else "STANCE" if "entailment" in manifest.labels else "FINAL"
         role = "VIDEO" if manifest.video else role

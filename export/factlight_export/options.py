@@ -105,6 +105,9 @@ def command_line() -> argparse.ArgumentParser:
     export = commands.add_parser("export")
     export.add_argument("trained", type=Path, help="a folder written by `factlight train`")
     export.add_argument("--out", type=Path, required=True, help="the model folder to make")
+    export.add_argument(
+        "--precision", choices=["int8", "fp16"], default="int8", help="fp16 is for a text model on a GPU"
+    )
     export.add_argument("--tolerance", type=float, help="the largest gap to torch's probabilities (default: 0.15)")
 
     build = commands.add_parser("build")

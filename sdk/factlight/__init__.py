@@ -14,7 +14,7 @@ from factlight._errors import (
     ServerError,
     Timeout,
 )
-from factlight._request import CheckRequest, Depth, Document, Feedback, Kind, Label, Recheck, Verdict
+from factlight._request import Batch, CheckRequest, Depth, Document, Feedback, Kind, Label, Recheck, Verdict
 from factlight._result import (
     Check,
     CheckSummary,
@@ -31,6 +31,7 @@ from factlight._result import (
     Judgement,
     ModelState,
     Notice,
+    Outcome,
     Panel,
     Persuasion,
     Problem,
@@ -51,6 +52,7 @@ from factlight._version import __version__
 __all__ = [
     "ApiError",
     "AsyncClient",
+    "Batch",
     "Check",
     "CheckFailed",
     "CheckRequest",
@@ -79,6 +81,7 @@ __all__ = [
     "NotAllowed",
     "NotFound",
     "Notice",
+    "Outcome",
     "Panel",
     "Persuasion",
     "Problem",

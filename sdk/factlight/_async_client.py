@@ -1,7 +1,7 @@
 """The asyncio client."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from os import PathLike
 from typing import Self, Unpack
 
@@ -9,9 +9,9 @@ import httpx
 import msgspec
 
 from factlight import _protocol as protocol
-from factlight._errors import ApiError
+from factlight._errors import ApiError, CheckFailed, InvalidRequest, RateLimited
 from factlight._request import Feedback, Label
-from factlight._result import Check, Health, Upload
+from factlight._result import Check, Health, Outcome, Upload
 
 
 class AsyncClient:
@@ -33,6 +33,22 @@ class AsyncClient:
         if file := protocol.file_to_upload(fields):
             fields["video"] = await self.upload(file)
         return protocol.decode(await self._send("POST", "/v1/checks", protocol.request_body(fields)), Check)
+
+    async def batch(
+        self, requests: Iterable[protocol.CheckFields], *, timeout: float | None = protocol.DEFAULT_WAIT
+    ) -> AsyncIterator[Outcome]:
+        for part in protocol.in_parts(requests):
+            for fields, outcome in zip(part, await self._start_all(part), strict=True):
+                # The limit that refused it may have passed, while earlier checks were waited for.
+                waited = pause = 0
+                while outcome.retry_after and (timeout is None or waited < timeout):
+                    await asyncio.sleep(pause)
+                    (outcome,) = await self._start_all([fields])
+                    waited, pause = waited + pause, outcome.retry_after or 0
+                try:
+                    yield Outcome(check=await self.wait(outcome.check, timeout=timeout)) if outcome.check else outcome
+                except CheckFailed as error:
+                    yield Outcome(check=error.check)
 
     async def upload(self, file: str | PathLike[str]) -> str:
         return protocol.decode(await self._send("POST", "/v1/videos", protocol.AsyncFileBody(file)), Upload).id
@@ -84,6 +100,19 @@ class AsyncClient:
 
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
+
+    async def _start_all(self, part: list[protocol.CheckFields]) -> list[Outcome]:
+        try:
+            if len(part) == 1:
+                return [Outcome(check=await self.check(**part[0]))]
+            return protocol.decode(
+                await self._send("POST", "/v1/batch", msgspec.json.encode({"checks": part})), list[Outcome]
+            )
+        except (InvalidRequest, RateLimited) as error:
+            if len(part) == 1:
+                return [protocol.refused(error)]
+            # One malformed request must not take the others with it.
+            return [(await self._start_all([fields]))[0] for fields in part]
 
     async def _send(self, method: str, path: str, body: bytes | protocol.AsyncFileBody | None = None) -> bytes:
         retries = protocol.Retries(self._retries, self._http.base_url)

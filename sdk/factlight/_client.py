@@ -1,7 +1,7 @@
 """The blocking client."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from os import PathLike
 from typing import Self, Unpack
 
@@ -9,9 +9,9 @@ import httpx
 import msgspec
 
 from factlight import _protocol as protocol
-from factlight._errors import ApiError
+from factlight._errors import ApiError, CheckFailed, InvalidRequest, RateLimited
 from factlight._request import Feedback, Label
-from factlight._result import Check, Health, Upload
+from factlight._result import Check, Health, Outcome, Upload
 
 
 class Client:
@@ -34,6 +34,23 @@ class Client:
         if file := protocol.file_to_upload(fields):
             fields["video"] = self.upload(file)
         return protocol.decode(self._send("POST", "/v1/checks", protocol.request_body(fields)), Check)
+
+    def batch(
+        self, requests: Iterable[protocol.CheckFields], *, timeout: float | None = protocol.DEFAULT_WAIT
+    ) -> Iterator[Outcome]:
+        """Each request's finished check, or its problem, in order. Limits are waited out; `timeout` is for each."""
+        for part in protocol.in_parts(requests):
+            for fields, outcome in zip(part, self._start_all(part), strict=True):
+                # The limit that refused it may have passed, while earlier checks were waited for.
+                waited = pause = 0
+                while outcome.retry_after and (timeout is None or waited < timeout):
+                    time.sleep(pause)
+                    (outcome,) = self._start_all([fields])
+                    waited, pause = waited + pause, outcome.retry_after or 0
+                try:
+                    yield Outcome(check=self.wait(outcome.check, timeout=timeout)) if outcome.check else outcome
+                except CheckFailed as error:
+                    yield Outcome(check=error.check)
 
     def upload(self, file: str | PathLike[str]) -> str:
         """Sends a video file, and returns the id that `check` takes as `video`."""
@@ -88,6 +105,19 @@ class Client:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _start_all(self, part: list[protocol.CheckFields]) -> list[Outcome]:
+        try:
+            if len(part) == 1:
+                return [Outcome(check=self.check(**part[0]))]
+            return protocol.decode(
+                self._send("POST", "/v1/batch", msgspec.json.encode({"checks": part})), list[Outcome]
+            )
+        except (InvalidRequest, RateLimited) as error:
+            if len(part) == 1:
+                return [protocol.refused(error)]
+            # One malformed request must not take the others with it.
+            return [(self._start_all([fields]))[0] for fields in part]
 
     def _send(self, method: str, path: str, body: bytes | protocol.FileBody | None = None) -> bytes:
         retries = protocol.Retries(self._retries, self._http.base_url)

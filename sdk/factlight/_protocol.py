@@ -4,7 +4,7 @@ import os
 import random
 import re
 import time
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypedDict, TypeVar
 from urllib.parse import quote
@@ -14,7 +14,7 @@ import msgspec
 
 from factlight import _errors as errors
 from factlight._request import Depth, Document, Kind
-from factlight._result import Check, Problem
+from factlight._result import Check, Outcome, Problem
 from factlight._version import __version__
 
 T = TypeVar("T")
@@ -24,6 +24,7 @@ DEFAULT_TIMEOUT = 30.0
 DEFAULT_WAIT = 900.0
 _MAX_PAUSE = 30.0
 _CHUNK_BYTES = 2**18
+_PART_CHECKS, _PART_BYTES = 32, 1_000_000
 _ERRORS: dict[int, type[errors.ApiError]] = {
     400: errors.InvalidRequest,
     401: errors.NotAllowed,
@@ -101,6 +102,25 @@ class AsyncFileBody(_FileBody):
     async def __aiter__(self) -> AsyncIterator[bytes]:
         for chunk in self._chunks():
             yield chunk
+
+
+def in_parts(requests: Iterable[CheckFields]) -> Iterator[list[CheckFields]]:
+    """Parts of a batch that the server takes, and answers within a timeout. One with a file to upload goes alone."""
+    part: list[CheckFields] = []
+    size = 0
+    for fields in requests:
+        own = _PART_BYTES if file_to_upload(fields) else len(request_body(fields))
+        if part and (len(part) == _PART_CHECKS or size + own > _PART_BYTES):
+            yield part
+            part, size = [], 0
+        part.append(fields)
+        size += own
+    if part:
+        yield part
+
+
+def refused(error: errors.ApiError) -> Outcome:
+    return Outcome(problem=Problem(error.code, str(error)), retry_after=int(error.retry_after or 0) or None)
 
 
 def check_path(check: Check | str) -> str:

@@ -62,3 +62,9 @@ class Feedback(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     label: Label
     note: Annotated[str, Meta(max_length=2_000)] = ""
+
+
+class Batch(Struct, frozen=True, kw_only=True):
+    """Several checks in one request."""
+
+    checks: Annotated[list[CheckRequest], Meta(max_length=100)]

@@ -310,6 +310,8 @@ class Health(Struct, frozen=True, kw_only=True):
     offline: bool
     llm: str
     key_required: bool
+    # The execution provider of onnxruntime that runs the screen.
+    provider: str | None = None
     models: list[ModelState]
 
 
@@ -318,3 +320,11 @@ class Problem(Struct, frozen=True):
 
     code: str
     detail: str
+
+
+class Outcome(Struct, frozen=True, kw_only=True):
+    """One place in a batch: its check, or why it was refused. `retry_after` is set if waiting may help."""
+
+    check: Check | None = None
+    problem: Problem | None = None
+    retry_after: int | None = None

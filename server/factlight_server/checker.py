@@ -17,6 +17,7 @@ from factlight_server.final.reading import reading_of
 from factlight_server.final.stage import classify
 from factlight_server.intake import subject_of
 from factlight_server.investigator import Investigator
+from factlight_server.language import is_english
 from factlight_server.llm.builtin import BuiltinLlm
 from factlight_server.llm.interface import Llm, LlmError
 from factlight_server.llm.meter import MeteredLlm
@@ -24,11 +25,14 @@ from factlight_server.method import method_for
 from factlight_server.outlets.ratings import source_of
 from factlight_server.panel.confidence import read_calibration
 from factlight_server.panel.stage import Sitting
+from factlight_server.runtime.background import in_background
 from factlight_server.runtime.catalog import FINAL, SCREEN
 from factlight_server.runtime.models import Models
 from factlight_server.screen import stage as screen_stage
+from factlight_server.screen.lane import Lane
 from factlight_server.search.web import Web
 from factlight_server.settings import Settings
+from factlight_server.store.database import look_up
 from factlight_server.store.library import Library
 from factlight_server.store.ratings import Ratings
 from factlight_server.store.spending import Spending
@@ -43,6 +47,8 @@ class Checker:
         """Without a store there is no library and no daily budget, and only the starter list rates outlets."""
         self.models = Models(settings)
         self._settings = settings
+        self._store = store
+        self._lane: Lane | None = None
         self.llm = llm_for(settings, self.models)
         self.method = method_for(settings)
         self.calibration = read_calibration(settings.panel_confidence)
@@ -52,8 +58,17 @@ class Checker:
         self._examiner = Examiner(self.models, settings.threads)
         self._investigator = Investigator(self.models, Library(store) if store else None, self._web, self._rate)
 
+    @property
+    def provider(self) -> str | None:
+        return self._lane.model.provider if self._lane else None
+
+    async def warm_up(self) -> None:
+        await asyncio.gather(self._screens(), asyncio.to_thread(is_english, "warm"))
+        await self.screen(Subject(title="So that the first reader does not wait for what is loaded on first use"))
+
     async def screen(self, subject: Subject) -> Check:
-        result = await asyncio.to_thread(screen_stage.screen, await self.models.load(SCREEN), subject)
+        result = await (await self._screens()).screen(subject)
+        rate = partial(self._rate, subject.url)
         check = Check(
             id=secrets.token_hex(12),
             status="running",
@@ -65,7 +80,7 @@ class Checker:
             basis="screen",
             justification=screen_stage.explain(result),
             screen=result,
-            source=self._rate(subject.url),
+            source=await look_up(self._store, rate) if self._store and subject.url else rate(),
             checked_at=datetime.now(UTC),
         )
         if subject.frames and self._examiner.is_quick:
@@ -98,13 +113,19 @@ class Checker:
         await self._web.close()
         await self.models.close()
 
+    async def _screens(self) -> Lane:
+        if self._lane is None:
+            model = await self.models.load(SCREEN)
+            self._lane = self._lane or Lane(model, self._settings)
+        return self._lane
+
     def _by_method(self, check: Check) -> Check:
         return outcome.as_the_paper_accuses(check) if self.method.accuses_without_evidence else check
 
     def _metered(self, subject: Subject, check: Check) -> MeteredLlm | None:
         if self.llm is None or (subject.private and self._settings.llm_is_outside):
             return None
-        return MeteredLlm(self.llm, self.method, check.usage, self.spending)
+        return MeteredLlm(self.llm, self.method, check.usage, self.spending and self.spending.of(subject.owner))
 
     async def _examine_video(self, subject: Subject, check: Check) -> Check:
         try:
@@ -153,7 +174,7 @@ class Checker:
 
     async def _classify(self, subject: Subject, check: Check) -> Check:
         try:
-            final = await asyncio.to_thread(classify, await self.models.load(FINAL), reading_of(check, subject.text))
+            final = await in_background(classify, await self.models.load(FINAL), reading_of(check, subject.text))
         except UserError as error:
             return outcome.warned(check, Notice("final_unavailable", str(error)))
         return outcome.after_final(subject, check, final, self.calibration, settles=self.method.final == "settles")

@@ -11,3 +11,12 @@ class InvalidInput(UserError):
 
 class ModelUnavailable(UserError):
     """A model is still building, or could not be built."""
+
+
+class TooMany(UserError):
+    """A rate limit or the queue is full. Trying again after `seconds` may work."""
+
+    def __init__(self, message: str, code: str, seconds: int) -> None:
+        super().__init__(message)
+        self.code = code
+        self.seconds = seconds

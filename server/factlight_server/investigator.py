@@ -22,6 +22,7 @@ from factlight_server.images.report import image_report
 from factlight_server.language import is_english
 from factlight_server.outlets.ratings import RateOutlet
 from factlight_server.outlets.urls import page_key
+from factlight_server.runtime.background import in_background
 from factlight_server.runtime.catalog import ENCODER, STANCE
 from factlight_server.runtime.models import Models
 from factlight_server.search.source import Findings
@@ -114,7 +115,7 @@ class Investigator:
         if not (library := self._library) or not query or await asyncio.to_thread(library.is_empty):
             return []
         encoder = await self._models.load(ENCODER)
-        return await asyncio.to_thread(lambda: library.search(query, meaning(encoder.run(query))))
+        return await in_background(lambda: library.search(query, meaning(encoder.run(query))))
 
     async def _items(
         self, subject: Subject, claim: str, documents: list[Candidate], first_id: int
@@ -122,7 +123,7 @@ class Investigator:
         if not claim or not (candidates := await asyncio.to_thread(independent_of, subject, documents)):
             return []
         scales = Scales(await self._models.load(ENCODER), await self._models.load(STANCE), self._rate)
-        return await asyncio.to_thread(scales.weigh, claim, candidates, first_id)
+        return await in_background(scales.weigh, claim, candidates, first_id)
 
     async def _weigh(
         self, subject: Subject, claim: Claim, found: Findings, first_id: int, failed: bool
@@ -145,7 +146,7 @@ class Investigator:
         except InvalidInput as error:
             return None, [], [Notice("image_not_checked", f"{error} Only the words were examined.")]
         seen = Sighting() if subject.private else await self._web.examine(search, pictures.as_jpeg(picture))
-        text = seen.text or await asyncio.to_thread(read_picture_text, picture)
+        text = seen.text or await in_background(read_picture_text, picture)
         if self._library and (fingerprint := await asyncio.to_thread(pictures.fingerprint, picture)):
             seen.pages += await asyncio.to_thread(self._library.with_picture, fingerprint)
         return (

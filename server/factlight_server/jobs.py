@@ -7,43 +7,59 @@ queue, so that evidence never waits for a panel.
 import asyncio
 import logging
 import secrets
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from contextvars import Context
-from pathlib import Path
+from functools import partial
+from typing import TypeVar
 
 from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
+from sqlalchemy import exc
 
-from factlight import Check, Notice
-from factlight_server import outcome
+from factlight import Check, Notice, Usage
+from factlight_server import metrics, outcome
 from factlight_server.checker import Checker
 from factlight_server.errors import UserError
+from factlight_server.settings import Settings
 from factlight_server.store.checks import Checks
-from factlight_server.store.workers import Workers
+from factlight_server.store.workers import DEAD_AFTER_SECONDS, Workers
 from factlight_server.subject import Subject
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 # DBOS runs only workflows of its own version. The workflow is one step, so every release can share one.
 _WORKFLOW_VERSION = "1"
 _BEAT_SECONDS = 2
 _WATCH_SECONDS = 0.5
 _POLL_SECONDS = 0.1
+_ENQUEUE_SECONDS = 3
+_GRACE_SECONDS = 5
+_FORGOTTEN_AT_ONCE = 1000
+_OUTAGE = (exc.OperationalError, exc.TimeoutError)
 
 
 class Jobs:
-    def __init__(self, home: Path, checker: Checker, checks: Checks, workers: Workers, panels_at_once: int) -> None:
-        self._home = home
+    def __init__(self, settings: Settings, checker: Checker, checks: Checks, workers: Workers) -> None:
+        _, _, address = (settings.database_url or "").partition("://")
+        self._database = f"postgresql://{address}" if address else f"sqlite:///{settings.home / 'jobs.sqlite'}"
         self._checker = checker
         self._checks = checks
         self._workers = workers
-        self._at_once = {"video": 1, "evidence": 2, "panel": panels_at_once}
+        # The built-in model keeps one prompt cache, which panels taking turns would keep discarding.
+        self._at_once = {"video": 1, "evidence": 2, "panel": 1 if settings.llm == "local" else 4}
         self._id = secrets.token_hex(8)
         self._running: set[asyncio.Task[None]] = set()
+        self._is_stopping = False
 
-    async def start(self) -> None:
+    async def start(self, *, works: bool) -> None:
         DBOS(
             config={
                 "name": "factlight",
-                "system_database_url": f"sqlite:///{self._home / 'jobs.sqlite'}",
+                "system_database_url": self._database,
+                "sys_db_pool_size": 5,
                 "application_version": _WORKFLOW_VERSION,
                 "executor_id": self._id,
                 "serializer": DBOSPortableJSONSerializer(),
@@ -56,6 +72,8 @@ class Jobs:
             await DBOS.run_step_async({"name": "stage"}, self._run, check_id, stage)
 
         self._workflow = run_stage
+        if not works:
+            DBOS.listen_queues([])
         await asyncio.to_thread(self._workers.beat, self._id)
         DBOS.launch()
         for stage, at_once in self._at_once.items():
@@ -63,61 +81,97 @@ class Jobs:
                 stage,
                 worker_concurrency=at_once,
                 polling_interval_sec=_POLL_SECONDS,
-                on_conflict="always_update",
+                on_conflict="always_update" if works else "never_update",
             )
         self._upkeep = asyncio.create_task(self._keep_up())
 
     async def stop(self) -> None:
-        """Unfinished work stays owed in the store, and the next worker takes it up at once."""
+        """Running stages get a moment to finish. The rest stay owed in the store, for the next worker."""
+        self._is_stopping = True
         self._upkeep.cancel()
+        if self._running:
+            await asyncio.wait(self._running, timeout=_GRACE_SECONDS)
         for task in self._running:
             task.cancel()
         await asyncio.gather(self._upkeep, *self._running, return_exceptions=True)
-        self._workers.leave(self._id)
+        with suppress(*_OUTAGE):
+            self._workers.leave(self._id)
         DBOS.destroy(destroy_registry=True)
 
     async def enqueue(self, check_id: str, stage: str, *, background: bool) -> None:
-        with SetWorkflowID(_workflow_id(check_id, stage)), SetEnqueueOptions(priority=2 if background else 1):
-            await DBOS.enqueue_workflow_async(stage, self._workflow, check_id, stage)
+        """The store already says that the stage is owed, so if this fails the upkeep tries again."""
+        try:
+            with SetWorkflowID(_workflow_id(check_id, stage)), SetEnqueueOptions(priority=2 if background else 1):
+                async with asyncio.timeout(_ENQUEUE_SECONDS):
+                    await DBOS.enqueue_workflow_async(stage, self._workflow, check_id, stage)
+        except (TimeoutError, *_OUTAGE):
+            log.warning("The %s stage of check %s could not be queued yet", stage, check_id)
 
     async def forget(self, check_id: str) -> None:
         """Drops the jobs of a deleted check. A running one sees that its check is gone and stops."""
         ids = [_workflow_id(check_id, stage) for stage in self._at_once]
         await DBOS.delete_workflows_async(ids)
 
+    async def forget_finished(self) -> None:
+        while done := await DBOS.list_workflows_async(
+            status="SUCCESS", limit=_FORGOTTEN_AT_ONCE, load_input=False, load_output=False
+        ):
+            await DBOS.delete_workflows_async([workflow.workflow_id for workflow in done])
+
     async def _run(self, check_id: str, stage: str) -> None:
-        subject = await asyncio.to_thread(self._checks.subject, check_id)
-        check = await asyncio.to_thread(self._checks.get, check_id)
+        subject = await _patiently(lambda: self._checks.subject(check_id))
+        check = await _patiently(lambda: self._checks.get(check_id))
+        if self._is_stopping:
+            # Held, so that it is adopted once this worker has left.
+            await asyncio.Event().wait()
         if subject is None or check is None or check.stage != stage:
             return
         # A fresh context, since DBOS forbids starting the next workflow from within a step.
-        work = asyncio.create_task(self._advance(subject, check), context=Context())
+        work = asyncio.create_task(self._advance(subject, check, stage), context=Context())
         self._running.add(work)
         try:
-            while not work.done() and await asyncio.to_thread(self._checks.fingerprint, check_id) is not None:
+            while not work.done() and await _patiently(lambda: self._checks.stage(check_id)) == stage:
                 await asyncio.wait([work], timeout=_WATCH_SECONDS)
+            # Its own last save may be what moved the check on.
+            await asyncio.wait([work], timeout=_WATCH_SECONDS)
         finally:
             work.cancel()
             self._running.discard(work)
 
-    async def _advance(self, subject: Subject, check: Check) -> None:
+    async def _advance(self, subject: Subject, check: Check, stage: str) -> None:
+        started, state, fields = time.monotonic(), check, {"check": check.id, "stage": stage}
+        log.info("stage started", extra={"fields": fields})
         try:
             async for state in self._checker.advance(subject, check):
-                await asyncio.to_thread(self._checks.save, state)
-                if state.stage and state.stage != check.stage:
-                    await self.enqueue(check.id, state.stage, background=subject.background)
+                if not await _patiently(partial(self._checks.save, state, stage)):
+                    return
+        except _OUTAGE:
+            log.warning("The database failed during a stage, which will be run again", extra={"fields": fields})
+            return
         except Exception as error:
-            log.exception("The %s stage of check %s failed", check.stage, check.id)
-            message = str(error) if isinstance(error, UserError) else "The check failed. The server's log says why."
-            await asyncio.to_thread(self._checks.save, outcome.failed(check, Notice("stage_failed", message)))
+            log.exception("stage failed", extra={"fields": fields})
+            message = str(error) if isinstance(error, UserError) else "The check failed. The server's log says where."
+            state = outcome.failed(check, Notice("stage_failed", message))
+            await _patiently(partial(self._checks.save, state, stage))
+        log.info("stage finished", extra={"fields": fields})
+        metrics.STAGES.labels(stage, "failed" if state.status == "failed" else "done").observe(
+            time.monotonic() - started
+        )
+        metrics.LLM_CALLS.inc(max(0, (state.usage or Usage()).calls - (check.usage or Usage()).calls))
+        if state.stage:
+            await self.enqueue(check.id, state.stage, background=subject.background)
 
     async def _keep_up(self) -> None:
+        adopts_from = 0.0
         while True:
             try:
                 await asyncio.to_thread(self._workers.beat, self._id)
-                await self._adopt_orphans()
+                if time.monotonic() >= adopts_from:
+                    await self._adopt_orphans()
             except Exception:
                 log.exception("Job upkeep failed and will be tried again")
+                # After an outage every worker looks dead, until it has had time to say otherwise.
+                adopts_from = time.monotonic() + DEAD_AFTER_SECONDS
             await asyncio.sleep(_BEAT_SECONDS)
 
     async def _adopt_orphans(self) -> None:
@@ -138,6 +192,14 @@ class Jobs:
                 if workflow:
                     await DBOS.delete_workflow_async(workflow_id)
                 await self.enqueue(check_id, stage, background=False)
+
+
+async def _patiently(work: Callable[[], T]) -> T:
+    """Waits out a database that is restarting or full, so that finished work is not thrown away."""
+    while True:
+        with suppress(*_OUTAGE):
+            return await asyncio.to_thread(work)
+        await asyncio.sleep(_WATCH_SECONDS)
 
 
 def _workflow_id(check_id: str, stage: str) -> str:

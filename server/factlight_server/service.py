@@ -10,14 +10,15 @@ import msgspec
 from msgspec.structs import replace
 
 from factlight import Check, CheckRequest, Health, Recheck, __version__
-from factlight_server.cache import CheckCache
+from factlight_server import metrics
+from factlight_server.cache import CheckCache, RateLimits, Shared
 from factlight_server.checker import Checker
 from factlight_server.errors import UserError
 from factlight_server.evidence.rule import shipped_rule
 from factlight_server.intake import revised, subject_of
 from factlight_server.jobs import Jobs
-from factlight_server.language import is_english
 from factlight_server.outlets.ratings import RATINGS_VERSION
+from factlight_server.retention import Retention
 from factlight_server.runtime.catalog import (
     ENCODER,
     FINAL,
@@ -33,7 +34,8 @@ from factlight_server.runtime.manifest import read_manifest
 from factlight_server.settings import Settings
 from factlight_server.store.checks import Checks
 from factlight_server.store.corrections import Corrections
-from factlight_server.store.database import open_database
+from factlight_server.store.database import look_up, open_store
+from factlight_server.store.keys import Key, Keys, owner_id
 from factlight_server.store.revision import revision
 from factlight_server.store.uploads import Uploads
 from factlight_server.store.workers import Workers
@@ -42,65 +44,79 @@ from factlight_server.subject import Subject
 log = logging.getLogger(__name__)
 
 _WATCH_SECONDS = 0.1
-_SWEEP_SECONDS = 3600
 
 
 class Service:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, *, screens: bool = True, works: bool = True) -> None:
+        """A worker does not screen, and a server beside workers need not run jobs."""
         self.settings = settings
         self.stopping = asyncio.Event()
-        self._engine = open_database(settings.home)
-        self.checks = Checks(self._engine)
-        self.corrections = Corrections(self._engine)
+        self.store = open_store(settings)
+        self.checks = Checks(self.store)
+        self.corrections = Corrections(self.store)
+        self.keys = Keys(self.store)
         self.uploads = Uploads(settings.home)
-        self._checker = Checker(settings, self._engine)
-        # The built-in model keeps one prompt cache, which panels taking turns would keep discarding.
-        panels = 1 if settings.llm == "local" else 4
-        self._jobs = Jobs(settings.home, self._checker, self.checks, Workers(self._engine), panels)
-        self._cache = CheckCache(settings.cache_entries)
+        self._screens, self._works = screens, works
+        self._checker = Checker(settings, self.store)
+        self._jobs = Jobs(settings, self._checker, self.checks, Workers(self.store))
+        self._shared = Shared(settings.redis_url)
+        self._cache = CheckCache(self._shared, settings.cache_entries)
+        self._limits = RateLimits(self._shared)
+        self.retention = Retention(self.checks, self.uploads, self._cache, self._jobs, settings.retention_days)
         self._starting: dict[str, asyncio.Task[Check]] = {}
         self._versions = b""
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         models = self._checker.models
-        screen, _ = await asyncio.gather(models.load(SCREEN), asyncio.to_thread(is_english, "warm"))
-        versions = (
-            __version__,
-            screen.manifest,
-            [read_manifest(own) if (own := models.own_folder(spec)) else spec for spec in (STANCE, FINAL, VIDEO)],
-            self._checker.calibration,
-            ENCODER,
-            shipped_rule(),
-            RATINGS_VERSION,
-            self.settings,
-        )
-        self._versions = msgspec.json.encode(versions, enc_hook=str)
-        await self._jobs.start()
-        chores = [asyncio.create_task(chore) for chore in (self._build_later_models(), self._sweep_uploads())]
         try:
-            yield
+            if self._screens:
+                await self._checker.warm_up()
+            own = [
+                read_manifest(own) if (own := models.own_folder(one)) else one for one in (SCREEN, STANCE, FINAL, VIDEO)
+            ]
+            shipped = (__version__, ENCODER, shipped_rule(), RATINGS_VERSION)
+            versions = (own, shipped, self._checker.calibration, self.settings.that_shape_answers)
+            self._versions = hashlib.sha256(msgspec.json.encode(versions, enc_hook=str)).digest()
+            await self._jobs.start(works=self._works)
+            chores = [
+                asyncio.create_task(chore) for chore in (self._build_later_models(), self.retention.keep_sweeping())
+            ]
+            try:
+                yield
+            finally:
+                for chore in chores:
+                    chore.cancel()
+                await self._jobs.stop()
         finally:
-            for chore in chores:
-                chore.cancel()
-            await self._jobs.stop()
             await self._checker.close()
-            self._engine.dispose()
+            await self._shared.close()
+            self.store.dispose()
 
-    async def submit(self, request: CheckRequest) -> Check:
-        fingerprint = self._fingerprint(request)
-        reuse = self.settings.cache_entries > 0 and not request.refresh
-        if reuse and (cached := await self._cache.get(fingerprint)):
+    async def admit(self, key: Key | None) -> None:
+        """Counts a check or an upload against the key's rate limit."""
+        if key:
+            await self._limits.spend(key)
+
+    async def submit(self, request: CheckRequest, key: Key | None = None) -> Check:
+        await self.admit(key)
+        owner = owner_id(key)
+        fingerprint = await self._fingerprint(request, owner)
+        if self.settings.cache_entries == 0 or request.refresh:
+            return await self._start(request, owner, fingerprint, reuse=False)
+        # Another process may have deleted it.
+        if (cached := await self._cache.get(fingerprint)) and await self.owner_of(cached.id) is not None:
+            metrics.REUSED.inc()
             return cached
-        if not reuse:
-            return await self._start(request, fingerprint, reuse=False)
         if fingerprint not in self._starting:
-            task = self._starting[fingerprint] = asyncio.create_task(self._start(request, fingerprint, reuse=True))
+            task = asyncio.create_task(self._start(request, owner, fingerprint, reuse=True))
+            self._starting[fingerprint] = task
             task.add_done_callback(lambda _: self._starting.pop(fingerprint))
         return await asyncio.shield(self._starting[fingerprint])
 
-    async def recheck(self, check_id: str, changes: Recheck) -> Check | None:
+    async def recheck(self, check_id: str, changes: Recheck, key: Key | None = None) -> Check | None:
         """A new check of a stored one's input. If nothing changes, it also answers the first request from now on."""
+        await self.admit(key)
         subject = await asyncio.to_thread(self.checks.subject, check_id)
         fingerprint = await asyncio.to_thread(self.checks.fingerprint, check_id)
         if subject is None or fingerprint is None:
@@ -108,10 +124,13 @@ class Service:
         changed = revised(subject, changes)
         if changed != replace(subject, background=False):
             fingerprint = hashlib.sha256(msgspec.json.encode((fingerprint, changes))).hexdigest()
-        return await self._begin(changed, fingerprint)
+        return await self._begin(changed, fingerprint, reuse=False)
 
     async def get(self, check_id: str) -> Check | None:
-        return await asyncio.to_thread(self.checks.get, check_id)
+        return await look_up(self.store, lambda: self.checks.get(check_id))
+
+    async def owner_of(self, check_id: str) -> str | None:
+        return await look_up(self.store, lambda: self.checks.owner(check_id))
 
     async def watch(self, check_id: str) -> AsyncIterator[Check | None]:
         """The check, again and again until it has finished or is gone. Polled, as any process may change it."""
@@ -121,17 +140,7 @@ class Service:
                 return
             await asyncio.sleep(_WATCH_SECONDS)
 
-    async def delete(self, check_id: str) -> bool:
-        subject = await asyncio.to_thread(self.checks.subject, check_id)
-        fingerprint = await asyncio.to_thread(self.checks.delete, check_id)
-        if subject and subject.video and subject.video not in await asyncio.to_thread(self._videos_in_use):
-            self.uploads.remove(subject.video)
-        if fingerprint:
-            await self._cache.forget(fingerprint)
-            await self._jobs.forget(check_id)
-        return fingerprint is not None
-
-    def health(self) -> Health:
+    def health(self, *, key_required: bool) -> Health:
         llm = self.settings.llm
         specs = [SCREEN, *self._later_models(), VIDEO_ENCODER, SPEECH]
         specs += [llm_spec(self.settings.llm_model)] if llm == "local" else []
@@ -140,41 +149,38 @@ class Service:
             version=__version__,
             offline=self.settings.offline,
             llm=llm if llm in ("local", "off") else "endpoint",
-            key_required=self.settings.api_key is not None,
+            key_required=key_required,
+            provider=self._checker.provider,
             models=[self._checker.models.state(spec) for spec in specs],
         )
 
     def _later_models(self) -> list[ModelSpec]:
         needs_final = self.settings.llm != "off" and self.settings.final != "off"
-        return [ENCODER, STANCE, *([FINAL] if needs_final else [])]
+        return [ENCODER, STANCE, *([FINAL] if needs_final else [])] if self._works else []
 
-    def _fingerprint(self, request: CheckRequest) -> str:
+    async def _fingerprint(self, request: CheckRequest, owner: str) -> str:
         """Of the whole request and all that shapes its answer, so that no caller can plant a verdict on a URL."""
-        asked = msgspec.json.encode(replace(request, refresh=False))
-        return hashlib.sha256(asked + self._versions + b"%d" % revision(self._engine)).hexdigest()
+        asked = (replace(request, refresh=False), owner, await look_up(self.store, lambda: revision(self.store)))
+        return hashlib.sha256(msgspec.json.encode(asked) + self._versions).hexdigest()
 
-    async def _start(self, request: CheckRequest, fingerprint: str, *, reuse: bool) -> Check:
-        if reuse and (check := await asyncio.to_thread(self.checks.reusable, fingerprint)):
+    async def _start(self, request: CheckRequest, owner: str, fingerprint: str, *, reuse: bool) -> Check:
+        if reuse and (check := await look_up(self.store, lambda: self.checks.reusable(fingerprint))):
+            metrics.REUSED.inc()
             await self._cache.put(fingerprint, check)
             return check
-        return await self._begin(await subject_of(request, self.settings), fingerprint)
+        return await self._begin(
+            replace(await subject_of(request, self.settings), owner=owner), fingerprint, reuse=reuse
+        )
 
-    async def _begin(self, subject: Subject, fingerprint: str) -> Check:
-        check = await self._checker.screen(subject)
-        await asyncio.to_thread(self.checks.add, fingerprint, subject, check)
-        if check.stage:
+    async def _begin(self, subject: Subject, fingerprint: str, *, reuse: bool) -> Check:
+        screened, limit = await self._checker.screen(subject), self.settings.queue_limit
+        check = await asyncio.to_thread(
+            self.checks.add, fingerprint, subject, screened, reuse=reuse, most_unfinished=limit
+        )
+        if check is screened and check.stage:
             await self._jobs.enqueue(check.id, check.stage, background=subject.background)
         await self._cache.put(fingerprint, check)
         return check
-
-    def _videos_in_use(self) -> set[str]:
-        subjects = (self.checks.subject(check_id) for check_id, stage in self.checks.unfinished() if stage == "video")
-        return {subject.video for subject in subjects if subject}
-
-    async def _sweep_uploads(self) -> None:
-        while True:
-            await asyncio.to_thread(lambda: self.uploads.sweep(self._videos_in_use()))
-            await asyncio.sleep(_SWEEP_SECONDS)
 
     async def _build_later_models(self) -> None:
         for spec in self._later_models():

@@ -26,6 +26,13 @@ _SOURCE_SETTINGS = {
     "google_vision": "google_vision_key",
 }
 _SOURCES = (*_KEYLESS_SOURCES, "dbpedia", *_SOURCE_SETTINGS)
+_SCHEMES = {"database_url": ("postgresql://", "postgres://", "postgresql+psycopg://"), "redis_url": ("redis://",)}
+# These may differ between the servers of one database, which must still share their checks.
+_OF_THE_PROCESS = {
+    *("home", "models", "screen_model", "stance_model", "final_model", "video_model", "panel_confidence"),
+    *("threads", "screen_batch", "database_url", "redis_url", "queue_limit", "retention_days", "log_level"),
+    *("api_key", "cache_entries"),
+}
 _SWITCH = {
     "1": True,
     "true": True,
@@ -46,6 +53,14 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     final_model: Path | None = None
     video_model: Path | None = None
     threads: Annotated[int, Meta(ge=0)] = 0
+    device: Literal["cpu", "cuda"] = "cpu"
+    screen_batch: Annotated[int, Meta(ge=1, le=256)] | None = None
+    screen_lead: Annotated[int, Meta(ge=16)] | None = None
+    database_url: str | None = None
+    redis_url: str | None = None
+    queue_limit: _Count = 1000
+    retention_days: Annotated[float, Meta(gt=0, le=10**6)] | None = None
+    log_level: Literal["info", "warning", "error"] = "warning"
     offline: bool = False
     fetch_private_addresses: bool = False
     api_key: str | None = None
@@ -110,6 +125,10 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         return [name for name in self.sources.lower().replace(",", " ").split() if name != "none"]
 
     @property
+    def that_shape_answers(self) -> list[object]:
+        return [getattr(self, name) for name in self.__struct_fields__ if name not in _OF_THE_PROCESS]
+
+    @property
     def llm_is_outside(self) -> bool:
         return self.llm not in ("local", "off") and urlsplit(self.llm).hostname not in LOOPBACK_HOSTS
 
@@ -125,8 +144,8 @@ def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         if not (text := environment.get(variable, "").strip()):
             continue
         if field.name.endswith("_url"):
-            if not text.startswith(("http://", "https://")):
-                raise InvalidInput(f"{variable} must start with http:// or https://")
+            if not text.startswith(schemes := _SCHEMES.get(field.name, ("http://", "https://"))):
+                raise InvalidInput(f"{variable} must start with {' or '.join(schemes[:2])}")
             text = text.rstrip("/")
         try:
             values[field.name] = msgspec.convert(

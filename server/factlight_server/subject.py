@@ -23,6 +23,8 @@ class Subject(msgspec.Struct, frozen=True, kw_only=True):
     comments: list[str] = []
     is_listing: bool = False
     documents: list[Document] = []
+    # The id of the key that asked, if any.
+    owner: str = ""
     private: bool = False
     background: bool = False
     persuasion: bool = False

@@ -141,7 +141,7 @@ def test_a_job_is_cancelled_with_its_last_tab_and_outlasts_a_server_that_is_down
     assert browser.toolbar(other) == "off"
 
     llm.may_judge.set()
-    newsroom.product.serve(urlsplit(newsroom.url).port, llm=llm.url)
+    newsroom.product.serve(port=urlsplit(newsroom.url).port, llm=llm.url)
     page.bring_to_front()
     badge(page).click()
     panel(page).get_by_role("button", name="Try again").click()

@@ -61,7 +61,7 @@ class Product:
             "llm": "off",
             "llm_model": SMALL_LLM,
         }
-        self._servers = []
+        self._servers, self._workers = [], []
 
     def environment(self, **settings):
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("FACTLIGHT_")}
@@ -79,15 +79,27 @@ class Product:
         assert done.returncode == 0, done.stderr
         return [json.loads(line) for line in done.stdout.splitlines()]
 
-    def serve(self, port=0, **settings):
-        command = ["factlight", "serve", "--port", str(port)]
-        process = subprocess.Popen(command, env=self.environment(**settings), stdout=subprocess.PIPE, text=True)
-        self._servers.append(Server(self, process))
+    def serve(self, *options, port=0, **settings):
+        self._servers.append(Server(self, self._start("serve", "--port", str(port), *options, **settings)))
         return self._servers[-1]
+
+    def work(self, **settings):
+        self._workers.append(worker := self._start("worker", **settings))
+        assert "taking jobs" in worker.stdout.readline()
+        return worker
+
+    def _start(self, *arguments, log=None, **settings):
+        environment = self.environment(**settings)
+        return subprocess.Popen(
+            ["factlight", *arguments], env=environment, stdout=subprocess.PIPE, stderr=log, text=True
+        )
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
+        for worker in self._workers:
+            worker.kill()
+            worker.communicate()
         for server in self._servers:
             server.stop()

@@ -31,7 +31,7 @@ from factlight_server.runtime.manifest import read_manifest, write_manifest
 from factlight_server.runtime.models import Models
 from factlight_server.screen import word_model
 from factlight_server.settings import Settings
-from factlight_server.store.database import open_database
+from factlight_server.store.database import open_store
 
 _LEAST_OF_A_LABEL = 5
 
@@ -46,7 +46,7 @@ def distil(
 ) -> None:
     if getattr(settings, f"{name}_model"):
         raise InvalidInput(f"FACTLIGHT_{name.upper()}_MODEL would outrank a distilled model. Unset it first.")
-    stored = stored_lessons(open_database(settings.home), name)
+    stored = stored_lessons(open_store(settings), name)
     training, held_out = split([*stored, *file_lessons(files, name)])
     guarded = file_lessons(guards, name)
     if (

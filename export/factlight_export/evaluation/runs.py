@@ -22,7 +22,7 @@ from factlight_server.method import Method
 from factlight_server.runtime.catalog import FINAL, SCREEN, STANCE, VIDEO
 from factlight_server.runtime.manifest import read_manifest
 from factlight_server.settings import Settings
-from factlight_server.store.database import open_database
+from factlight_server.store.database import open_store
 from factlight_server.store.revision import revision
 from factlight_server.subject import Subject
 
@@ -52,7 +52,7 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
 class Run:
     def __init__(self, settings: Settings, out: Path | None) -> None:
         self._settings = settings
-        store = open_database(settings.home)
+        store = open_store(settings)
         self.checker = Checker(settings, store)
         self._results = Journal(out and out / "checks.jsonl", Result)
         replies, llm = Journal(out and out / "llm.jsonl", Completion), self.checker.llm

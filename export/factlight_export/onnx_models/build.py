@@ -6,6 +6,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from msgspec.structs import replace
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from factlight_export.hub import download
@@ -59,6 +60,7 @@ def _manifest(spec: ModelSpec, task: str, max_tokens: int) -> Manifest:
         licence=spec.licence,
         version=spec.version,
         max_tokens=max_tokens,
+        precision=spec.precision,
     )
 
 
@@ -66,7 +68,7 @@ def _build_tuned(spec: ModelSpec, folder: Path) -> None:
     if spec is not VIDEO:
         _downloaded(spec)
     weights = SHIPPED_WEIGHTS / spec.name
-    convert_trained(weights, read_manifest(weights), folder)
+    convert_trained(weights, replace(read_manifest(weights), precision=spec.precision), folder)
 
 
 def _build_encoder(spec: ModelSpec, folder: Path) -> None:

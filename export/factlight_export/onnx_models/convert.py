@@ -1,4 +1,4 @@
-"""torch to fused int8 ONNX."""
+"""torch to fused ONNX, in int8 or fp16."""
 
 import sys
 from pathlib import Path
@@ -28,20 +28,25 @@ def convert(model: Any, tokenizer: Any, manifest: Manifest, folder: Path, tolera
         shortcut.remove()
     tokenizer.save_pretrained(folder)
 
-    print("  quantising to int8", file=sys.stderr)
-    _quantise(folder / "model.onnx", model.config)
+    print(f"  converting to {manifest.precision}", file=sys.stderr)
+    _shrink(folder / "model.onnx", model.config, manifest.precision)
     write_manifest(folder, manifest)
     print("  comparing with torch", file=sys.stderr)
     gap = check_parity(model, tokenizer, folder, tolerance)
     write_manifest(folder, manifest.with_figures(parity_gap=gap))
 
 
-def _quantise(file: Path, config: Any) -> None:
+def _shrink(file: Path, config: Any, precision: str) -> None:
     fusions = FusionOptions("bert")
     # Symbolic shape inference never ends on DeBERTa's graph.
     fusions.enable_shape_inference = config.model_type != "deberta-v2"
     sizes = config.num_attention_heads, config.hidden_size
-    optimize_model(str(file), "bert", *sizes, fusions, opt_level=0).save_model_to_file(str(file))
+    fused = optimize_model(str(file), "bert", *sizes, fusions, opt_level=0)
+    if precision == "fp16":
+        fused.convert_float_to_float16(use_symbolic_shape_infer=fusions.enable_shape_inference, keep_io_types=True)
+    fused.save_model_to_file(str(file))
+    if precision == "fp16":
+        return
     quantize_dynamic(
         file,
         file,

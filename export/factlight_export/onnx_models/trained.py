@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
 from peft import PeftModel
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
@@ -16,8 +17,10 @@ from factlight_server.runtime.manifest import Manifest, read_manifest
 from factlight_server.screen import word_model
 
 
-def export_trained(trained: Path, out: Path, tolerance: float | None = None) -> None:
-    manifest = read_manifest(trained)
+def export_trained(trained: Path, out: Path, tolerance: float | None = None, precision: str = "int8") -> None:
+    manifest = replace(read_manifest(trained), precision=precision)
+    if manifest.video and precision != "int8":
+        raise InvalidInput("--precision is for text models. The video models run on the CPU.")
     if not any(trained.glob("*.safetensors")):
         raise InvalidInput(f"{trained} holds no trained weights. Name a folder written by `factlight train`.")
     if out.exists() and (out.is_file() or any(out.iterdir())):

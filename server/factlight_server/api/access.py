@@ -1,28 +1,46 @@
-"""Who may call: this machine's programs and browser extensions, never another site's page."""
+"""Who may call: this machine's programs and browser extensions, never another site's page; with keys, their holders."""
 
 import hmac
+from contextlib import suppress
+from typing import Any, NoReturn
 from urllib.parse import urlsplit
 
+from litestar import Request
+from litestar.connection import ASGIConnection
 from litestar.datastructures import Headers
-from litestar.exceptions import NotAuthorizedException, PermissionDeniedException
+from litestar.di import NamedDependency
+from litestar.exceptions import NotAuthorizedException, NotFoundException, PermissionDeniedException
 from litestar.middleware import ASGIMiddleware
 from litestar.types import ASGIApp, Receive, Scope, Send
+from sqlalchemy.exc import OperationalError
 
+from factlight_server.service import Service
 from factlight_server.settings import LOOPBACK_HOSTS
+from factlight_server.store.database import look_up
+from factlight_server.store.keys import Key, owner_id
 
+Caller = NamedDependency[Key | None]
+
+_OPEN = ("/v1/health", "/v1/ready")
 _EXTENSIONS = ("chrome-extension://", "moz-extension://")
 
 
 class Access(ASGIMiddleware):
-    def __init__(self, api_key: str | None) -> None:
-        self._api_key = api_key
+    def __init__(self, service: Service, *, is_exposed: bool) -> None:
+        self._service = service
+        self._own_key = service.settings.api_key
+        self._always_needs_key = is_exposed or self._own_key is not None
+        self._had_keys = False
 
     async def handle(self, scope: Scope, receive: Receive, send: Send, next_app: ASGIApp) -> None:
         headers = Headers.from_scope(scope)
         host, origin = headers.get("host", ""), headers.get("origin")
-        is_api = scope["path"].startswith("/v1/")
-        # A site can point its own name at 127.0.0.1. With a key set, that gains it nothing.
-        if self._api_key is None and not _is_loopback(host):
+        # The router's pattern, since it also takes other spellings of a path.
+        route = scope["path_template"]
+        is_api = route.startswith(("/v1/", "/metrics"))
+        needs_key = await self._needs_key()
+        # A site can point its own name at 127.0.0.1. Where a key is needed, that gains it nothing.
+        if not needs_key and not _is_loopback(host):
             raise PermissionDeniedException("This server answers only to 127.0.0.1 and localhost.")
         if origin is None:
             foreign = is_api and headers.get("sec-fetch-site") in ("cross-site", "same-site")
@@ -30,11 +48,44 @@ class Access(ASGIMiddleware):
             foreign = origin not in (f"http://{host}", f"https://{host}") and not origin.startswith(_EXTENSIONS)
         if foreign:
             raise PermissionDeniedException("Other sites' pages may not call this server.")
-        if self._api_key and is_api and scope["path"] != "/v1/health":
-            sent = headers.get("authorization", "").encode()
-            if not hmac.compare_digest(sent, f"Bearer {self._api_key}".encode()):
-                raise NotAuthorizedException("Send the server's key as `Authorization: Bearer KEY`.")
+        is_guarded = needs_key and is_api and route not in _OPEN
+        key = await self._key_in(headers.get("authorization", "")) if is_guarded else None
+        scope["state"].update(key=key, key_required=needs_key)
         await next_app(scope, receive, send)
+
+    async def _needs_key(self) -> bool:
+        if not self._always_needs_key:
+            # While the database is down, the last answer holds.
+            with suppress(OperationalError):
+                self._had_keys = await look_up(self._service.store, self._service.keys.exist)
+        return self._always_needs_key or self._had_keys
+
+    async def _key_in(self, authorization: str) -> Key | None:
+        """None for the operator's own key, which has no limits."""
+        scheme, _, secret = authorization.partition(" ")
+        if scheme.lower() == "bearer":
+            if self._own_key and hmac.compare_digest(secret.encode(), self._own_key.encode()):
+                return None
+            if key := await look_up(self._service.store, lambda: self._service.keys.find(secret)):
+                return key
+        raise NotAuthorizedException("Send a valid key as `Authorization: Bearer KEY`.")
+
+
+async def key_of(request: Request[Any, Any, Any]) -> Key | None:
+    key: Key | None = request.state.key
+    return key
+
+
+async def only_own_checks(connection: ASGIConnection[Any, Any, Any, Any], _handler: object) -> None:
+    """Another key's check looks just like one that does not exist."""
+    if (check_id := connection.path_params.get("check_id")) is not None:
+        service: Service = connection.app.state.service
+        if await service.owner_of(check_id) != owner_id(connection.state.key):
+            unknown_check()
+
+
+def unknown_check() -> NoReturn:
+    raise NotFoundException("There is no check with this id.")
 
 
 def _is_loopback(host: str) -> bool:

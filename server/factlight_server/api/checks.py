@@ -3,24 +3,26 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, Any
 
 import msgspec
 from litestar import Controller, Request, Response, delete, get, post
 from litestar.di import NamedDependency
-from litestar.exceptions import NotFoundException
 from litestar.openapi import ResponseSpec
 from litestar.params import FromPath, QueryParameter
 from litestar.response import ServerSentEvent, ServerSentEventMessage
 
 from factlight import Check, CheckRequest, CheckSummary, Feedback, Problem, Recheck
+from factlight_server.api.access import Caller, only_own_checks, unknown_check
 from factlight_server.errors import InvalidInput
 from factlight_server.service import Service
+from factlight_server.store.keys import owner_id
 
 # Proxies and browsers drop a silent stream, and clients check their deadlines when bytes arrive.
 _PING_SECONDS = 1
 REFUSED = {400: ResponseSpec(Problem, description="The request cannot be used.", generate_examples=False)}
 RUNNING = {202: ResponseSpec(Check, description="Still running.", generate_examples=False)}
+BUSY = {429: ResponseSpec(Problem, description="Over a rate limit, or the queue is full.", generate_examples=False)}
 UNKNOWN = {404: ResponseSpec(Problem, description="There is no such check.", generate_examples=False)}
 
 
@@ -35,37 +37,34 @@ async def require_json_object(request: Request[Any, Any, Any]) -> None:
         raise InvalidInput(f"The body must be a JSON object: {cause}.") from error
 
 
-def unknown_check() -> NoReturn:
-    raise NotFoundException("There is no check with this id.")
-
-
 class CheckRoutes(Controller):
     path = "/v1/checks"
     tags = ("Checks",)
+    guards = (only_own_checks,)
 
-    @post(status_code=200, before_request=require_json_object, responses=RUNNING | REFUSED)
-    async def create_check(self, service: NamedDependency[Service], data: CheckRequest) -> Response[Check]:
+    @post(status_code=200, before_request=require_json_object, responses=RUNNING | REFUSED | BUSY)
+    async def create_check(self, service: NamedDependency[Service], key: Caller, data: CheckRequest) -> Response[Check]:
         """Screens the input at once. Answers 200 if that finishes the check, else 202 while a job goes on."""
-        return _started(await service.submit(data))
+        return _started(await service.submit(data, key))
 
     @get()
     async def list_checks(
-        self, service: NamedDependency[Service], limit: Annotated[int, QueryParameter(ge=1, le=200)] = 20
+        self, service: NamedDependency[Service], key: Caller, limit: Annotated[int, QueryParameter(ge=1, le=200)] = 20
     ) -> list[CheckSummary]:
         """The newest checks."""
-        return await asyncio.to_thread(service.checks.recent, limit)
+        return await asyncio.to_thread(service.checks.recent, owner_id(key), limit)
 
     @post(
         "/{check_id:str}/recheck",
         status_code=200,
         before_request=require_json_object,
-        responses=RUNNING | REFUSED | UNKNOWN,
+        responses=RUNNING | REFUSED | BUSY | UNKNOWN,
     )
     async def recheck(
-        self, service: NamedDependency[Service], check_id: FromPath[str], data: Recheck
+        self, service: NamedDependency[Service], check_id: FromPath[str], key: Caller, data: Recheck
     ) -> Response[Check]:
         """Starts a new check of the same input: afresh, to another depth, or on another claim."""
-        return _started(await service.recheck(check_id, data) or unknown_check())
+        return _started(await service.recheck(check_id, data, key) or unknown_check())
 
     @post("/{check_id:str}/feedback", status_code=204, before_request=require_json_object, responses=REFUSED | UNKNOWN)
     async def save_feedback(self, service: NamedDependency[Service], check_id: FromPath[str], data: Feedback) -> None:
@@ -81,14 +80,12 @@ class CheckRoutes(Controller):
     @delete("/{check_id:str}", responses=UNKNOWN)
     async def delete_check(self, service: NamedDependency[Service], check_id: FromPath[str]) -> None:
         """Stops the check's job and removes what is stored of it."""
-        if not await service.delete(check_id):
+        if not await service.retention.delete(check_id):
             unknown_check()
 
     @get("/{check_id:str}/events", responses=UNKNOWN, media_type="text/event-stream")
     async def check_events(self, service: NamedDependency[Service], check_id: FromPath[str]) -> ServerSentEvent:
         """A `check` event with the whole check, now and at each change, until it finishes or is `deleted`."""
-        if await service.get(check_id) is None:
-            unknown_check()
         return ServerSentEvent(_events(service, check_id))
 
 

@@ -1,40 +1,66 @@
 """Every failure as `{"code": ..., "detail": ...}`."""
 
+import errno
 import logging
 from http import HTTPStatus
 from typing import Any
 
 from litestar import Request, Response
 from litestar.exceptions import HTTPException
+from sqlalchemy import exc
 
 from factlight import Problem
-from factlight_server.errors import InvalidInput, ModelUnavailable
+from factlight_server.errors import InvalidInput, ModelUnavailable, TooMany
 
 log = logging.getLogger(__name__)
 
 MAX_BODY_BYTES = 16_000_000
 _CODES = {400: "invalid_request", 401: "key_required", 403: "forbidden", 404: "not_found", 413: "too_large"}
+_DATABASE_RETRY_SECONDS = 2
+_POSTGRESQL_DISK_FULL = "53100"
 
 
 def problem_response(request: Request[Any, Any, Any], error: Exception) -> Response[Problem]:
-    headers = None
+    status, problem = problem_of(error)
+    headers = error.headers if isinstance(error, HTTPException) else None
+    if status == 413:
+        limit = request.route_handler.resolve_request_max_body_size() or MAX_BODY_BYTES
+        problem = Problem(problem.code, f"The request is larger than the limit of {limit // 10**6} MB.")
+    elif status in (429, 503):
+        headers = {"Retry-After": str(error.seconds if isinstance(error, TooMany) else _DATABASE_RETRY_SECONDS)}
+    return Response(problem, status_code=status, headers=headers, media_type="application/json")
+
+
+def problem_of(error: Exception) -> tuple[int, Problem]:
+    if isinstance(error, TooMany):
+        return 429, Problem(error.code, str(error))
     if isinstance(error, InvalidInput):
         status, detail = 400, str(error)
     elif isinstance(error, ModelUnavailable):
         status, detail = 503, str(error)
     elif isinstance(error, HTTPException) and error.status_code < 500:
-        status, detail, headers = error.status_code, _detail(request, error), error.headers
+        status, detail = error.status_code, _detail(error)
     else:
         log.error("A request failed", exc_info=error)
-        status, detail = 500, "The server failed. Its log says why."
-    code = _CODES.get(status, HTTPStatus(status).name.lower())
-    return Response(Problem(code, detail), status_code=status, headers=headers, media_type="application/json")
+        if _is_full_disk(error):
+            status, detail = 507, "The server cannot write to its disk, which may be full. Nothing was stored."
+        elif isinstance(error, exc.OperationalError | exc.TimeoutError):
+            status, detail = 503, "The server's database does not answer. Try again."
+        else:
+            status, detail = 500, "The server failed. Its log says where."
+    return status, Problem(_CODES.get(status, HTTPStatus(status).name.lower()), detail)
 
 
-def _detail(request: Request[Any, Any, Any], error: HTTPException) -> str:
-    if error.status_code == 413:
-        limit = request.route_handler.resolve_request_max_body_size() or MAX_BODY_BYTES
-        return f"The request is larger than the limit of {limit // 10**6} MB."
+def _is_full_disk(error: Exception) -> bool:
+    cause = getattr(error, "orig", error)
+    return (
+        getattr(cause, "errno", None) in (errno.ENOSPC, errno.EFBIG)
+        or getattr(cause, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR"))
+        or getattr(cause, "sqlstate", None) == _POSTGRESQL_DISK_FULL
+    )
+
+
+def _detail(error: HTTPException) -> str:
     if isinstance(error.extra, list):
         return "; ".join(f"`{item.get('key')}`: {item.get('message')}" for item in error.extra)
     return error.detail

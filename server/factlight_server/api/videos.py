@@ -11,18 +11,20 @@ from litestar.params import FromPath
 from litestar.response import File
 
 from factlight import Upload
+from factlight_server.api.access import Caller, only_own_checks
 from factlight_server.api.checks import REFUSED, UNKNOWN
 from factlight_server.service import Service
 from factlight_server.video.decoding import MAX_VIDEO_BYTES
 
 
 @post("/v1/videos", tags=["Checks"], request_max_body_size=MAX_VIDEO_BYTES, responses=REFUSED)
-async def upload_video(service: NamedDependency[Service], request: Request[Any, Any, Any]) -> Upload:
+async def upload_video(service: NamedDependency[Service], key: Caller, request: Request[Any, Any, Any]) -> Upload:
     """The body is the file itself: MP4, WebM, MOV, GIF or a still. Send the id as a check's `video`."""
+    await service.admit(key)
     return Upload(id=await service.uploads.add(request.stream()))
 
 
-@get("/v1/checks/{check_id:str}/video", tags=["Checks"], responses=UNKNOWN)
+@get("/v1/checks/{check_id:str}/video", tags=["Checks"], responses=UNKNOWN, guards=[only_own_checks])
 async def get_video(service: NamedDependency[Service], check_id: FromPath[str]) -> File:
     """The check's uploaded video, for as long as it is kept."""
     subject = await asyncio.to_thread(service.checks.subject, check_id)

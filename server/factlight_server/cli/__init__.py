@@ -48,8 +48,14 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     serve = commands.add_parser("serve", help="run the server")
-    serve.add_argument("--host", default="127.0.0.1", help="any other than loopback needs FACTLIGHT_API_KEY")
+    serve.add_argument("--host", default="127.0.0.1", help="any other than loopback needs a key")
     serve.add_argument("--port", type=int, default=8787)
+    serve.add_argument("--no-jobs", action="store_true", help="only screen, and leave later stages to workers")
+
+    worker = commands.add_parser("worker", help="run the jobs of servers that share its database")
+    worker.add_argument("--metrics-port", type=int, help="serve Prometheus metrics on this port")
+    worker.add_argument("--host", default="127.0.0.1", help="the address for the metrics")
+    _add_key_actions(commands.add_parser("keys", help="manage API keys"))
 
     check = commands.add_parser("check", help="check pages, claims or files; needs no running server")
     check.add_argument(
@@ -99,3 +105,14 @@ def _add_source_actions(sources: argparse.ArgumentParser) -> None:
     option = actions.add_parser("override", help="set your own rating, which outranks every list").add_argument
     option("address")
     option("rating", type=str.lower, choices=["high", "medium", "low", "satire", "none"])
+
+
+def _add_key_actions(keys: argparse.ArgumentParser) -> None:
+    actions = keys.add_subparsers(dest="action", required=True)
+    option = actions.add_parser("add", help="make a key and print it, once").add_argument
+    option("name")
+    option("--per-minute", type=int, default=600, metavar="N", help="checks and uploads a minute (default: 600)")
+    option("--llm-calls", type=int, default=1000, metavar="N", help="LLM calls a day (default: 1000)")
+    actions.add_parser("list", help="show the keys, their limits and today's LLM calls")
+    actions.add_parser("revoke", help="stop a key from working").add_argument("name")
+    actions.add_parser("remove", help="delete a key and all its checks").add_argument("name")

@@ -25,7 +25,7 @@ from factlight_server.search.source import Findings
 from factlight_server.search.vision import Sighting
 from factlight_server.search.web import Web
 from factlight_server.settings import Settings, read_settings
-from factlight_server.store.database import open_database
+from factlight_server.store.database import open_store
 from factlight_server.store.library import Library
 from factlight_server.store.ratings import Ratings
 from factlight_server.store.spending import Spending
@@ -76,7 +76,7 @@ async def _results(settings: Settings) -> AsyncIterator[Result]:
 
 def _store(settings: Settings) -> Result:
     try:
-        store = open_database(settings.home)
+        store = open_store(settings)
     except UserError as error:
         return Result("FAIL", "Database", str(error))
     documents, lists = sum(count for _, count in Library(store).files()), len(Ratings(store).lists())

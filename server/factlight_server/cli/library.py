@@ -17,12 +17,12 @@ from factlight_server.runtime.catalog import ENCODER
 from factlight_server.runtime.models import Models
 from factlight_server.runtime.session import Floats, TextModel
 from factlight_server.settings import read_settings
-from factlight_server.store.database import open_database
+from factlight_server.store.database import open_store
 from factlight_server.store.library import Library
 
 
 def run(options: argparse.Namespace) -> int:
-    library = Library(open_database(read_settings().home))
+    library = Library(open_store(read_settings()))
     if options.action == "add":
         return _add(library, options.paths)
     if options.action == "remove":

@@ -2,26 +2,26 @@
 
 import argparse
 import asyncio
-import logging
-import signal
 import socket
 import sys
-from contextlib import suppress
 
 import uvicorn
 
 from factlight_server.api.app import create_app
+from factlight_server.cli.signals import until_signalled
 from factlight_server.errors import InvalidInput, UserError
+from factlight_server.logs import start_logging
 from factlight_server.service import Service
 from factlight_server.settings import LOOPBACK_HOSTS, read_settings
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, service: Service) -> None:
+    def __init__(self, service: Service, *, is_exposed: bool) -> None:
         config = uvicorn.Config(
-            create_app(service),
+            create_app(service, is_exposed=is_exposed),
+            interface="asgi3",
             lifespan="off",
-            log_level="warning",
+            log_config=None,
             access_log=False,
             timeout_graceful_shutdown=10,
         )
@@ -36,11 +36,13 @@ class _Server(uvicorn.Server):
 
 def run(options: argparse.Namespace) -> int:
     settings = read_settings()
-    if options.host not in LOOPBACK_HOSTS and not settings.api_key:
-        raise InvalidInput(f"Serving on {options.host} opens the server to other machines. Set FACTLIGHT_API_KEY.")
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    start_logging(settings.log_level)
+    service, is_exposed = Service(settings, works=not options.no_jobs), options.host not in LOOPBACK_HOSTS
+    if is_exposed and not (settings.api_key or service.keys.exist()):
+        remedy = "Make a key with `factlight keys add NAME`, or set FACTLIGHT_API_KEY."
+        raise InvalidInput(f"Serving on {options.host} opens the server to other machines. {remedy}")
     with _bind(options.host, options.port) as listener:
-        asyncio.run(_serve(Service(settings), listener))
+        until_signalled(_serve(service, listener, is_exposed=is_exposed))
     return 0
 
 
@@ -57,17 +59,12 @@ def _bind(host: str, port: int) -> socket.socket:
     return listener
 
 
-async def _serve(service: Service, listener: socket.socket) -> None:
+async def _serve(service: Service, listener: socket.socket, *, is_exposed: bool) -> None:
     host, port = listener.getsockname()[:2]
-    main = asyncio.current_task()
-    assert main
-    # Either signal takes the orderly way out, which ends builds and hands jobs back.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: main.get_loop().call_soon_threadsafe(main.cancel))
-    with suppress(asyncio.CancelledError):
-        async with service.running():
-            listener.listen()
-            print(f"Factlight is serving on http://{f'[{host}]' if ':' in host else host}:{port}", flush=True)
-            await _Server(service).serve([listener])
-            # uvicorn raises the signal again as it returns; let that land before the clean-up starts.
-            await asyncio.sleep(0.01)
+    async with service.running():
+        server = _Server(service, is_exposed=is_exposed)
+        listener.listen()
+        print(f"Factlight is serving on http://{f'[{host}]' if ':' in host else host}:{port}", flush=True)
+        await server.serve([listener])
+        # uvicorn raises the signal again as it returns; let that land before the clean-up starts.
+        await asyncio.sleep(0.01)

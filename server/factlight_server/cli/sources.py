@@ -17,7 +17,7 @@ from factlight_server.outlets.ratings import OVERRIDES, STARTER, STARTER_ENTRIES
 from factlight_server.outlets.urls import place_of
 from factlight_server.search.registry import open_client
 from factlight_server.settings import Settings, read_settings
-from factlight_server.store.database import open_database
+from factlight_server.store.database import open_store
 from factlight_server.store.ratings import Ratings
 
 _SHOWN_SKIPS = 5
@@ -28,7 +28,7 @@ _PERENNIAL_DATE = date(2021, 3, 17)
 
 def run(options: argparse.Namespace) -> int:
     settings = read_settings()
-    ratings = Ratings(open_database(settings.home))
+    ratings = Ratings(open_store(settings))
     today = datetime.now(UTC).date()
     if options.action == "import":
         if options.name and len(options.files) > 1:

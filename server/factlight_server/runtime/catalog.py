@@ -14,13 +14,14 @@ class ModelSpec:
     download_mb: int
     # Raise this when the shipped weights or the way of building change, so that installations rebuild.
     build: int = 1
+    precision: str = "int8"
 
     @property
     def version(self) -> str:
         return hashlib.sha256(f"{self.base} {self.revision} {self.build}".encode()).hexdigest()[:8]
 
     def folder(self, models: Path) -> Path:
-        return models / f"{self.name}-{self.version}"
+        return models / f"{self.name}-{self.version}{'' if self.precision == 'int8' else f'-{self.precision}'}"
 
 
 SCREEN = ModelSpec(
@@ -61,6 +62,11 @@ _SMALL_LLM = ModelSpec(
     275,
 )
 SPECS = {spec.name: spec for spec in (SCREEN, ENCODER, STANCE, FINAL, VIDEO_ENCODER, VIDEO, SPEECH, LLM)}
+
+
+def for_device(spec: ModelSpec, device: str) -> ModelSpec:
+    """CUDA has no fast kernels for dynamic int8. Only the text models move to it."""
+    return replace(spec, precision="fp16") if device == "cuda" and spec in (SCREEN, ENCODER, STANCE, FINAL) else spec
 
 
 def llm_spec(base: str | None) -> ModelSpec:

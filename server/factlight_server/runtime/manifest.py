@@ -35,6 +35,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     version: str
     labels: list[str] = []
     max_tokens: int
+    precision: str = "int8"
     thresholds: ScreenThresholds | None = None
     video: VideoDesign | None = None
     figures: dict[str, float] = {}

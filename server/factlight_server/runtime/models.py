@@ -3,15 +3,17 @@
 import asyncio
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 from factlight import ModelState
 from factlight_server.errors import ModelUnavailable
 from factlight_server.extras import require_extra
-from factlight_server.runtime.catalog import ModelSpec
+from factlight_server.runtime.background import in_background
+from factlight_server.runtime.catalog import SCREEN, ModelSpec, for_device
 from factlight_server.runtime.generations import generations
 from factlight_server.runtime.manifest import is_complete
-from factlight_server.runtime.session import TextModel
+from factlight_server.runtime.session import TextModel, require_device
 from factlight_server.settings import Settings
 
 _RETRY_BUILD_SECONDS = 60
@@ -19,6 +21,7 @@ _RETRY_BUILD_SECONDS = 60
 
 class Models:
     def __init__(self, settings: Settings) -> None:
+        require_device(settings.device)
         self._settings = settings
         self._builds: dict[ModelSpec, asyncio.Task[None]] = {}
         self._failures: dict[ModelSpec, tuple[float, str]] = {}
@@ -36,7 +39,7 @@ class Models:
         }
 
     def folder(self, spec: ModelSpec) -> Path:
-        return self.own_folder(spec) or spec.folder(self._settings.models_folder)
+        return self.own_folder(spec) or for_device(spec, self._settings.device).folder(self._settings.models_folder)
 
     def state(self, spec: ModelSpec) -> ModelState:
         detail = None
@@ -70,7 +73,10 @@ class Models:
             folder = await self.built(spec)
             async with self._loading:
                 if spec not in self._loaded:
-                    self._loaded[spec] = await asyncio.to_thread(TextModel, folder, self._settings.threads)
+                    loading = partial(TextModel, folder, self._settings.threads, self._settings.device)
+                    self._loaded[spec] = await (
+                        asyncio.to_thread(loading) if spec == SCREEN else in_background(loading)
+                    )
         return self._loaded[spec]
 
     async def close(self) -> None:

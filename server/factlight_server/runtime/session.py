@@ -14,13 +14,15 @@ from factlight_server.errors import InvalidInput
 from factlight_server.runtime.manifest import read_manifest
 
 Floats = NDArray[np.float32]
+_CUDA = "CUDAExecutionProvider"
 
 
 class TextModel:
-    def __init__(self, folder: Path, threads: int = 0) -> None:
+    def __init__(self, folder: Path, threads: int = 0, device: str = "cpu") -> None:
         self.folder = folder
         self.manifest = read_manifest(folder)
-        self._session = open_session(folder / "model.onnx", threads)
+        self._session = open_session(folder / "model.onnx", threads, device)
+        self.provider: str = self._session.get_providers()[0]
         self.tokenizer = read_tokenizer(folder, self.manifest.max_tokens)
         self._input_names = [node.name for node in self._session.get_inputs()]
 
@@ -30,9 +32,22 @@ class TextModel:
         return self.run_ids(encoding.ids, encoding.type_ids)
 
     def run_ids(self, ids: list[int], types: list[int] | None = None) -> Floats:
-        columns = {"input_ids": ids, "attention_mask": [1] * len(ids), "token_type_ids": types or [0] * len(ids)}
-        inputs = {name: np.array([columns[name]], dtype=np.int64) for name in self._input_names}
-        output: Floats = self._session.run(None, inputs)[0][0]
+        output: Floats = self._run(np.array([ids]), np.ones((1, len(ids))), np.array([types or [0] * len(ids)]))[0]
+        return output
+
+    def run_batch(self, texts: Sequence[list[int]]) -> Floats:
+        """Single texts as token ids, padded to the longest."""
+        lengths = np.array([len(ids) for ids in texts])
+        mask = np.arange(lengths.max()) < lengths[:, None]
+        ids = np.zeros(mask.shape, np.int64)
+        ids[mask] = np.concatenate(texts)
+        return self._run(ids, mask, np.zeros_like(ids))
+
+    def _run(self, ids: NDArray[Any], mask: NDArray[Any], types: NDArray[Any]) -> Floats:
+        columns = {"input_ids": ids, "attention_mask": mask, "token_type_ids": types}
+        output: Floats = self._session.run(None, {name: columns[name].astype(np.int64) for name in self._input_names})[
+            0
+        ]
         return output
 
 
@@ -44,13 +59,23 @@ def _loading(folder: Path) -> Iterator[None]:
         raise InvalidInput(f"{folder} cannot be loaded; delete it and build it again: {error}") from error
 
 
-def open_session(file: Path, threads: int = 0) -> Any:
+def require_device(device: str) -> None:
+    if device == "cuda" and _CUDA not in onnxruntime.get_available_providers():
+        raise InvalidInput("FACTLIGHT_DEVICE is cuda, but onnxruntime has no CUDA. Install `gpu` in place of `server`.")
+
+
+def open_session(file: Path, threads: int = 0, device: str = "cpu") -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     # Threads that spin between calls would take the cores from the other models.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     with _loading(file.parent):
-        return onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"])
+        session = onnxruntime.InferenceSession(file, options, [_CUDA if device == "cuda" else "CPUExecutionProvider"])
+    # Left to itself, onnxruntime goes on with the CPU.
+    if device == "cuda" and session.get_providers()[0] != _CUDA:
+        raise InvalidInput("FACTLIGHT_DEVICE is cuda, but CUDA did not start. Check the driver, CUDA and cuDNN.")
+    session.disable_fallback()
+    return session
 
 
 def read_tokenizer(folder: Path, max_tokens: int) -> Tokenizer:

@@ -1,6 +1,7 @@
 """Scores a text and decides whether the score may stand as an answer."""
 
 import math
+from collections.abc import Sequence
 
 from factlight import Notice, Screen, Verdict
 from factlight_server.errors import InvalidInput
@@ -10,6 +11,8 @@ from factlight_server.screen.abstention import reason_to_abstain
 from factlight_server.screen.text import screen_input
 from factlight_server.screen.word_model import word_model_in
 from factlight_server.subject import Subject
+
+_CLEAR_LEAD = 0.2
 
 
 def fake_margin(model: TextModel, title: str, text: str) -> float:
@@ -23,11 +26,31 @@ def p_fake(margin: float, word_margin: float, thresholds: ScreenThresholds) -> f
 
 
 def screen(model: TextModel, subject: Subject) -> Screen:
+    return screen_all(model, [subject])[0]
+
+
+def screen_all(model: TextModel, subjects: Sequence[Subject], lead_tokens: int | None = None) -> list[Screen]:
+    """With `lead_tokens`, a text is read further only if its lead leaves doubt, or would accuse it."""
     thresholds = model.manifest.thresholds
     if thresholds is None:
         raise InvalidInput("FACTLIGHT_SCREEN_MODEL must name a folder made by `factlight export`.")
-    word_margin = word_model_in(model.folder).margin(subject.title, subject.text) if thresholds.word_scale else 0
-    probability = p_fake(fake_margin(model, subject.title, subject.text), word_margin, thresholds)
+    texts = [model.tokenizer.encode(screen_input(one.title, one.text)).ids for one in subjects]
+    words = word_model_in(model.folder) if thresholds.word_scale else None
+    word_margins = [words.margin(one.title, one.text) if words else 0 for one in subjects]
+    real, fake = (model.manifest.labels.index(label) for label in ("real", "fake"))
+
+    def scored(read: dict[int, list[int]]) -> dict[int, float]:
+        logits = dict(zip(read, model.run_batch(list(read.values())) if read else [], strict=True))
+        return {at: p_fake(float(row[fake] - row[real]), word_margins[at], thresholds) for at, row in logits.items()}
+
+    lead = lead_tokens or model.manifest.max_tokens
+    leads = scored({at: ids[: lead - 1] + ids[-1:] for at, ids in enumerate(texts) if len(ids) > lead})
+    found = {at: p for at, p in leads.items() if abs(p - 0.5) >= _CLEAR_LEAD and p <= thresholds.fake_above}
+    found |= scored({at: ids for at, ids in enumerate(texts) if at not in found})
+    return [_decided(subject, found[at], thresholds, model.manifest.version) for at, subject in enumerate(subjects)]
+
+
+def _decided(subject: Subject, probability: float, thresholds: ScreenThresholds, version: str) -> Screen:
     verdict: Verdict = "uncertain"
     abstention = reason_to_abstain(subject)
     if abstention is None:
@@ -44,7 +67,7 @@ def screen(model: TextModel, subject: Subject) -> Screen:
         verdict=verdict,
         sure=abstention is None,
         abstention=abstention,
-        model=model.manifest.version,
+        model=version,
     )
 
 

@@ -1,15 +1,29 @@
 """Stored checks. A row's `stage` is the record of work still owed."""
 
 import time
+from typing import Any, cast
 
 import msgspec
-from sqlalchemy import Engine, delete, insert, select, update
+from sqlalchemy import Connection, Engine, bindparam, delete, func, insert, select, update
 
 from factlight import Check, CheckSummary
+from factlight_server.errors import TooMany
+from factlight_server.store.database import erase_deleted, lock
 from factlight_server.store.schema import checks
 from factlight_server.subject import Subject
 
 _HOUR = 3600
+_QUEUE_RETRY_SECONDS = 5
+# Built once, since that takes longer than running them.
+_INSERT = insert(checks)
+_BY_ID = {column.name: select(column).where(checks.c.id == bindparam("id")) for column in checks.c}
+_NEWEST = (
+    select(checks.c.result, checks.c.reusable_until)
+    .where(checks.c.fingerprint == bindparam("fingerprint"), checks.c.id != bindparam("id"))
+    .order_by(checks.c.created_at.desc())
+    .limit(1)
+)
+_UNFINISHED = checks.c.stage > ""
 # Warnings of a passing fault: asking again may give a better answer.
 _FAULTS = {
     "llm_unavailable",
@@ -39,54 +53,82 @@ class Checks:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
-    def add(self, fingerprint: str, subject: Subject, check: Check) -> None:
-        row = {"id": check.id, "fingerprint": fingerprint, "created_at": time.time(), **_state(check)}
-        with self._engine.begin() as connection:
-            connection.execute(insert(checks), row | {"subject": msgspec.json.encode(subject)})
+    def add(self, fingerprint: str, subject: Subject, check: Check, *, reuse: bool, most_unfinished: int) -> Check:
+        """Returns `check`, or the same one that another process has just started."""
+        row = {"id": check.id, "fingerprint": fingerprint, "created_at": time.time(), "owner": subject.owner}
+        with self._engine.connect() as connection:
+            connection.execute(_INSERT, row | _state(check) | {"subject": msgspec.json.encode(subject)})
+            if check.stage:
+                lock(connection, "jobs")
+                if reuse and (earlier := _reusable(connection, fingerprint, check.id)):
+                    return earlier
+                if connection.execute(select(func.count()).where(_UNFINISHED)).scalar_one() > most_unfinished:
+                    message = "The queue is full, so only checks that end at the screen are taken now."
+                    raise TooMany(message, "queue_full", _QUEUE_RETRY_SECONDS)
+            connection.commit()
+        return check
 
-    def save(self, check: Check) -> None:
-        """Does nothing if the check has been deleted meanwhile."""
+    def save(self, check: Check, stage: str) -> bool:
+        """False if the check has been deleted meanwhile, or another worker has finished `stage`."""
+        statement = update(checks).where(checks.c.id == check.id, checks.c.stage == stage).values(_state(check))
         with self._engine.begin() as connection:
-            connection.execute(update(checks).where(checks.c.id == check.id).values(_state(check)))
+            return connection.execute(statement).rowcount > 0
 
     def get(self, check_id: str) -> Check | None:
-        with self._engine.connect() as connection:
-            result = connection.scalar(select(checks.c.result).where(checks.c.id == check_id))
+        result = self._column("result", check_id)
         return _decode(result) if result else None
 
     def subject(self, check_id: str) -> Subject | None:
-        with self._engine.connect() as connection:
-            stored = connection.scalar(select(checks.c.subject).where(checks.c.id == check_id))
+        stored = self._column("subject", check_id)
         return msgspec.json.decode(stored, type=Subject) if stored else None
 
     def fingerprint(self, check_id: str) -> str | None:
-        with self._engine.connect() as connection:
-            found: str | None = connection.scalar(select(checks.c.fingerprint).where(checks.c.id == check_id))
-        return found
+        return cast(str | None, self._column("fingerprint", check_id))
 
-    def recent(self, limit: int) -> list[CheckSummary]:
-        query = select(checks.c.result).order_by(checks.c.created_at.desc()).limit(limit)
+    def owner(self, check_id: str) -> str | None:
+        return cast(str | None, self._column("owner", check_id))
+
+    def stage(self, check_id: str) -> str | None:
+        return cast(str | None, self._column("stage", check_id))
+
+    def recent(self, owner: str, limit: int) -> list[CheckSummary]:
+        query = select(checks.c.result).where(checks.c.owner == owner).order_by(checks.c.created_at.desc()).limit(limit)
         with self._engine.connect() as connection:
             return [msgspec.json.decode(result, type=CheckSummary) for result in connection.scalars(query)]
 
     def reusable(self, fingerprint: str) -> Check | None:
-        query = select(checks.c.result, checks.c.reusable_until).where(checks.c.fingerprint == fingerprint)
         with self._engine.connect() as connection:
-            newest = connection.execute(query.order_by(checks.c.created_at.desc()).limit(1)).first()
-        return _decode(newest.result) if newest and newest.reusable_until > time.time() else None
+            return _reusable(connection, fingerprint, "")
 
     def unfinished(self) -> list[tuple[str, str]]:
         """The id and the owed stage of each running check."""
-        query = select(checks.c.id, checks.c.stage).where(checks.c.stage > "")
         with self._engine.connect() as connection:
-            return [(row.id, row.stage) for row in connection.execute(query)]
+            return [
+                (row.id, row.stage)
+                for row in connection.execute(select(checks.c.id, checks.c.stage).where(_UNFINISHED))
+            ]
 
     def delete(self, check_id: str) -> str | None:
         """The fingerprint of the deleted check, or None if there was none."""
         statement = delete(checks).where(checks.c.id == check_id).returning(checks.c.fingerprint)
         with self._engine.begin() as connection:
             deleted: str | None = connection.scalar(statement)
+        erase_deleted(self._engine)
         return deleted
+
+    def delete_finished(self, before: float) -> None:
+        with self._engine.begin() as connection:
+            connection.execute(delete(checks).where(checks.c.created_at < before, checks.c.stage.is_(None)))
+        erase_deleted(self._engine)
+
+    def _column(self, name: str, check_id: str) -> Any:
+        with self._engine.connect() as connection:
+            return connection.scalar(_BY_ID[name], {"id": check_id})
+
+
+def _reusable(connection: Connection, fingerprint: str, but_not: str) -> Check | None:
+    newest = connection.execute(_NEWEST, {"fingerprint": fingerprint, "id": but_not}).first()
+    return _decode(newest.result) if newest and newest.reusable_until > time.time() else None
 
 
 def _state(check: Check) -> dict[str, object]:

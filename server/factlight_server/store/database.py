@@ -1,45 +1,96 @@
 """Opens the database and brings it up to date."""
 
+import asyncio
 import sqlite3
+import zlib
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 from filelock import FileLock
-from sqlalchemy import URL, Engine, create_engine, event
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
+from sqlalchemy.exc import ArgumentError, DatabaseError
 
-from factlight_server.errors import UserError
+from factlight_server.errors import InvalidInput, UserError
+from factlight_server.settings import Settings
+
+T = TypeVar("T")
 
 _BUSY_SECONDS = 30
+_CONNECT_SECONDS = 5
 # WAL lets `check` and `library` work beside a running server. Deleted text is overwritten.
 _PRAGMAS = ("journal_mode=WAL", "synchronous=NORMAL", "foreign_keys=ON", "secure_delete=ON")
 
 
-def open_database(home: Path) -> Engine:
+def open_store(settings: Settings) -> Engine:
+    return open_database(settings.home, settings.database_url)
+
+
+def open_database(home: Path, url: str | None = None) -> Engine:
+    """SQLite in `home`, unless `url` names a PostgreSQL database."""
     file = home / "factlight.sqlite"
-    engine = create_engine(
-        URL.create("sqlite", database=str(file)),
-        connect_args={"timeout": _BUSY_SECONDS},
-        hide_parameters=True,
-    )
-    event.listen(engine, "connect", _configure)
+    engine = _postgresql(url) if url else _sqlite(file)
+    name, setting = (engine.url, "FACTLIGHT_DATABASE_URL") if url else (file, "FACTLIGHT_HOME")
     config = Config()
     config.set_main_option("script_location", "factlight_server.store:migrations")
     try:
         # It holds what people have read.
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         with FileLock(home / "migration.lock"), engine.begin() as connection:
-            # The driver would commit each CREATE by itself, and an interrupted migration would be half done.
-            connection.exec_driver_sql("BEGIN")
+            if url:
+                lock(connection, "migration")
+            else:
+                # The driver would commit each CREATE by itself, and an interrupted migration would be half done.
+                connection.exec_driver_sql("BEGIN")
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
     except CommandError as error:
-        raise UserError(f"{file} was written by a newer Factlight. Upgrade to use it.") from error
+        raise UserError(f"{name} was written by a newer Factlight. Upgrade to use it.") from error
     except (OSError, DatabaseError) as error:
-        raise UserError(f"{file} cannot be opened: {getattr(error, 'orig', error)}. See FACTLIGHT_HOME.") from error
+        cause = str(getattr(error, "orig", error)).partition("\n")[0]
+        raise UserError(f"{name} cannot be opened: {cause}. See {setting}.") from error
     return engine
+
+
+def is_sqlite(database: Engine | Connection) -> bool:
+    return database.dialect.name == "sqlite"
+
+
+def lock(connection: Connection, name: str) -> None:
+    """Until the transaction ends. SQLite needs none, since it has one writer at a time."""
+    if not is_sqlite(connection):
+        connection.execute(select(func.pg_advisory_xact_lock(zlib.crc32(name.encode()))))
+
+
+async def look_up(engine: Engine, read: Callable[[], T]) -> T:
+    """A read by key. SQLite never makes one wait, and answers sooner than a thread wakes."""
+    return read() if is_sqlite(engine) else await asyncio.to_thread(read)
+
+
+def erase_deleted(engine: Engine) -> None:
+    """SQLite's log still holds the pages as they were."""
+    if is_sqlite(engine):
+        with engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _sqlite(file: Path) -> Engine:
+    url = URL.create("sqlite", database=str(file))
+    engine = create_engine(url, connect_args={"timeout": _BUSY_SECONDS}, hide_parameters=True, max_overflow=-1)
+    event.listen(engine, "connect", _configure)
+    return engine
+
+
+def _postgresql(url: str) -> Engine:
+    try:
+        address = make_url(url).set(drivername="postgresql+psycopg")
+    except (ArgumentError, ValueError) as error:
+        raise InvalidInput("FACTLIGHT_DATABASE_URL must be like postgresql://user:password@host/name") from error
+    options = {"connect_timeout": _CONNECT_SECONDS}
+    return create_engine(address, connect_args=options, hide_parameters=True, pool_pre_ping=True)
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:

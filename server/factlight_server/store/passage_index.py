@@ -21,8 +21,15 @@ _MAX_MATCHES = 6000
 _MIN_COSINE = 0.4
 # The usual constant of reciprocal rank fusion.
 _RANK_OFFSET = 60
-_COUNT = text("SELECT count(*) FROM (SELECT 1 FROM library_search WHERE library_search MATCH :word LIMIT :limit)")
-_RANKED = text("SELECT rowid FROM library_search WHERE library_search MATCH :query ORDER BY rank LIMIT :limit")
+_MATCHING = {
+    "sqlite": "FROM library_search WHERE library_search MATCH :query",
+    "postgresql": "FROM library_passages, websearch_to_tsquery('english', :query) AS query"
+    " WHERE to_tsvector('english', text) @@ query",
+}
+_RANKED = {
+    "sqlite": "SELECT rowid {} ORDER BY rank LIMIT :limit",
+    "postgresql": "SELECT id {} ORDER BY ts_rank(to_tsvector('english', text), query) DESC LIMIT :limit",
+}
 _VECTORS = (
     select(library_passages.c.id, library_passages.c.vector)
     .select_from(library_passages.join(library_documents).join(library_files))
@@ -33,6 +40,9 @@ _VECTORS = (
 class PassageIndex:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
+        matching = _MATCHING[engine.dialect.name]
+        self._count = text(f"SELECT count(*) FROM (SELECT 1 {matching} LIMIT :limit) AS matches")
+        self._ranked = text(_RANKED[engine.dialect.name].format(matching))
         self._loading = threading.Lock()
         self._loaded: tuple[int, list[int], Floats] | None = None
 
@@ -47,13 +57,13 @@ class PassageIndex:
         # Keywords hold no quote marks, so quoting them keeps the claim from being read as query syntax.
         words = [f'"{word}"' for word in dict.fromkeys(keywords(claim))][:_MAX_QUERY_WORDS]
         with self._engine.connect() as connection:
-            counts = {word: connection.scalar(_COUNT, {"word": word, "limit": _MAX_MATCHES}) for word in words}
+            counts = {word: connection.scalar(self._count, {"query": word, "limit": _MAX_MATCHES}) for word in words}
             rarest = sorted((word for word in words if counts[word]), key=lambda word: counts[word])
             if not rarest:
                 return []
             affordable = int(np.sum(np.cumsum([counts[word] for word in rarest]) <= _MAX_MATCHES))
-            query = " OR ".join(rarest[:affordable]) if counts[rarest[0]] < _MAX_MATCHES else " AND ".join(rarest[:4])
-            return list(connection.scalars(_RANKED, {"query": query, "limit": _HITS}))
+            query = " OR ".join(rarest[:affordable]) if counts[rarest[0]] < _MAX_MATCHES else " ".join(rarest[:4])
+            return list(connection.scalars(self._ranked, {"query": query, "limit": _HITS}))
 
     def _by_meaning(self, vector: Floats) -> list[int]:
         with self._loading:

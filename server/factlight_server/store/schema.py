@@ -1,8 +1,37 @@
 """The tables as they are today. Changing one takes a new file in `migrations/versions`."""
 
-from sqlalchemy import BigInteger, Column, Date, Float, ForeignKey, Integer, LargeBinary, MetaData, String, Table, Text
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Date,
+    Dialect,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    types,
+)
 
 metadata = MetaData()
+
+
+class String(types.TypeDecorator[str]):
+    """PostgreSQL refuses the NUL character, which any page or path may hold."""
+
+    impl = types.String
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and value.replace("\0", "\ufffd")
+
+
+class Text(String):
+    impl = types.Text
+    cache_ok = True
+
 
 checks = Table(
     "checks",
@@ -14,6 +43,18 @@ checks = Table(
     Column("result", LargeBinary, nullable=False),
     Column("created_at", Float, nullable=False, index=True),
     Column("reusable_until", Float, nullable=False),
+    Column("owner", String(16), nullable=False, server_default=""),
+    Index("ix_checks_owner", "owner", "created_at"),
+)
+
+api_keys = Table(
+    "api_keys",
+    metadata,
+    Column("id", String(16), primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+    Column("digest", String(64), unique=True),
+    Column("checks_per_minute", Integer, nullable=False),
+    Column("llm_calls_per_day", Integer, nullable=False),
 )
 
 workers = Table(
@@ -48,7 +89,7 @@ library_documents = Table(
     Column("picture", String(16), index=True),
 )
 
-# Triggers keep the full-text index `library_search` in step with this table.
+# Its full-text index is `library_search`: in SQLite a table kept in step by triggers.
 library_passages = Table(
     "library_passages",
     metadata,
@@ -77,9 +118,11 @@ ratings = Table(
     Column("date", Date, nullable=False),
 )
 
-llm_days = Table(
-    "llm_days",
+# The row with no owner counts everyone's calls.
+llm_spending = Table(
+    "llm_spending",
     metadata,
+    Column("owner", String(16), primary_key=True),
     Column("day", Date, primary_key=True),
     Column("calls", Integer, nullable=False),
     Column("tokens", BigInteger, nullable=False),

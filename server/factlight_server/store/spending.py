@@ -1,38 +1,53 @@
-"""The LLM calls and tokens of each day, shared by every process on the database."""
+"""The LLM calls and tokens of each day, in all and by key, shared by every process on the database."""
 
 from contextlib import suppress
-from datetime import UTC, date, datetime
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 
-from sqlalchemy import Engine, insert, select, update
+from sqlalchemy import ColumnElement, Engine, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from factlight_server.store.schema import llm_days
+from factlight_server.store.schema import api_keys
+from factlight_server.store.schema import llm_spending as spent
+
+_ALL = ""
 
 
+@dataclass(frozen=True)
 class Spending:
-    def __init__(self, engine: Engine, most_calls: int, most_tokens: int) -> None:
-        self._engine = engine
-        self._within_budget = (llm_days.c.calls < most_calls) & (llm_days.c.tokens < most_tokens)
+    engine: Engine
+    most_calls: int
+    most_tokens: int
+    owner: str = _ALL
+
+    def of(self, owner: str) -> "Spending":
+        return replace(self, owner=owner)
 
     def begin_call(self) -> bool:
-        counting = update(llm_days).where(llm_days.c.day == self._opened_day(), self._within_budget)
-        with self._engine.begin() as connection:
-            return connection.execute(counting.values(calls=llm_days.c.calls + 1)).rowcount > 0
+        allowed = select(api_keys.c.llm_calls_per_day).where(api_keys.c.id == self.owner).scalar_subquery()
+        budgets = [self._today(_ALL) & (spent.c.calls < self.most_calls) & (spent.c.tokens < self.most_tokens)]
+        budgets += [self._today(self.owner) & (spent.c.calls < allowed)] if self.owner else []
+        with self.engine.connect() as connection:
+            counting = (update(spent).where(within).values(calls=spent.c.calls + 1) for within in budgets)
+            if admitted := all(connection.execute(one).rowcount for one in counting):
+                connection.commit()
+        return admitted
 
     def add_tokens(self, tokens: int) -> None:
-        counting = update(llm_days).where(llm_days.c.day == self._opened_day())
-        with self._engine.begin() as connection:
-            connection.execute(counting.values(tokens=llm_days.c.tokens + tokens))
+        for row in [self._today(owner) for owner in {_ALL, self.owner}]:
+            with self.engine.begin() as connection:
+                connection.execute(update(spent).where(row).values(tokens=spent.c.tokens + tokens))
 
     def today(self) -> tuple[int, int]:
         """Calls and tokens."""
-        query = select(llm_days.c.calls, llm_days.c.tokens).where(llm_days.c.day == self._opened_day())
-        with self._engine.connect() as connection:
+        query = select(spent.c.calls, spent.c.tokens).where(self._today(self.owner))
+        with self.engine.connect() as connection:
             calls, tokens = connection.execute(query).one()
         return calls, tokens
 
-    def _opened_day(self) -> date:
+    def _today(self, owner: str) -> ColumnElement[bool]:
+        """Selects the day's row, which it makes if need be."""
         day = datetime.now(UTC).date()
-        with suppress(IntegrityError), self._engine.begin() as connection:
-            connection.execute(insert(llm_days), {"day": day, "calls": 0, "tokens": 0})
-        return day
+        with suppress(IntegrityError), self.engine.begin() as connection:
+            connection.execute(insert(spent), {"owner": owner, "day": day, "calls": 0, "tokens": 0})
+        return (spent.c.owner == owner) & (spent.c.day == day)

@@ -6,7 +6,7 @@ from sqlalchemy import Engine, delete, insert, select
 
 from factlight_server.store.schema import workers
 
-_DEAD_AFTER_SECONDS = 10
+DEAD_AFTER_SECONDS = 10
 
 
 class Workers:
@@ -15,7 +15,7 @@ class Workers:
 
     def beat(self, worker_id: str) -> None:
         now = time.time()
-        stale = workers.c.seen_at < now - _DEAD_AFTER_SECONDS
+        stale = workers.c.seen_at < now - DEAD_AFTER_SECONDS
         with self._engine.begin() as connection:
             connection.execute(delete(workers).where(stale | (workers.c.id == worker_id)))
             connection.execute(insert(workers).values(id=worker_id, seen_at=now))

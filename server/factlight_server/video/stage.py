@@ -14,6 +14,7 @@ from factlight import Footage, Notice
 from factlight_server.errors import UserError
 from factlight_server.images.ocr import read_picture_text
 from factlight_server.images.pictures import bytes_of, load_picture
+from factlight_server.runtime.background import in_background
 from factlight_server.runtime.catalog import SPEECH, VIDEO, VIDEO_ENCODER
 from factlight_server.runtime.manifest import is_complete, read_manifest
 from factlight_server.runtime.models import Models
@@ -56,24 +57,24 @@ class Examiner:
         """Only a thorough look reads the text in the frames and listens to the sound."""
         model = await self._loaded()
         sampling = model.design.sampling
-        frames = await asyncio.to_thread(_frames_of, subject, sampling)
+        frames = await in_background(_frames_of, subject, sampling)
         written, heard, warnings = "", "", []
         if thoroughly:
-            written = await asyncio.to_thread(_text_in, frames)
+            written = await in_background(_text_in, frames)
             try:
                 heard = await self._hear(Path(subject.video)) if subject.video and not subject.text else ""
             except UserError as error:
                 warnings.append(Notice("speech_not_checked", f"The sound was not transcribed. {error}"))
         context = context_of(subject.text or heard, written, subject.comments, sampling.texts)
-        vectors = await asyncio.to_thread(self._encode, model.encoder, frames)
-        footage = await asyncio.to_thread(footage_of, model, subject.title, context, frames, vectors)
+        vectors = await in_background(self._encode, model.encoder, frames)
+        footage = await in_background(footage_of, model, subject.title, context, frames, vectors)
         return replace(footage, screen_text=written, transcript=heard), warnings
 
     async def _loaded(self) -> VideoModel:
         async with self._loading:
             if self._model is None:
                 folder = await self._models.built(VIDEO)
-                self._model = await asyncio.to_thread(VideoModel, folder, await self._encoder_for(folder))
+                self._model = await in_background(VideoModel, folder, await self._encoder_for(folder))
         return self._model
 
     async def _encoder_for(self, folder: Path) -> Encoder:
@@ -81,14 +82,14 @@ class Examiner:
             return TorchProcess(folder)
         is_usual = read_manifest(folder).base == VIDEO_ENCODER.base and not (folder / OWN_ENCODER).is_dir()
         source = await self._models.built(VIDEO_ENCODER) if is_usual else folder / OWN_ENCODER
-        return await asyncio.to_thread(SiglipEncoder, source, self._threads)
+        return await in_background(SiglipEncoder, source, self._threads)
 
     async def _hear(self, file: Path) -> str:
-        if not await asyncio.to_thread(has_sound, file):
+        if not await in_background(has_sound, file):
             return ""
         if self._transcriber is None:
-            self._transcriber = await asyncio.to_thread(Transcriber, await self._models.built(SPEECH), self._threads)
-        return await asyncio.to_thread(self._transcriber.transcribe, file)
+            self._transcriber = await in_background(Transcriber, await self._models.built(SPEECH), self._threads)
+        return await in_background(self._transcriber.transcribe, file)
 
     def _encode(self, encoder: Encoder, frames: Sequence[Frame]) -> Floats:
         vectors = []

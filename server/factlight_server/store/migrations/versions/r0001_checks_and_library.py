@@ -45,6 +45,9 @@ def upgrade() -> None:
         _owner("document_id", "library_documents.id"),
         sa.Column("text", sa.Text, nullable=False),
     )
+    if op.get_bind().dialect.name == "postgresql":
+        op.execute("CREATE INDEX library_search ON library_passages USING gin (to_tsvector('english', text))")
+        return
     op.execute(
         "CREATE VIRTUAL TABLE library_search USING fts5"
         "(text, content='library_passages', content_rowid='id', tokenize='porter unicode61')"

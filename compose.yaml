@@ -1,0 +1,45 @@
+# docs/deployment.md has the steps.
+x-factlight: &factlight
+  build: .
+  image: factlight
+  restart: unless-stopped
+  stop_grace_period: 20s
+  volumes: [data:/data]
+  environment:
+    FACTLIGHT_DATABASE_URL: postgresql://factlight:${POSTGRES_PASSWORD:?choose one, of letters and digits}@postgres/factlight
+    FACTLIGHT_REDIS_URL: redis://redis
+    FACTLIGHT_LOG_LEVEL: info
+  depends_on:
+    postgres: { condition: service_healthy }
+    redis: { condition: service_started }
+
+services:
+  api:
+    <<: *factlight
+    command: [serve, --host, 0.0.0.0, --no-jobs]
+    ports: ["127.0.0.1:8787:8787"]
+    healthcheck:
+      test: [CMD, python, -c, "import httpx; httpx.get('http://127.0.0.1:8787/v1/ready').raise_for_status()"]
+      start_period: 10m
+  worker:
+    <<: *factlight
+    command: [worker]
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: factlight
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
+    volumes: [postgres:/var/lib/postgresql/data]
+    healthcheck:
+      test: [CMD, pg_isready, -h, 127.0.0.1, -U, factlight]
+      interval: 2s
+  redis:
+    image: redis:7
+    restart: unless-stopped
+    # It holds only a cache and counters, so no text is written to disk.
+    command: [redis-server, --save, "", --maxmemory, 256mb, --maxmemory-policy, volatile-ttl]
+
+volumes:
+  data:
+  postgres:

@@ -1,0 +1,38 @@
+"""`factlight keys`."""
+
+import argparse
+import sys
+
+from factlight_server.errors import InvalidInput
+from factlight_server.settings import read_settings
+from factlight_server.store.database import erase_deleted, open_store
+from factlight_server.store.keys import Keys
+from factlight_server.store.spending import Spending
+
+_MAX_NAME_CHARS = 64
+_MAX_LIMIT = 10**9
+
+
+def run(options: argparse.Namespace) -> int:
+    settings = read_settings()
+    keys = Keys(store := open_store(settings))
+    if options.action == "add":
+        name = options.name.strip()
+        if not (0 < len(name) <= _MAX_NAME_CHARS and name.isprintable()):
+            raise InvalidInput(f"A key's name is 1 to {_MAX_NAME_CHARS} printable characters.")
+        if not (1 <= options.per_minute <= _MAX_LIMIT and 0 <= options.llm_calls <= _MAX_LIMIT):
+            raise InvalidInput(f"--per-minute is from 1, and --llm-calls from 0, to {_MAX_LIMIT:,}.")
+        print(keys.add(name, options.per_minute, options.llm_calls))
+        print("Copy it now: it is not stored. From here on, every caller needs a key.", file=sys.stderr)
+    elif options.action == "revoke":
+        keys.revoke(options.name)
+        print(f"Revoked {options.name}. Its checks are kept.")
+    elif options.action == "remove":
+        print(f"Removed {options.name}. Checks deleted with it: {keys.remove(options.name)}.")
+        erase_deleted(store)
+    else:
+        for key in keys.all():
+            calls, _ = Spending(store, settings.llm_calls_per_day, settings.llm_tokens_per_day, key.id).today()
+            limits = f"{key.checks_per_minute} checks a minute, {calls} of {key.llm_calls_per_day} LLM calls today"
+            print(f"{key.name}: {limits if key.digest else 'revoked'}")
+    return 0

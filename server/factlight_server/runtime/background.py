@@ -1,0 +1,26 @@
+"""Threads for the models of later stages, which give way to screens."""
+
+import asyncio
+import os
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar, TypeVarTuple
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+_NICENESS = 10
+
+
+def _give_way() -> None:
+    # Only Linux gives each thread a priority of its own. onnxruntime's threads take that of the one that loads a model.
+    if sys.platform == "linux":
+        os.nice(_NICENESS)
+
+
+_threads = ThreadPoolExecutor(8, "background", _give_way)
+
+
+async def in_background(work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    return await asyncio.get_running_loop().run_in_executor(_threads, work, *arguments)

@@ -1,0 +1,126 @@
+"""Keys, limits, batches, deletion, logs and metrics, on SQLite."""
+
+import json
+import resource
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+
+import pytest
+from support.product import EXAMPLES, eventually, example
+
+from factlight import AsyncClient, Client, NotAllowed, NotFound, RateLimited
+
+CLAIM = {"kind": "claim", "title": "The Zanzibar ferry runs on electric power.", "depth": "evidence"}
+
+
+def files_with(product, word):
+    return [file.name for file in product.home.rglob("*") if file.is_file() and word.encode() in file.read_bytes()]
+
+
+def test_each_key_has_its_own_checks_and_limits_until_it_is_revoked(product, llm):
+    assert "factlight keys add" in product.run("serve", "--host", "0.0.0.0").stderr
+    server = product.serve(llm=llm.url)
+    limits = {"ada": ["--llm-calls", 0], "bo": ["--per-minute", 1]}
+    keys = {name: product.run("keys", "add", name, *options).stdout.strip() for name, options in limits.items()}
+    ada, bo = (Client(server.url, api_key=key, retries=0) for key in keys.values())
+    assert files_with(product, keys["ada"]) == []
+    for path in ("/v1/checks", "//v1/checks/", "/metrics"):
+        assert server.http.get(server.url + path).status_code == 401
+
+    check = ada.wait(ada.check(**example("bridge")))
+    assert (check.basis, [warning.code for warning in check.warnings], llm.prompts) == ("evidence", ["llm_budget"], [])
+    as_bo = {"Authorization": f"Bearer {keys['bo']}"}
+    assert server.http.get("/v1/checks", headers=as_bo).json() == []
+    for method, path in [("GET", ""), ("GET", "/events"), ("DELETE", ""), ("POST", "/recheck"), ("POST", "/feedback")]:
+        refused = server.http.request(method, f"/v1/checks/{check.id}{path}", json={"label": "real"}, headers=as_bo)
+        assert refused.status_code == 404
+
+    eventually(lambda: time.time() % 60 < 52)
+    assert ada.check(**example("council-budget")).id != bo.check(**example("council-budget")).id
+    with pytest.raises(RateLimited) as limited:
+        bo.check(**example("council-budget"))
+    assert limited.value.code == "rate_limited" and 0 < limited.value.retry_after <= 60
+
+    product.run("keys", "revoke", "ada")
+    with pytest.raises(NotAllowed):
+        ada.get(check)
+
+
+def test_a_full_queue_refuses_jobs_and_screens_go_on_and_a_worker_drains_it(product):
+    server = product.serve("--no-jobs", queue_limit=1)
+    waiting = server.client.check(**CLAIM)
+    refused = server.http.post("/v1/checks", json=example("ferry"))
+    assert (refused.status_code, refused.json()["code"], refused.headers["Retry-After"]) == (429, "queue_full", "5")
+    assert server.client.check(**example("council-budget")).status == "done"
+    assert server.client.check(**CLAIM) == waiting
+    assert "factlight_unfinished_checks 1.0" in server.http.get("/metrics").text
+    product.work()
+    outcomes = server.client.batch([CLAIM, example("ferry", depth="evidence"), CLAIM | {"refresh": True}])
+    assert [outcome.check.verdict for outcome in outcomes] == ["uncertain", "real", "uncertain"]
+
+
+async def test_a_batch_keeps_its_order_and_its_refusals(server):
+    for bad in ({"title": " "}, {"title": "a" * 2001}):
+        async with AsyncClient(server.url) as client:
+            requests = [example("miracle-cure"), bad, example("ferry", depth="evidence")]
+            first, second, third = [outcome async for outcome in client.batch(requests)]
+        assert (first.check.verdict, second.problem.code, third.check.verdict) == ("fake", "invalid_request", "real")
+    files = [EXAMPLES / "miracle-cure.json", EXAMPLES / "council-budget.json"]
+    done = server.product.run("check", *files, "--json", "--server", server.url)
+    assert [json.loads(line)["verdict"] for line in done.stdout.splitlines()] == ["fake", "real"]
+    assert "Checked 2 of 2" in done.stderr
+
+
+def test_text_is_in_no_log_and_after_deletion_or_expiry_in_no_file(product, tmp_path):
+    with (tmp_path / "log").open("w") as log:
+        server = product.serve(log=log, log_level="info")
+    check = server.finish(**CLAIM)
+    server.client.feedback(check, "fake", "Zanzibar has none.")
+    assert files_with(product, "Zanzibar")
+    server.client.delete(check)
+    assert files_with(product, "Zanzibar") == []
+
+    server.http.get("/v1/checks/Zanzibar")
+    old = server.client.check(**CLAIM | {"depth": "screen"})
+    server.stop()
+    logged = (tmp_path / "log").read_text()
+    assert "Zanzibar" not in logged
+    assert {"request", "stage finished"} <= {json.loads(line)["message"] for line in logged.splitlines()}
+
+    server = product.serve(retention_days=1e-6)
+    eventually(lambda: not files_with(product, "Zanzibar"))
+    with pytest.raises(NotFound):
+        server.client.get(old)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits another process's files")
+def test_a_full_disk_is_named_and_corrupts_nothing(product):
+    server = product.serve("--no-jobs", log=subprocess.DEVNULL)
+    kept = server.client.check(**example("council-budget"))
+    size = (product.home / "factlight.sqlite-wal").stat().st_size
+    before = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+    long = example("council-budget", text=example("council-budget")["text"] * 200)
+    refused = server.http.post("/v1/checks", json=long)
+    assert refused.status_code == 507 and "disk" in refused.json()["detail"]
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, before)
+    assert server.client.get(kept) == kept and server.client.check(**long).status == "done"
+    with closing(sqlite3.connect(product.home / "factlight.sqlite")) as database:
+        assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+def test_health_names_the_provider_and_cuda_is_never_silently_replaced(server):
+    assert server.client.health().provider == "CPUExecutionProvider"
+    done = server.product.run("check", "The bridge is shut.", device="cuda")
+    assert done.returncode == 2 and "no CUDA" in done.stderr
+
+
+def test_schemathesis_finds_no_server_error(product, tmp_path):
+    server = product.serve("--no-jobs")
+    options = ["--checks", "not_a_server_error", "--max-examples", "15", "--seed", "0", "--phases", "coverage,fuzzing"]
+    # The stream of a check that no worker finishes never ends.
+    command = ["schemathesis", "run", f"{server.url}/schema/openapi.json", "--exclude-path-regex", "events$", *options]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
