@@ -11,10 +11,12 @@ from sqlalchemy import create_engine
 from factlight_server.errors import UserError
 from factlight_server.evidence.candidates import Candidate
 from factlight_server.files.documents import Holding
+from factlight_server.store.checks import Checks
 from factlight_server.store.database import open_database
 from factlight_server.store.library import Library
 from factlight_server.store.revision import revision
 from factlight_server.store.schema import metadata
+from factlight_server.store.spending import Spending
 
 # With no meaning, only the words can match.
 NO_MEANING = np.zeros(4, np.float32)
@@ -62,6 +64,18 @@ def test_adding_a_file_again_replaces_its_documents_and_changes_the_version(tmp_
 @given(st.text() | st.sampled_from(['"', "NEAR(a b)", "text: NOT *", "'; DROP TABLE checks; --"]))
 def test_a_claim_is_never_read_as_query_syntax(filled, noise):
     assert "The bridge reopened." in found(filled, f"bridge {noise}")
+
+
+def test_checks_and_spending_from_before_there_were_keys_are_kept(tmp_path):
+    config = Config()
+    config.set_main_option("script_location", "factlight_server.store:migrations")
+    with create_engine(f"sqlite:///{tmp_path}/factlight.sqlite").begin() as connection:
+        config.attributes["connection"] = connection
+        command.upgrade(config, "0004")
+        connection.exec_driver_sql("INSERT INTO checks VALUES ('a', 'f', 'panel', x'7b7d', x'7b7d', 0, 0)")
+        connection.exec_driver_sql("INSERT INTO llm_days VALUES (date('now'), 3, 40)")
+    checks = Checks(store := open_database(tmp_path))
+    assert (checks.unfinished(), checks.owner("a"), Spending(store, 9, 99).today()) == ([("a", "panel")], "", (3, 40))
 
 
 def test_a_library_of_the_first_format_is_still_searched(tmp_path):

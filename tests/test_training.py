@@ -49,7 +49,8 @@ def test_a_trained_model_is_exported_and_served(folder, product, tmp_path, metho
 
     refused = product.run("export", trained, "--out", served, "--tolerance=1e-12")
     assert refused.returncode == 1 and "Parity check failed" in refused.stderr and not served.exists()
-    assert product.run("export", trained, "--out", served).returncode == 0
+    precision = "fp16" if method == "--full" else "int8"
+    assert product.run("export", trained, "--out", served, "--precision", precision).returncode == 0
     (report,) = product.json_lines("eval", folder / "dev.jsonl", screen_model=served)
     assert report["accuracy"]["value"] >= 0.95
 
