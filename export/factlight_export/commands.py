@@ -14,11 +14,13 @@ from factlight_export.onnx_models.build import build
 from factlight_export.onnx_models.trained import export_trained
 from factlight_export.rule_fitting import fit_rule_on
 from factlight_export.stance.train import train_stance
+from factlight_export.text.foreign import export_foreign
 from factlight_export.text.recipe import Recipe
 from factlight_export.text.train import train_text
 from factlight_export.video.datasets import read_clips
 from factlight_export.video.recipe import PRESETS, switched
 from factlight_export.video.train import train_video
+from factlight_server.errors import InvalidInput
 from factlight_server.language import is_english
 from factlight_server.runtime.catalog import for_device, spec_named
 from factlight_server.runtime.manifest import read_manifest
@@ -37,11 +39,7 @@ def run(options: argparse.Namespace) -> None:
                 options.models or settings.models_folder,
             )
     elif options.command == "export":
-        export_trained(options.trained, options.out, options.tolerance, options.precision)
-        manifest = read_manifest(options.out)
-        role = "SCREEN" if manifest.thresholds else "STANCE" if "entailment" in manifest.labels else "FINAL"
-        role = "VIDEO" if manifest.video else role
-        print(f"Exported. Serve it with FACTLIGHT_{role}_MODEL={options.out.resolve()}")
+        _export(options)
     elif options.target == "rule":
         fit_rule_on(options.files, options.out)
     elif options.target == "confidence":
@@ -60,6 +58,21 @@ def run(options: argparse.Namespace) -> None:
         else:
             train_text(options.files, _recipe(options), options.out)
         print(f"Trained. Next: factlight export {options.out} --out {options.out.name}-onnx")
+
+
+def _export(options: argparse.Namespace) -> None:
+    if options.label_map:
+        export_foreign(
+            options.trained, options.out, options.label_map, options.calibrate, options.tolerance, options.precision
+        )
+    elif options.calibrate:
+        raise InvalidInput("--calibrate goes with --label-map. `factlight train` calibrates its own models.")
+    else:
+        export_trained(Path(options.trained), options.out, options.tolerance, options.precision)
+    manifest = read_manifest(options.out)
+    role = "SCREEN" if manifest.thresholds else "STANCE" if "entailment" in manifest.labels else "FINAL"
+    role = "VIDEO" if manifest.video else role
+    print(f"Exported. Serve it with FACTLIGHT_{role}_MODEL={options.out.resolve()}")
 
 
 def _base(options: argparse.Namespace) -> str | None:

@@ -31,6 +31,14 @@ def _weight(text: str) -> tuple[str, float]:
     return name, float(weight)
 
 
+def _label_map(text: str) -> dict[str, str]:
+    pairs = [pair.rpartition("=") for pair in text.split(",") if pair.strip()]
+    meanings = {name.strip(): meaning.strip().lower() for name, _, meaning in pairs}
+    if len(meanings) != len(pairs) or not all(meanings) or not {*meanings.values()} <= {"real", "fake", "other"}:
+        raise argparse.ArgumentTypeError("give each class once, as CLASS=real, CLASS=fake or CLASS=other")
+    return meanings
+
+
 def command_line() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("factlight")
     commands = parser.add_subparsers(dest="command", required=True)
@@ -103,7 +111,13 @@ def command_line() -> argparse.ArgumentParser:
     )
 
     export = commands.add_parser("export")
-    export.add_argument("trained", type=Path, help="a folder written by `factlight train`")
+    export.add_argument("trained", help="a folder written by `factlight train`; with --label-map, any classifier")
+    export.add_argument(
+        "--label-map", type=_label_map, metavar="CLASS=real,CLASS=fake", help="what each class means, or `other`"
+    )
+    export.add_argument(
+        "--calibrate", type=Path, action="append", default=[], metavar="FILE", help="labelled rows that it has not seen"
+    )
     export.add_argument("--out", type=Path, required=True, help="the model folder to make")
     export.add_argument(
         "--precision", choices=["int8", "fp16"], default="int8", help="fp16 is for a text model on a GPU"

@@ -14,6 +14,7 @@ from factlight._errors import (
     ServerError,
     Timeout,
 )
+from factlight._exports import claim_review, write_csv
 from factlight._request import Batch, CheckRequest, Depth, Document, Feedback, Kind, Label, Recheck, Verdict
 from factlight._result import (
     Check,
@@ -102,4 +103,6 @@ __all__ = [
     "WeighedClaim",
     "WeighedWord",
     "__version__",
+    "claim_review",
+    "write_csv",
 ]

@@ -6,14 +6,14 @@ import re
 import time
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypedDict, TypeVar
+from typing import Any, TypedDict, TypeVar, get_args
 from urllib.parse import quote
 
 import httpx
 import msgspec
 
 from factlight import _errors as errors
-from factlight._request import Depth, Document, Kind
+from factlight._request import Depth, Document, Kind, Verdict
 from factlight._result import Check, Outcome, Problem
 from factlight._version import __version__
 
@@ -129,9 +129,26 @@ def check_path(check: Check | str) -> str:
 
 def decode(data: bytes | str, kind: type[T]) -> T:
     try:
-        return msgspec.json.decode(data, type=kind)
+        try:
+            return msgspec.json.decode(data, type=kind)
+        except msgspec.ValidationError:
+            return msgspec.convert(_in_known_terms(msgspec.json.decode(data)), kind)
     except msgspec.DecodeError as error:
         raise errors.ServerError(f"The reply is not Factlight's: {error}", status=200, code="bad_reply") from error
+
+
+def _in_known_terms(value: Any) -> Any:
+    """A newer server may have further verdicts and states. Each is read as the known one that claims least."""
+    if isinstance(value, list):
+        return [_in_known_terms(part) for part in value]
+    if not isinstance(value, dict):
+        return value
+    known = {name: _in_known_terms(part) for name, part in value.items()}
+    if known.get("verdict", "uncertain") not in get_args(Verdict):
+        known |= {"verdict": "uncertain", "confidence": 0}
+    if "verdict" in known and known.get("status", "done") not in ("running", "done", "failed"):
+        known["status"] = "running" if known.get("stage") else "failed"
+    return known
 
 
 def raise_for_status(response: httpx.Response) -> None:

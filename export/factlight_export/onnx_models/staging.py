@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from factlight_server.errors import InvalidInput
+
 
 @contextmanager
 def staged(folder: Path) -> Iterator[Path]:
@@ -18,3 +20,8 @@ def staged(folder: Path) -> Iterator[Path]:
         partial.rename(folder)
     finally:
         shutil.rmtree(partial, ignore_errors=True)
+
+
+def require_empty(out: Path) -> None:
+    if out.exists() and (out.is_file() or any(out.iterdir())):
+        raise InvalidInput(f"{out} already exists. Choose another --out, or delete it first.")

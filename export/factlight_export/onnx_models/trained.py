@@ -10,21 +10,22 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from factlight_export.hub import download
 from factlight_export.onnx_models.convert import convert
-from factlight_export.onnx_models.staging import staged
+from factlight_export.onnx_models.staging import require_empty, staged
 from factlight_export.video.conversion import convert_video
 from factlight_server.errors import InvalidInput
-from factlight_server.runtime.manifest import Manifest, read_manifest
+from factlight_server.runtime.manifest import Manifest, is_complete, read_manifest
 from factlight_server.screen import word_model
 
 
 def export_trained(trained: Path, out: Path, tolerance: float | None = None, precision: str = "int8") -> None:
+    if not is_complete(trained):
+        raise InvalidInput(f"{trained} is no finished `factlight train`. A classifier from elsewhere needs --label-map.")
     manifest = replace(read_manifest(trained), precision=precision)
     if manifest.video and precision != "int8":
         raise InvalidInput("--precision is for text models. The video models run on the CPU.")
     if not any(trained.glob("*.safetensors")):
         raise InvalidInput(f"{trained} holds no trained weights. Name a folder written by `factlight train`.")
-    if out.exists() and (out.is_file() or any(out.iterdir())):
-        raise InvalidInput(f"{out} already exists. Choose another --out, or delete it first.")
+    require_empty(out)
     with staged(out.resolve()) as folder:
         convert_trained(trained, manifest, folder, tolerance)
 

@@ -12,6 +12,7 @@ from factlight_server.api.batch import create_batch
 from factlight_server.api.checks import CheckRoutes
 from factlight_server.api.errors import MAX_BODY_BYTES, problem_response
 from factlight_server.api.examples import list_examples
+from factlight_server.api.exports import ExportRoutes
 from factlight_server.api.openapi import openapi_config, swagger_assets
 from factlight_server.api.operations import get_health, get_metrics, get_ready, recorded
 from factlight_server.api.videos import get_video, upload_video
@@ -23,6 +24,7 @@ def create_app(service: Service, *, is_exposed: bool = False) -> ASGIApp:
     """`is_exposed` says that other machines can reach it."""
     api: list[ControllerRouterHandler] = [
         CheckRoutes,
+        ExportRoutes,
         create_batch,
         upload_video,
         get_video,

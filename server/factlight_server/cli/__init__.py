@@ -1,6 +1,7 @@
 """The `factlight` command. Each command imports what it needs, so that a missing extra can be named."""
 
 import argparse
+import io
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -19,14 +20,18 @@ _EXPORT_COMMANDS = {
     "eval": "measure accuracy, coverage and calibration on labelled rows",
     "build": "build a shipped model now instead of on first use",
 }
+_FORMATS = ("text", "json", "csv", "claimreview")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else list(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # On Windows, output sent to a file would be in the legacy code page, which lacks most characters.
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         if arguments and arguments[0] in _EXPORT_COMMANDS:
             return subprocess.call([sys.executable, "-m", "factlight_export", *arguments])
-        options = _parser().parse_args(arguments)
+        options = command_line().parse_args(arguments)
         if not getattr(options, "server", None):
             require_extra("server", f"`factlight {options.command}`")
         return int(import_module(f"{__name__}.{options.command}").run(options))
@@ -42,7 +47,7 @@ def report(error: BaseException) -> int:
     return 2 if isinstance(error, InvalidInput) else 1
 
 
-def _parser() -> argparse.ArgumentParser:
+def command_line() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("factlight", description="Checks whether an article, a claim or a video holds up.")
     parser.add_argument("--version", action="version", version=f"factlight {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -66,10 +71,17 @@ def _parser() -> argparse.ArgumentParser:
     )
     check.add_argument("--title", help="what a video or a picture is said to show")
     check.add_argument("--depth", choices=get_args(Depth), help="the last stage to run (default: auto)")
-    check.add_argument("--json", action="store_true", help="print one finished check a line, in input order")
+    check.add_argument("--format", choices=_FORMATS, default="text", help="default: text")
+    check.add_argument(
+        "--json", action="store_const", dest="format", const="json", help="one finished check a line, in input order"
+    )
     check.add_argument("--server", metavar="URL", help="ask this server instead of loading the models")
     check.add_argument("--private", action="store_true", help="send nothing to an outside service")
     check.add_argument("--persuasion", action="store_true", help="mark persuasion techniques whatever the verdict")
+
+    checks = commands.add_parser("checks", help="print the server's finished checks, newest first")
+    checks.add_argument("ids", nargs="*", metavar="ID", help="default: all")
+    checks.add_argument("--format", choices=_FORMATS, default="text", help="default: text")
 
     library = commands.add_parser("library", help="manage the documents that are searched for evidence")
     actions = library.add_subparsers(dest="action", required=True)

@@ -13,7 +13,8 @@ from typing import Any
 import msgspec
 
 from factlight import AsyncClient, Check, CheckRequest, InvalidRequest, Notice
-from factlight_server.cli.render import render, render_progress
+from factlight_server.cli.formats import print_checks
+from factlight_server.cli.render import render_progress
 from factlight_server.errors import InvalidInput, UserError
 from factlight_server.files.requests import requests_from
 from factlight_server.files.videos import FileRequest
@@ -42,18 +43,22 @@ async def _print_all(requests: list[CheckRequest], options: argparse.Namespace) 
         states = _in_a_batch(url, requests) if is_batch else _on_server(url, requests[0])
     else:
         states = _in_process(requests)
-    done = 0
+    done, streams, held = 0, options.format in ("text", "json"), []
     async with aclosing(states):
         async for check in states:
             if check.stage:
-                if not options.json:
+                if options.format != "json":
                     print(render_progress(check), file=sys.stderr)
                 continue
             done, failures = done + 1, failures + (check.status == "failed")
-            print(msgspec.json.encode(check).decode() if options.json else render(check), flush=True)
+            if streams:
+                print_checks([check], options.format)
+            else:
+                held.append(check)
             if is_batch and (time.monotonic() - shown_at > _PROGRESS_SECONDS or done == len(requests)):
                 print(f"Checked {done} of {len(requests)}.", file=sys.stderr)
                 shown_at = time.monotonic()
+    print_checks(held, options.format)
     return 1 if failures else 0
 
 

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from factlight import Notice, Screen, Verdict
 from factlight_server.errors import InvalidInput
 from factlight_server.runtime.manifest import ScreenThresholds
-from factlight_server.runtime.session import TextModel
+from factlight_server.runtime.session import Floats, TextModel
 from factlight_server.screen.abstention import reason_to_abstain
 from factlight_server.screen.text import screen_input
 from factlight_server.screen.word_model import word_model_in
@@ -16,8 +18,13 @@ _CLEAR_LEAD = 0.2
 
 
 def fake_margin(model: TextModel, title: str, text: str) -> float:
-    logits = dict(zip(model.manifest.labels, model.run(screen_input(title, text)), strict=True))
-    return float(logits["fake"] - logits["real"])
+    return _margin(model.manifest.labels, model.run(screen_input(title, text)))
+
+
+def _margin(labels: list[str], logits: Floats) -> float:
+    """The log odds of fake. A classifier trained elsewhere may have several classes on a side."""
+    real, fake = (np.logaddexp.reduce(logits[[label == side for label in labels]]) for side in ("real", "fake"))
+    return float(fake - real)
 
 
 def p_fake(margin: float, word_margin: float, thresholds: ScreenThresholds) -> float:
@@ -37,11 +44,11 @@ def screen_all(model: TextModel, subjects: Sequence[Subject], lead_tokens: int |
     texts = [model.tokenizer.encode(screen_input(one.title, one.text)).ids for one in subjects]
     words = word_model_in(model.folder) if thresholds.word_scale else None
     word_margins = [words.margin(one.title, one.text) if words else 0 for one in subjects]
-    real, fake = (model.manifest.labels.index(label) for label in ("real", "fake"))
+    labels = model.manifest.labels
 
     def scored(read: dict[int, list[int]]) -> dict[int, float]:
         logits = dict(zip(read, model.run_batch(list(read.values())) if read else [], strict=True))
-        return {at: p_fake(float(row[fake] - row[real]), word_margins[at], thresholds) for at, row in logits.items()}
+        return {at: p_fake(_margin(labels, row), word_margins[at], thresholds) for at, row in logits.items()}
 
     lead = lead_tokens or model.manifest.max_tokens
     leads = scored({at: ids[: lead - 1] + ids[-1:] for at, ids in enumerate(texts) if len(ids) > lead})

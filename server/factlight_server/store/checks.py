@@ -1,6 +1,7 @@
 """Stored checks. A row's `stage` is the record of work still owed."""
 
 import time
+from collections.abc import Iterator
 from typing import Any, cast
 
 import msgspec
@@ -95,6 +96,14 @@ class Checks:
         query = select(checks.c.result).where(checks.c.owner == owner).order_by(checks.c.created_at.desc()).limit(limit)
         with self._engine.connect() as connection:
             return [msgspec.json.decode(result, type=CheckSummary) for result in connection.scalars(query)]
+
+    def finished(self, owner: str | None = None, limit: int | None = None) -> Iterator[Check]:
+        """The newest first, of one owner or of all."""
+        query = select(checks.c.result).where(checks.c.stage.is_(None)).order_by(checks.c.created_at.desc())
+        if owner is not None:
+            query = query.where(checks.c.owner == owner)
+        with self._engine.connect() as connection:
+            yield from map(_decode, connection.scalars(query.limit(limit).execution_options(yield_per=500)))
 
     def reusable(self, fingerprint: str) -> Check | None:
         with self._engine.connect() as connection:

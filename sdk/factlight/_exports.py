@@ -1,0 +1,79 @@
+"""Finished checks in the formats of spreadsheets and of fact-checkers."""
+
+import csv
+from collections.abc import Iterable
+from typing import Any, TextIO
+
+from factlight._result import Check
+
+_COLUMNS = (
+    *("id", "checked_at", "status", "title", "url", "claim", "verdict", "confidence", "basis", "reads_like"),
+    *("footage", "justification", "citations", "warnings"),
+)
+_READS_LIKE = {"real": "ordinary reporting", "fake": "misinformation"}
+_RATINGS = {"real": ("True", 3), "uncertain": ("Unverified", 2), "fake": ("False", 1)}
+
+
+def write_csv(checks: Iterable[Check], file: TextIO) -> None:
+    """A row for each check that has ended. One that only the screen saw has no `verdict`, since no fact was checked."""
+    writer = csv.writer(file, lineterminator="\r\n")
+    writer.writerow(_COLUMNS)
+    writer.writerows(map(_as_text, _row(check)) for check in checks if check.status != "running")
+
+
+def claim_review(check: Check, *, author: str = "Factlight") -> dict[str, Any] | None:
+    """schema.org's ClaimReview as JSON-LD, or None unless the check is done and weighed evidence for a claim."""
+    if not (_weighed_evidence(check) and check.claim and check.evidence and check.evidence.items):
+        return None
+    words, value = _RATINGS[check.verdict]
+    # A debunk examines the claim, and must not be listed as making it.
+    is_debunk = any(warning.code == "debunk" for warning in check.warnings)
+    appearance = {"appearance": {"@type": "CreativeWork", "url": check.url}} if check.url and not is_debunk else {}
+    if is_debunk:
+        words, value = _RATINGS[check.evidence.verdict]
+    return {
+        "@context": "https://schema.org",
+        "@type": "ClaimReview",
+        "identifier": check.id,
+        "datePublished": check.checked_at.date().isoformat(),
+        "author": {"@type": "Organization", "name": author},
+        "claimReviewed": check.claim.text,
+        "itemReviewed": {"@type": "Claim", "text": check.claim.text, **appearance},
+        "reviewRating": {
+            "@type": "Rating",
+            "alternateName": words,
+            "ratingValue": value,
+            "worstRating": 1,
+            "bestRating": 3,
+            "ratingExplanation": f"Checked automatically. {check.justification}",
+        },
+        "citation": [citation.url for citation in check.citations if citation.url],
+    }
+
+
+def _weighed_evidence(check: Check) -> bool:
+    return check.status == "done" and check.basis != "screen"
+
+
+def _row(check: Check) -> list[object]:
+    return [
+        check.id,
+        check.checked_at.isoformat(timespec="seconds"),
+        check.status,
+        check.title,
+        check.url,
+        check.claim and check.claim.text,
+        *((check.verdict, check.confidence) if _weighed_evidence(check) else (None, None)),
+        check.basis,
+        check.screen and _READS_LIKE.get(check.screen.verdict),
+        check.footage and check.footage.finding,
+        check.justification,
+        " ".join(citation.url for citation in check.citations if citation.url),
+        " ".join(warning.message for warning in check.warnings),
+    ]
+
+
+def _as_text(value: object) -> str:
+    """A spreadsheet would run a cell that opens like a formula."""
+    text = "" if value is None else str(value)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text
