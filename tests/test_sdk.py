@@ -87,6 +87,20 @@ def test_waiting_for_a_failed_check_raises():
         scripted(events(failed)).wait("abc")
 
 
+@pytest.mark.parametrize(
+    ("later", "read_as"),
+    [
+        ({"verdict": "misleading", "confidence": 90}, ("done", "uncertain", 0)),
+        ({"status": "paused", "stage": "review"}, ("running", "uncertain", 0)),
+        ({"status": "expired"}, ("failed", "uncertain", 0)),
+        ({"kind": "podcast", "verdict": "fake", "confidence": 70}, ("done", "fake", 70)),
+    ],
+)
+def test_a_newer_servers_result_decodes(later, read_as):
+    check = scripted(httpx.Response(200, json=DONE | later)).get("abc")
+    assert (check.status, check.verdict, check.confidence) == read_as
+
+
 def test_a_misspelt_option_is_not_ignored():
     with pytest.raises(TypeError, match="privat"):
         scripted().check(title="x", privat=True)

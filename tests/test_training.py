@@ -7,6 +7,8 @@ import subprocess
 
 import pytest
 import torch
+from onnxruntime import InferenceSession
+from optimum.onnxruntime import ORTModelForSequenceClassification
 from support.product import EXAMPLES, Product, eventually, example
 from transformers import AutoTokenizer, RobertaConfig, RobertaForSequenceClassification, RobertaModel
 
@@ -53,6 +55,32 @@ def test_a_trained_model_is_exported_and_served(folder, product, tmp_path, metho
     assert product.run("export", trained, "--out", served, "--precision", precision).returncode == 0
     (report,) = product.json_lines("eval", folder / "dev.jsonl", screen_model=served)
     assert report["accuracy"]["value"] >= 0.95
+
+
+def test_a_classifier_from_elsewhere_is_served_by_its_label_map(folder, product, tmp_path):
+    tokenizer = AutoTokenizer.from_pretrained(folder / "base")
+    labels = dict(enumerate(["HOAX", "Opinion", "TRUE"]))
+    model = RobertaForSequenceClassification.from_pretrained(folder / "base", id2label=labels)
+    examples = [
+        fitting.Example(tokenizer(row["text"]).input_ids, 0 if row["label"] == "fake" else 2)
+        for row in map(json.loads, (folder / "train.jsonl").read_text().splitlines())
+    ]
+    fitting.fit(model, [examples[at : at + 8] for at in range(0, 400, 8)], 0.005, tmp_path / "checkpoint.pt")
+    for part in (model, tokenizer):
+        part.save_pretrained(tmp_path / "theirs")
+
+    export = ["export", tmp_path / "theirs", "--out", served := tmp_path / "served"]
+    assert "--label-map" in product.run(*export).stderr
+    refused = product.run(*export, "--label-map", "hoax=fake,true=real")
+    assert refused.returncode == 2 and "HOAX, Opinion, TRUE" in refused.stderr
+    done = product.run(*export, "--label-map", "hoax=fake,1=other,true=real", "--calibrate", folder / "train.jsonl")
+    assert done.returncode == 0, done.stderr
+    (report,) = product.json_lines("eval", folder / "dev.jsonl", screen_model=served)
+    assert report["accuracy"]["value"] >= 0.95
+
+    inputs = AutoTokenizer.from_pretrained(served)(WORDS["fake"], return_tensors="np")
+    assert InferenceSession(served / "model.onnx").run(None, dict(inputs))[0].argmax() == 0
+    assert ORTModelForSequenceClassification.from_pretrained(served)(**inputs).logits.argmax() == 0
 
 
 def test_hard_cases_change_what_the_label_rests_on():

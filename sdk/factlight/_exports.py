@@ -25,12 +25,11 @@ def claim_review(check: Check, *, author: str = "Factlight") -> dict[str, Any] |
     """schema.org's ClaimReview as JSON-LD, or None unless the check is done and weighed evidence for a claim."""
     if not (_weighed_evidence(check) and check.claim and check.evidence and check.evidence.items):
         return None
-    words, value = _RATINGS[check.verdict]
-    # A debunk examines the claim, and must not be listed as making it.
-    is_debunk = any(warning.code == "debunk" for warning in check.warnings)
+    # A debunk is left unverified when its claim is false, and must never be listed as making that claim.
+    is_false = any(warning.code == "debunk" for warning in check.warnings)
+    is_debunk = is_false or (check.screen and check.screen.abstention and check.screen.abstention.code == "debunk")
+    words, value = _RATINGS["fake" if is_false else check.verdict]
     appearance = {"appearance": {"@type": "CreativeWork", "url": check.url}} if check.url and not is_debunk else {}
-    if is_debunk:
-        words, value = _RATINGS[check.evidence.verdict]
     return {
         "@context": "https://schema.org",
         "@type": "ClaimReview",
