@@ -38,7 +38,7 @@ def test_the_wheel_holds_the_shipped_weights(installed):
     def files(folder):
         return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
-    assert files(packages_of(installed) / "factlight_export" / "weights") == files(build.WEIGHTS) != {}
+    assert files(packages_of(installed) / "factlight_export" / "weights") == files(build.SHIPPED_WEIGHTS) != {}
 
 
 def test_the_wheel_serves_without_torch(installed, models, llm, tmp_path, monkeypatch):
