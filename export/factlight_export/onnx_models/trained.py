@@ -19,7 +19,9 @@ from factlight_server.screen import word_model
 
 def export_trained(trained: Path, out: Path, tolerance: float | None = None, precision: str = "int8") -> None:
     if not is_complete(trained):
-        raise InvalidInput(f"{trained} is no finished `factlight train`. A classifier from elsewhere needs --label-map.")
+        raise InvalidInput(
+            f"{trained} is no finished `factlight train`. A classifier from elsewhere needs --label-map."
+        )
     manifest = replace(read_manifest(trained), precision=precision)
     if manifest.video and precision != "int8":
         raise InvalidInput("--precision is for text models. The video models run on the CPU.")
