@@ -21,7 +21,9 @@ def blocks(language, pages=PAGES):
 
 
 def commands(pages=PAGES):
-    lines = re.findall(r"^(?:\w+=\S+ )*(?:factlight|scripts/run) (.*)", "".join(blocks("sh", pages)), re.MULTILINE)
+    lines = re.findall(
+        r"^(?:\w+=\S+ )*(?:factlight|scripts/run) (.*)", "".join(blocks("sh", pages)).replace("\\\n", " "), re.MULTILINE
+    )
     return [arguments for line in lines if (arguments := shlex.split(line, comments=True))]
 
 
