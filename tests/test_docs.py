@@ -7,6 +7,7 @@ import sys
 
 import pytest
 from support.product import ROOT
+from support.videos import rolling
 
 from factlight_export import options
 from factlight_server.cli import command_line
@@ -28,10 +29,12 @@ def commands(pages=PAGES):
 
 
 @pytest.mark.parametrize("code", blocks("python"), ids=range(len(blocks("python"))))
-def test_python_examples_reach_a_verdict(server, llm, code):
+def test_python_examples_reach_a_verdict(server, llm, code, tmp_path):
+    rolling(tmp_path / "clip.mp4")
     environment = server.product.environment(url=server.url)
-    done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
-    assert done.stdout.startswith(("real ", "fake ")), done.stdout + done.stderr
+    done = subprocess.run([sys.executable, "-c", code], env=environment, cwd=tmp_path, capture_output=True, text=True)
+    verdicts = ("real ", "fake ", "uncertain ") if "clip.mp4" in code else ("real ", "fake ")
+    assert done.stdout.startswith(verdicts), done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("arguments", commands(), ids=" ".join)
@@ -43,7 +46,7 @@ def test_commands_are_understood(arguments):
 def test_the_examples_commands_run(product, monkeypatch):
     monkeypatch.chdir(ROOT)
     *_, last = runs = [product.run(*arguments) for arguments in commands([ROOT / "examples" / "README.md"])]
-    assert [run.returncode for run in runs] == [0] * len(runs) and "holds up" in last.stdout
+    assert [run.returncode for run in runs] == [0] * len(runs) and "verdict: real" in last.stdout
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
