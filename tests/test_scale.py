@@ -4,6 +4,7 @@ import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import psycopg
 import pytest
 import redis
 from support.databases import Postgres, Redis
@@ -106,7 +107,16 @@ def test_restarts_of_both_databases_lose_nothing(newsroom, llm):
 def test_a_dead_workers_job_is_taken_over_at_its_stage(newsroom, llm):
     check = held_at_the_judge(newsroom.clients[0], llm)
     newsroom.worker.kill()
-    newsroom.work(**newsroom.shared)
+    newsroom.worker = newsroom.work(**newsroom.shared)
     llm.may_judge.set()
     assert newsroom.clients[1].wait(check.id, timeout=120).basis == "panel"
     assert sum("Headline:" in prompt for prompt in llm.prompts) == 1
+
+
+def test_a_check_that_loses_its_eighth_worker_fails(newsroom, llm):
+    check = held_at_the_judge(newsroom.clients[0], llm)
+    with psycopg.connect(newsroom.shared["database_url"]) as database:
+        database.execute("UPDATE checks SET workers_lost = 7 WHERE id = %s", [check.id])
+    newsroom.worker.kill()
+    eventually(lambda: newsroom.clients[1].get(check.id).status == "failed")
+    assert "stopped 8 times" in newsroom.clients[1].get(check.id).warnings[-1].message

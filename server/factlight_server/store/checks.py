@@ -75,6 +75,11 @@ class Checks:
         with self._engine.begin() as connection:
             return connection.execute(statement).rowcount > 0
 
+    def count_lost_worker(self, check_id: str) -> int:
+        statement = update(checks).where(checks.c.id == check_id).values(workers_lost=checks.c.workers_lost + 1)
+        with self._engine.begin() as connection:
+            return connection.scalar(statement.returning(checks.c.workers_lost)) or 0
+
     def get(self, check_id: str) -> Check | None:
         result = self._column("result", check_id)
         return _decode(result) if result else None

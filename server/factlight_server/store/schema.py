@@ -44,6 +44,7 @@ checks = Table(
     Column("created_at", Float, nullable=False, index=True),
     Column("reusable_until", Float, nullable=False),
     Column("owner", String(16), nullable=False, server_default=""),
+    Column("workers_lost", Integer, nullable=False, server_default="0"),
     Index("ix_checks_owner", "owner", "created_at"),
 )
 
