@@ -1,12 +1,11 @@
 import os
-import subprocess
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 from support.fake_llm import FakeLlm
 from support.fake_sources import FakeSources
-from support.product import ROOT, SMALL_LLM, Product
+from support.product import ROOT, Product
 
 # The other core is the other worker's, and torch's threads spin while they wait for it.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -15,13 +14,13 @@ settings.load_profile("quick")
 
 
 @pytest.fixture(scope="session")
-def models(worker_id):
+def models(worker_id, tmp_path_factory):
     """The real models, built once and kept between runs."""
     folder = Path(os.environ.get("FACTLIGHT_TEST_MODELS", ROOT / ".cache" / "models"))
     # Two workers start from opposite ends, and so share the building.
     names = ["stance", "encoder", "screen", "final", "llm", "speech", "video", "video-encoder"]
-    command = ["factlight", "build", *names[:: -1 if worker_id == "gw1" else 1]]
-    subprocess.run([*command, "--models", folder, "--llm-model", SMALL_LLM], check=True)
+    built = Product(tmp_path_factory.mktemp("home"), folder).run("build", *names[:: -1 if worker_id == "gw1" else 1])
+    assert built.returncode == 0, built.stderr
     return folder
 
 
@@ -47,7 +46,7 @@ def llm(_llm_server):
 @pytest.fixture(scope="session")
 def server(models, tmp_path_factory, _llm_server):
     """One server for the tests that do not stop it, with the fake endpoint as its LLM."""
-    with Product(tmp_path_factory.mktemp("home"), models) as shared:
+    with Product(tmp_path_factory.mktemp("home"), models, forks=False) as shared:
         yield shared.serve(llm=_llm_server.url)
 
 

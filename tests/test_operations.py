@@ -1,12 +1,14 @@
 """Keys, limits, batches, deletion, logs and metrics, on SQLite."""
 
 import json
+import os
 import resource
 import sqlite3
 import subprocess
 import sys
 import time
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from support.product import EXAMPLES, eventually, example
@@ -98,7 +100,8 @@ def test_text_is_in_no_log_and_after_deletion_or_expiry_in_no_file(product, tmp_
 
 @pytest.mark.skipif(sys.platform != "linux", reason="limits another process's files")
 def test_a_full_disk_is_named_and_corrupts_nothing(product):
-    server = product.serve("--no-jobs", log=subprocess.DEVNULL)
+    with Path(os.devnull).open("w") as nowhere:
+        server = product.serve("--no-jobs", log=nowhere)
     kept = server.client.check(**example("council-budget"))
     size = (product.home / "factlight.sqlite-wal").stat().st_size
     before = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))

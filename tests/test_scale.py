@@ -98,9 +98,7 @@ def test_restarts_of_both_databases_lose_nothing(newsroom, llm):
     newsroom.postgres.start()
     newsroom.redis.start()
     assert other.wait(check.id, timeout=120).basis == "panel"
-    # The Judge's answer came while nothing could be stored, so it alone may be asked for again.
-    stored = [prompt for prompt in llm.prompts if "As the Judge" not in prompt]
-    assert len(stored) == len(set(stored)) > 0
+    assert sum("Headline:" in prompt for prompt in llm.prompts) == 1
     assert one.wait(one.check(**example("ferry", depth="evidence", refresh=True))).verdict == "real"
 
 

@@ -49,12 +49,12 @@ def test_the_wheel_serves_without_torch(installed, models, llm, tmp_path, monkey
     where = subprocess.run(["python", "-c", probe], capture_output=True, text=True).stdout
     assert where.startswith(str(installed)) and where.endswith(" None\n")
 
-    with Product(tmp_path / "home", models) as product:
+    with Product(tmp_path / "home", models, forks=False) as product:
         server = product.serve(llm=llm.url)
         check = server.finish(**example("bridge"))
         assert check.verdict == "fake" and check.panel and check.citations
         for path in ("/", f"/checks/{check.id}", "/static/report.js", "/static/locales/en.json", "/schema"):
             assert server.http.get(path).status_code == 200, path
         assert server.http.get("/v1/examples").json()
-        refused = subprocess.run(["factlight", "train", "text", "rows.csv"], capture_output=True, text=True)
+        refused = product.run("train", "text", "rows.csv", "--out", "trained")
         assert refused.returncode == 1 and "export" in refused.stderr and "Traceback" not in refused.stderr

@@ -6,11 +6,12 @@ import signal
 import subprocess
 import time
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import httpx
 
 from factlight import Client
-from support import forked
+from support.forked import Forked, start_forkserver
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
@@ -51,7 +52,11 @@ class Server:
 
 
 class Product:
-    def __init__(self, home, models):
+    def __init__(self, home, models, *, forks=True):
+        """Without `forks`, each command is the installed program, started afresh."""
+        self._forks = forks
+        if forks:
+            start_forkserver()
         self.home = home
         self._settings = {
             "home": home,
@@ -69,10 +74,11 @@ class Product:
         return inherited | {f"FACTLIGHT_{name.upper()}": str(value) for name, value in chosen.items()}
 
     def run(self, *arguments, **settings):
-        command = ["factlight", *map(str, arguments)]
-        if command[1] in forked.COMMANDS:
-            return forked.run_forked(command[1:], self.environment(**settings))
-        return subprocess.run(command, env=self.environment(**settings), capture_output=True, text=True, timeout=900)
+        with NamedTemporaryFile("a+", encoding="utf-8") as log:
+            process = self._start(*map(str, arguments), log=log, **settings)
+            with process.stdout:
+                printed = process.stdout.read()
+            return subprocess.CompletedProcess(arguments, process.wait(), printed, Path(log.name).read_text("utf-8"))
 
     def json_lines(self, *arguments, **settings):
         done = self.run(*arguments, "--json", **settings)
@@ -90,6 +96,8 @@ class Product:
 
     def _start(self, *arguments, log=None, **settings):
         environment = self.environment(**settings)
+        if self._forks:
+            return Forked(list(arguments), environment, log)
         return subprocess.Popen(
             ["factlight", *arguments], env=environment, stdout=subprocess.PIPE, stderr=log, text=True
         )
@@ -100,6 +108,7 @@ class Product:
     def __exit__(self, *_):
         for worker in self._workers:
             worker.kill()
-            worker.communicate()
+            worker.stdout.close()
+            worker.wait()
         for server in self._servers:
             server.stop()

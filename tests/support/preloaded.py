@@ -1,0 +1,12 @@
+"""What every fork starts with."""
+
+import logging
+from importlib import import_module
+
+from factlight_server.language import is_english
+
+for name in ("export.commands", "export.evaluation.command", "server.cli.serve", "server.cli.check"):
+    import_module(f"factlight_{name}")
+is_english("This loads the language model.")
+# optimum leaves a handler there.
+logging.root.handlers.clear()
