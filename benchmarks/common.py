@@ -21,7 +21,7 @@ T = TypeVar("T")
 def fresh_product() -> Iterator[Product]:
     """With an empty data folder. Its models are built first, so no build is timed."""
     subprocess.run(["factlight", "build", "screen", "encoder", "stance"], check=True, stderr=subprocess.DEVNULL)
-    with TemporaryDirectory() as home, Product(Path(home), read_settings().models_folder) as product:
+    with TemporaryDirectory() as home, Product(Path(home), read_settings().models_folder, forks=False) as product:
         yield product
 
 

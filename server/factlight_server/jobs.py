@@ -35,7 +35,10 @@ _WORKFLOW_VERSION = "1"
 MOST_WORKERS_LOST = 8
 _BEAT_SECONDS = 2
 _WATCH_SECONDS = 0.5
-_POLL_SECONDS = 0.1
+# A worker learns of jobs only by polling. A server wakes its own queues, and so can be idle when its reader is.
+_WORKER_POLL_SECONDS = 0.1
+_SERVER_POLL_SECONDS = 1
+_WORKFLOW_END_SECONDS = 0.1
 _ENQUEUE_SECONDS = 3
 _GRACE_SECONDS = 5
 _FORGOTTEN_AT_ONCE = 1000
@@ -55,7 +58,7 @@ class Jobs:
         self._running: set[asyncio.Task[None]] = set()
         self._is_stopping = False
 
-    async def start(self, *, works: bool) -> None:
+    async def start(self, *, serves: bool, works: bool) -> None:
         DBOS(
             config={
                 "name": "factlight",
@@ -71,8 +74,9 @@ class Jobs:
         @DBOS.workflow(name="run_stage")
         async def run_stage(check_id: str, stage: str) -> None:
             await DBOS.run_step_async({"name": "stage"}, self._run, check_id, stage)
+            asyncio.get_running_loop().call_later(_WORKFLOW_END_SECONDS, self._wake, stage)
 
-        self._workflow = run_stage
+        self._workflow, self._works = run_stage, works
         if not works:
             DBOS.listen_queues([])
         await asyncio.to_thread(self._workers.beat, self._id)
@@ -81,7 +85,7 @@ class Jobs:
             await DBOS.register_queue_async(
                 stage,
                 worker_concurrency=at_once,
-                polling_interval_sec=_POLL_SECONDS,
+                polling_interval_sec=_SERVER_POLL_SECONDS if serves and works else _WORKER_POLL_SECONDS,
                 on_conflict="always_update" if works else "never_update",
             )
         self._upkeep = asyncio.create_task(self._keep_up())
@@ -105,6 +109,7 @@ class Jobs:
             with SetWorkflowID(_workflow_id(check_id, stage)), SetEnqueueOptions(priority=2 if background else 1):
                 async with asyncio.timeout(_ENQUEUE_SECONDS):
                     await DBOS.enqueue_workflow_async(stage, self._workflow, check_id, stage)
+            self._wake(stage)
         except (TimeoutError, *_OUTAGE):
             log.warning("The %s stage of check %s could not be queued yet", stage, check_id)
 
@@ -118,6 +123,10 @@ class Jobs:
             status="SUCCESS", limit=_FORGOTTEN_AT_ONCE, load_input=False, load_output=False
         ):
             await DBOS.delete_workflows_async([workflow.workflow_id for workflow in done])
+
+    def _wake(self, stage: str) -> None:
+        if self._works and not self._is_stopping:
+            DBOS.wake_queue(stage)
 
     async def _run(self, check_id: str, stage: str) -> None:
         subject = await _patiently(lambda: self._checks.subject(check_id))

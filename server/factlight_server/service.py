@@ -78,7 +78,7 @@ class Service:
             shipped = (__version__, ENCODER, shipped_rule(), RATINGS_VERSION)
             versions = (own, shipped, self._checker.calibration, self.settings.that_shape_answers)
             self._versions = hashlib.sha256(msgspec.json.encode(versions, enc_hook=str)).digest()
-            await self._jobs.start(works=self._works)
+            await self._jobs.start(serves=self._screens, works=self._works)
             chores = [
                 asyncio.create_task(chore) for chore in (self._build_later_models(), self.retention.keep_sweeping())
             ]
