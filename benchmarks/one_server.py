@@ -58,9 +58,10 @@ def beside_jobs(server: Server, articles: list[Body], clips: Path) -> None:
         return milliseconds(post, [body])[0]
 
     idle = list(map(as_readers_come, fresh))
-    panels = [server.client.check(**example("bridge", depth="panel", refresh=True)) for _ in range(4)]
+    panels = [server.client.check(**example("bridge", depth="panel", refresh=True)) for _ in range(12)]
+    eventually(lambda: server.client.get(panels[0]).panel, 300)
     videos = [server.client.check(title=clip.title, video=clip.files[0]) for clip in read_clips(clips)[:30]]
-    eventually(lambda: server.client.get(panels[0]).panel and server.client.get(videos[0]).footage, 300)
+    eventually(lambda: server.client.get(videos[0]).footage, 300)
     busy = list(map(as_readers_come, fresh))
     assert server.client.get(panels[-1]).stage == "panel" and server.client.get(videos[-1]).stage == "video"
     for name, times in (("idle", idle), ("beside a panel and a video job", busy)):
@@ -76,9 +77,9 @@ def main(file: Path, clips: Path) -> None:
         server = product.serve(threads=0, llm="local", llm_model=LLM.base)
         server.client.check(**example("council-budget"))
         print(f"From a warm start to the first screen: {time.perf_counter() - started:.1f} s")
-        alone(server, articles[:300])
+        alone(server, articles[:200])
         refusals(server)
-        beside_jobs(server, articles[:300], clips)
+        beside_jobs(server, articles[:200], clips)
 
 
 if __name__ == "__main__":

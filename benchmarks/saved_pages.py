@@ -60,7 +60,10 @@ def overlap(found: str, gold: str) -> tuple[float, float]:
 
 
 def in_extension(browser: Any, url: str, screenshot: Path | None) -> dict[str, Any]:
-    page = browser.open(url)
+    page = browser.context.new_page()
+    # A page that tries to leave never fires `load`.
+    page.goto(url, wait_until="commit")
+    page.wait_for_function("document.readyState === 'complete'")
     page.evaluate(WATCH)
     browser.in_worker(page, RECORD_REQUESTS)
     page.wait_for_timeout(300)

@@ -29,7 +29,7 @@ from factlight_server.runtime.session import TextModel
 from factlight_server.screen.text import screen_input
 from factlight_server.settings import read_settings
 
-TOKENS, LEAD, WARM_UP, BLOCK, BLOCKS, CLIENTS = 256, 64, 10, 25, 6, (1, 8, 64)
+TOKENS, LEAD, WARM_UP, BLOCK, BLOCKS, CLIENTS = 256, 64, 10, 20, 6, (1, 8, 64)
 Work = Callable[[str], object]
 
 

@@ -6,8 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-import trafilatura
-
 from factlight_server.pages.claim_review import Review, claim_reviews, review_in
 
 _MAX_LINKED_SHARE = 0.5
@@ -25,6 +23,9 @@ class Page:
 
 
 def extract_page(html: str | bytes) -> Page:
+    # Imported late: it takes 20 MB, and the extension sends text.
+    import trafilatura
+
     tree = trafilatura.load_html(html) if html.strip() else None
     if tree is None:
         return Page()

@@ -1,21 +1,25 @@
-"""Frames and sound from a video file, in constant memory."""
+"""Frames and sound from a video file, in constant memory. FFmpeg takes 20 MB, so the first video loads it."""
+
+from __future__ import annotations
 
 import time
 from bisect import bisect_left, bisect_right
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import av
 import numpy as np
-from av.container import InputContainer
 from PIL import Image
 
 from factlight_server.errors import InvalidInput
 from factlight_server.images.pictures import load_picture
 from factlight_server.runtime.session import Floats
 from factlight_server.video.design import Sampling
+
+if TYPE_CHECKING:
+    from av import VideoFrame, VideoStream
+    from av.container import InputContainer
 
 SAMPLE_RATE = 16_000
 MAX_VIDEO_BYTES = 500_000_000
@@ -71,6 +75,8 @@ def has_sound(file: Path) -> bool:
 
 def read_sound(file: Path, seconds: int) -> Generator[Floats, None, None]:
     """Mono, in pieces of so many seconds."""
+    import av
+
     with _opened(file) as container:
         resampler = av.AudioResampler("flt", "mono", SAMPLE_RATE, frame_size=seconds * SAMPLE_RATE)
         for frame in container.decode(audio=0):
@@ -93,6 +99,8 @@ def _is_still(file: Path) -> bool:
 
 @contextmanager
 def _opened(file: Path) -> Iterator[InputContainer]:
+    import av
+
     try:
         with file.open("rb") as source, av.open(source, "r", options=_CONFINED, metadata_errors="ignore") as container:
             yield container
@@ -100,7 +108,9 @@ def _opened(file: Path) -> Iterator[InputContainer]:
         raise InvalidInput("The file is damaged, or is not an MP4, WebM, MOV, GIF or still picture.") from error
 
 
-def _picture_stream(container: InputContainer) -> av.VideoStream:
+def _picture_stream(container: InputContainer) -> VideoStream:
+    import av
+
     # A song's cover is stored as a video stream.
     cover = av.stream.Disposition.attached_pic
     stream = next((one for one in container.streams.video if not one.disposition & cover), None)
@@ -115,7 +125,7 @@ def _picture_stream(container: InputContainer) -> av.VideoStream:
     return stream
 
 
-def _timeline(container: InputContainer, stream: av.VideoStream, most: int) -> tuple[list[int], list[int]]:
+def _timeline(container: InputContainer, stream: VideoStream, most: int) -> tuple[list[int], list[int]]:
     """The times of all frames and of the key frames. A header's duration is often missing or wrong."""
     times, keys = [], []
     for packet in container.demux(stream):
@@ -129,7 +139,9 @@ def _timeline(container: InputContainer, stream: av.VideoStream, most: int) -> t
     return sorted(times), sorted(keys)
 
 
-def _decoded(container: InputContainer, stream: av.VideoStream, wanted: list[int], keys: list[int]) -> Iterator[Frame]:
+def _decoded(container: InputContainer, stream: VideoStream, wanted: list[int], keys: list[int]) -> Iterator[Frame]:
+    import av
+
     deadline = time.monotonic() + _MAX_SECONDS_OF_WORK
     frames, reached = container.decode(stream), keys[0] if keys else 0
     for target in wanted:
@@ -150,7 +162,7 @@ def _decoded(container: InputContainer, stream: av.VideoStream, wanted: list[int
             return
 
 
-def _upright(frame: av.VideoFrame) -> Image.Image:
+def _upright(frame: VideoFrame) -> Image.Image:
     picture: Image.Image = frame.to_image()
     picture.thumbnail((_MAX_SIDE, _MAX_SIDE))
     return picture.rotate(frame.rotation, expand=True)
