@@ -60,10 +60,7 @@ def overlap(found: str, gold: str) -> tuple[float, float]:
 
 
 def in_extension(browser: Any, url: str, screenshot: Path | None) -> dict[str, Any]:
-    page = browser.context.new_page()
-    # A page that tries to leave never fires `load`.
-    page.goto(url, wait_until="commit")
-    page.wait_for_function("document.readyState === 'complete'")
+    page = browser.open(url)
     page.evaluate(WATCH)
     browser.in_worker(page, RECORD_REQUESTS)
     page.wait_for_timeout(300)
@@ -90,8 +87,8 @@ def main(folder: Path, screenshots: Path | None = None) -> None:
         chromium(profile) as browser,
     ):
         browser.configure(server=url)
-        # Some pages send the browser on to their real address. A reply with no content leaves it where it is.
-        browser.context.route(re.compile(r"^http(?!://127\.0\.0\.1:)"), lambda route: route.fulfill(status=204))
+        # Some pages send the browser on to their real address.
+        browser.context.add_init_script("navigation.addEventListener('navigate', (event) => event.preventDefault())")
         seen = [
             in_extension(browser, site.url + path, screenshots and screenshots / f"{path[1:]}.png") for path in pages
         ]
