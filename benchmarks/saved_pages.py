@@ -31,12 +31,7 @@ globalThis.fetch = (url, options) => (url.endsWith("/checks") && (sent = JSON.pa
 WATCH = """() => {
   window.faults = [];
   addEventListener("error", (event) => faults.push(event.message));
-  window.layout = () => JSON.stringify([
-    document.documentElement.scrollWidth,
-    document.body.textContent,
-    ...[...document.querySelectorAll("h1, p, img")].map((e) => [e.offsetLeft, e.offsetWidth]),
-  ]);
-  window.layoutBefore = layout();
+  window.textBefore = document.body.textContent;
   window.answered = new Promise((resolve, reject) => {
     setTimeout(() => reject(new Error(`No badge on ${location}`)), 20000);
     const timer = setInterval(() => {
@@ -44,6 +39,16 @@ WATCH = """() => {
       if (text && !text.endsWith("Checking…")) resolve(Date.now()), clearInterval(timer);
     }, 4);
   });
+}"""
+# Pages move by themselves as they load, so the layout is compared with and without the badge at one moment.
+IS_INTACT = """() => {
+  const layout = () => JSON.stringify([
+    document.documentElement.scrollWidth,
+    ...[...document.querySelectorAll("h1, p, img")].map((e) => [e.offsetLeft, e.offsetWidth]),
+  ]);
+  const withBadge = layout();
+  document.querySelector("factlight-badge").remove();
+  return layout() === withBadge && document.body.textContent === textBefore && !faults.length;
 }"""
 
 
@@ -66,11 +71,11 @@ def in_extension(browser: Any, url: str, screenshot: Path | None) -> dict[str, A
     page.wait_for_timeout(300)
     clicked = browser.click_icon(page)
     milliseconds = page.evaluate("answered") - clicked
-    intact = page.evaluate("layout() === layoutBefore && !faults.length") and badge(page).is_visible()
     beside = page.locator("factlight-badge:not([floating])").count()
     if screenshot:
         badge(page).scroll_into_view_if_needed()
         page.screenshot(path=screenshot)
+    intact = badge(page).is_visible() and page.evaluate(IS_INTACT)
     sent = browser.in_worker(page, "return sent") or {}
     page.close()
     return {"sent": sent, "milliseconds": milliseconds, "intact": intact, "beside": beside}
@@ -102,7 +107,9 @@ def main(folder: Path, screenshots: Path | None = None) -> None:
             precision, recall = np.mean(scores, axis=0)
             print(f"Extraction in the {where}: F1 {2 * precision * recall / (precision + recall):.3f}")
             verdicts = {
-                row.text("url"): client.check(title=title, text=text, depth="screen").verdict
+                row.text("url"): client.check(
+                    title=title, text=text, url=row.text("url"), depth="screen"
+                ).screen.verdict
                 for (title, text), row in zip(found, rows, strict=True)
                 if text
             }

@@ -9,6 +9,8 @@ _DEBUNKING_TITLE = re.compile(
     r"|\b(?:claim|post|rumou?r|story|report|message|video|photo)s?\b.*\b(?:hoax|is fake|are fake)\b",
     re.IGNORECASE,
 )
+# A fact check's headline is often a plain question, but its site or section says what it is.
+_FACT_CHECK_ADDRESS = re.compile(r"^[^?#]*[/.](?:fact[-_]?check(?:s|ing|er)?|debunk(?:s|ed)?)[/.]", re.IGNORECASE)
 _REFUTATION = re.compile(
     r"\b(?:falsely|wrongly|incorrectly|erroneous(?:ly)?|debunk\w*|hoax|fabricated|baseless|unfounded|untrue"
     r"|doctored|bogus|myth|misleading|satirical|no (?:credible |scientific )?(?:evidence|record|proof|truth)"
@@ -26,6 +28,10 @@ _HEARSAY = re.compile(
 
 def is_debunking_title(title: str) -> bool:
     return _DEBUNKING_TITLE.search(title) is not None
+
+
+def is_fact_check_address(url: str) -> bool:
+    return _FACT_CHECK_ADDRESS.match(url) is not None
 
 
 def refutes(text: str) -> bool:
