@@ -6,12 +6,13 @@ import sys
 import warnings
 
 from factlight_export.options import command_line
-from factlight_server.cli import report
+from factlight_server.cli import print_in_utf8, report
 from factlight_server.errors import UserError
 from factlight_server.extras import require_extra
 
 
 def main(arguments: list[str]) -> int:
+    print_in_utf8()
     options = command_line().parse_args(arguments)
     # So that unfinished folders are cleared away when the server that started a build stops.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -25,9 +25,7 @@ _FORMATS = ("text", "json", "csv", "claimreview")
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else list(arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # On Windows, output sent to a file would be in the legacy code page, which lacks most characters.
-        sys.stdout.reconfigure(encoding="utf-8")
+    print_in_utf8()
     try:
         if arguments and arguments[0] in _EXPORT_COMMANDS:
             return subprocess.call([sys.executable, "-m", "factlight_export", *arguments])
@@ -37,6 +35,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return int(import_module(f"{__name__}.{options.command}").run(options))
     except (UserError, FactlightError, KeyboardInterrupt, BrokenPipeError) as error:
         return report(error)
+
+
+def print_in_utf8() -> None:
+    """On Windows, output sent to a file would be in the legacy code page, which lacks most characters."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
 
 
 def report(error: BaseException) -> int:
