@@ -111,10 +111,10 @@ def test_a_dead_workers_job_is_taken_over_at_its_stage(newsroom, llm):
     assert sum("Headline:" in prompt for prompt in llm.prompts) == 1
 
 
-def test_a_check_that_loses_its_eighth_worker_fails(newsroom, llm):
+def test_a_check_that_keeps_losing_its_worker_fails(newsroom, llm):
     check = held_at_the_judge(newsroom.clients[0], llm)
     with psycopg.connect(newsroom.shared["database_url"]) as database:
-        database.execute("UPDATE checks SET workers_lost = 7 WHERE id = %s", [check.id])
+        database.execute("UPDATE checks SET workers_lost = 24 WHERE id = %s", [check.id])
     newsroom.worker.kill()
     eventually(lambda: newsroom.clients[1].get(check.id).status == "failed")
-    assert "stopped 8 times" in newsroom.clients[1].get(check.id).warnings[-1].message
+    assert "stopped 25 times" in newsroom.clients[1].get(check.id).warnings[-1].message

@@ -88,3 +88,11 @@ def test_a_library_of_the_first_format_is_still_searched(tmp_path):
         connection.exec_driver_sql("INSERT INTO library_documents VALUES (1, 1, '', NULL, NULL, 'The bridge shut.')")
         connection.exec_driver_sql("INSERT INTO library_passages VALUES (1, 1, 'The bridge shut.')")
     assert found(Library(open_database(tmp_path)), "bridge") == ["The bridge shut."]
+
+
+def test_a_lost_worker_is_counted_once_however_many_notice(tmp_path):
+    engine = open_database(tmp_path)
+    row = {"id": "a", "fingerprint": "", "subject": b"", "result": b"", "created_at": 0, "reusable_until": 0}
+    with engine.begin() as connection:
+        connection.execute(metadata.tables["checks"].insert(), row)
+    assert [Checks(engine).count_lost_worker("a", worker) for worker in ("one", "one", "two")] == [1, 0, 2]

@@ -32,7 +32,8 @@ T = TypeVar("T")
 
 # DBOS runs only workflows of its own version. The workflow is one step, so every release can share one.
 _WORKFLOW_VERSION = "1"
-MOST_WORKERS_LOST = 8
+# High, since the jobs that run beside a deadly one lose their worker too.
+_MOST_WORKERS_LOST = 25
 _BEAT_SECONDS = 2
 _WATCH_SECONDS = 0.5
 # A worker learns of jobs only by polling. A server wakes its own queues, and so can be idle when its reader is.
@@ -196,7 +197,7 @@ class Jobs:
             workflow = workflows.get(workflow_id)
             if workflow and workflow.status == "PENDING":
                 if workflow.executor_id not in alive:
-                    await asyncio.to_thread(self._fail_if_deadly, check_id, stage)
+                    await asyncio.to_thread(self._fail_if_deadly, check_id, stage, workflow.executor_id or "")
                     await DBOS.resume_workflow_async(workflow_id, queue_name=stage)
             elif workflow is None or workflow.status != "ENQUEUED":
                 # Never enqueued, or ended by a shutdown. If the stage was done after all, the new one does nothing.
@@ -204,10 +205,11 @@ class Jobs:
                     await DBOS.delete_workflow_async(workflow_id)
                 await self.enqueue(check_id, stage, background=False)
 
-    def _fail_if_deadly(self, check_id: str, stage: str) -> None:
+    def _fail_if_deadly(self, check_id: str, stage: str, worker: str) -> None:
         """A check that crashes whoever takes it would otherwise keep the whole queue down."""
-        if self._checks.count_lost_worker(check_id) >= MOST_WORKERS_LOST and (check := self._checks.get(check_id)):
-            message = f"The server stopped {MOST_WORKERS_LOST} times during this check. It may need more memory."
+        lost = self._checks.count_lost_worker(check_id, worker)
+        if lost >= _MOST_WORKERS_LOST and (check := self._checks.get(check_id)):
+            message = f"The server stopped {_MOST_WORKERS_LOST} times during this check. It may need more memory."
             self._checks.save(outcome.failed(check, Notice("stage_failed", message)), stage)
 
 

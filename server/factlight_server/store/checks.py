@@ -75,8 +75,10 @@ class Checks:
         with self._engine.begin() as connection:
             return connection.execute(statement).rowcount > 0
 
-    def count_lost_worker(self, check_id: str) -> int:
-        statement = update(checks).where(checks.c.id == check_id).values(workers_lost=checks.c.workers_lost + 1)
+    def count_lost_worker(self, check_id: str, worker: str) -> int:
+        """The new count, or 0 if another process has counted this worker."""
+        uncounted = update(checks).where(checks.c.id == check_id, checks.c.last_lost != worker)
+        statement = uncounted.values(workers_lost=checks.c.workers_lost + 1, last_lost=worker)
         with self._engine.begin() as connection:
             return connection.scalar(statement.returning(checks.c.workers_lost)) or 0
 

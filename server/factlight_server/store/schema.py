@@ -45,6 +45,7 @@ checks = Table(
     Column("reusable_until", Float, nullable=False),
     Column("owner", String(16), nullable=False, server_default=""),
     Column("workers_lost", Integer, nullable=False, server_default="0"),
+    Column("last_lost", String(16), nullable=False, server_default=""),
     Index("ix_checks_owner", "owner", "created_at"),
 )
 
