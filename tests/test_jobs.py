@@ -1,16 +1,9 @@
 import signal
 
 import pytest
-from support.product import EXAMPLES, eventually, example
+from support.product import EXAMPLES, example, held_at_the_judge
 
 from factlight import NotFound
-
-
-def held_at_the_judge(server, llm):
-    llm.may_judge.clear()
-    check = server.client.check(**example("bridge", refresh=True))
-    eventually(lambda: any("As the Judge" in prompt for prompt in llm.prompts))
-    return check
 
 
 def asked(llm, words):
@@ -20,7 +13,7 @@ def asked(llm, words):
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
 def test_a_job_outlives_its_server_and_repeats_no_finished_stage(product, llm, how):
     first = product.serve(llm=llm.url)
-    check = held_at_the_judge(first, llm)
+    check = held_at_the_judge(first.client, llm)
     assert first.stop(how) == (0 if how == signal.SIGTERM else -how)
     llm.may_judge.set()
     finished = product.serve(llm=llm.url).client.wait(check.id, timeout=120)
@@ -29,7 +22,7 @@ def test_a_job_outlives_its_server_and_repeats_no_finished_stage(product, llm, h
 
 
 def test_check_beside_a_running_server_leaves_its_job_alone(server, llm):
-    check = held_at_the_judge(server, llm)
+    check = held_at_the_judge(server.client, llm)
     (own,) = server.product.json_lines("check", EXAMPLES / "ferry.json")
     llm.may_judge.set()
     assert own["verdict"] == "real"
@@ -38,14 +31,14 @@ def test_check_beside_a_running_server_leaves_its_job_alone(server, llm):
 
 
 def test_screens_and_evidence_do_not_wait_for_a_panel(server, llm):
-    check = held_at_the_judge(server, llm)
+    check = held_at_the_judge(server.client, llm)
     assert server.finish(**example("ferry", depth="evidence", refresh=True)).verdict == "real"
     assert server.client.get(check).status == "running"
     server.client.delete(check)
 
 
 def test_deleting_a_running_check_ends_its_stream(server, llm):
-    check = held_at_the_judge(server, llm)
+    check = held_at_the_judge(server.client, llm)
     stream = server.client.stream(check)
     next(stream)
     server.client.delete(check)

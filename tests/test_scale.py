@@ -8,7 +8,7 @@ import psycopg
 import pytest
 import redis
 from support.databases import Postgres, Redis
-from support.product import Product, eventually, example
+from support.product import Product, eventually, example, held_at_the_judge
 
 from factlight import Client, NotFound, RateLimited
 
@@ -28,13 +28,6 @@ def newsroom(models, tmp_path_factory, _llm_server):
         product.worker = worker.result()
         product.clients = [Client(server.url, api_key=KEY, retries=6) for server in product.servers]
         yield product
-
-
-def held_at_the_judge(client, llm):
-    llm.may_judge.clear()
-    check = client.check(**example("bridge", refresh=True))
-    eventually(lambda: any("As the Judge" in prompt for prompt in llm.prompts))
-    return check
 
 
 def test_a_hundred_identical_requests_to_two_servers_start_one_job(newsroom, llm):

@@ -1,3 +1,5 @@
+from contextlib import contextmanager
+
 import numpy as np
 import pytest
 from alembic import command
@@ -29,6 +31,16 @@ def add(library, *texts):
 
 def found(library, claim):
     return [document.text for document in library.search(claim, NO_MEANING)]
+
+
+@contextmanager
+def database_of_format(number, home):
+    config = Config()
+    config.set_main_option("script_location", "factlight_server.store:migrations")
+    with create_engine(f"sqlite:///{home}/factlight.sqlite").begin() as connection:
+        config.attributes["connection"] = connection
+        command.upgrade(config, number)
+        yield connection
 
 
 @pytest.fixture(scope="module")
@@ -67,11 +79,7 @@ def test_a_claim_is_never_read_as_query_syntax(filled, noise):
 
 
 def test_checks_and_spending_from_before_there_were_keys_are_kept(tmp_path):
-    config = Config()
-    config.set_main_option("script_location", "factlight_server.store:migrations")
-    with create_engine(f"sqlite:///{tmp_path}/factlight.sqlite").begin() as connection:
-        config.attributes["connection"] = connection
-        command.upgrade(config, "0004")
+    with database_of_format("0004", tmp_path) as connection:
         connection.exec_driver_sql("INSERT INTO checks VALUES ('a', 'f', 'panel', x'7b7d', x'7b7d', 0, 0)")
         connection.exec_driver_sql("INSERT INTO llm_days VALUES (date('now'), 3, 40)")
     checks = Checks(store := open_database(tmp_path))
@@ -79,11 +87,7 @@ def test_checks_and_spending_from_before_there_were_keys_are_kept(tmp_path):
 
 
 def test_a_library_of_the_first_format_is_still_searched(tmp_path):
-    config = Config()
-    config.set_main_option("script_location", "factlight_server.store:migrations")
-    with create_engine(f"sqlite:///{tmp_path}/factlight.sqlite").begin() as connection:
-        config.attributes["connection"] = connection
-        command.upgrade(config, "0001")
+    with database_of_format("0001", tmp_path) as connection:
         connection.exec_driver_sql("INSERT INTO library_files VALUES (1, 'notes', '')")
         connection.exec_driver_sql("INSERT INTO library_documents VALUES (1, 1, '', NULL, NULL, 'The bridge shut.')")
         connection.exec_driver_sql("INSERT INTO library_passages VALUES (1, 1, 'The bridge shut.')")

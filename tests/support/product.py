@@ -32,6 +32,13 @@ def eventually(condition, seconds=60):
     return result
 
 
+def held_at_the_judge(client, llm):
+    llm.may_judge.clear()
+    check = client.check(**example("bridge", refresh=True))
+    eventually(lambda: any("As the Judge" in prompt for prompt in llm.prompts))
+    return check
+
+
 class Server:
     def __init__(self, product, process):
         self.product = product
