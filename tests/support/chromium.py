@@ -39,6 +39,8 @@ class Browser:
         )
         self.base = self._worker.url.rpartition("/")[0]
         self.options = eventually(self._options_page)
+        # It tries the server as it opens, which must be over before a test names its own.
+        self.options.wait_for_load_state("networkidle")
 
     def _options_page(self):
         self.context.pages[0].wait_for_timeout(50)
