@@ -7,6 +7,7 @@ from factlight_server.dates import read_date
 from factlight_server.errors import InvalidInput
 from factlight_server.files.requests import requests_from
 from factlight_server.files.rows import read_rows
+from factlight_server.files.text import read_titled_text
 from factlight_server.settings import read_settings
 
 ROWS = [{"title": "Café shut, owner says", "label": "real"}, {"title": "It’s open", "label": "fake"}]
@@ -77,3 +78,11 @@ def test_settings_name_the_variable_at_fault():
     assert read_settings({"FACTLIGHT_OFFLINE": "Yes", "FACTLIGHT_THREADS": " 2 "}).threads == 2
     with pytest.raises(InvalidInput, match="FACTLIGHT_PANEL_ROUNDS=9"):
         read_settings({"FACTLIGHT_PANEL_ROUNDS": "9"})
+
+
+@pytest.mark.parametrize("space", [" ", "\xa0"])
+@pytest.mark.parametrize("line_end", ["\n", " \r\n"])
+def test_a_text_file_gives_its_title_and_its_body(tmp_path, space, line_end):
+    written = "# Café opens\nIt seats forty people.\n".replace(" ", space).replace("\n", line_end)
+    (file := tmp_path / "story.txt").write_bytes(written.encode())
+    assert read_titled_text(file) == ("Café opens", "It seats forty people.")

@@ -44,7 +44,7 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 def read_titled_text(path: Path) -> tuple[str, str]:
     """A text file's title and body. The first line is the title if it is short and ends no sentence."""
-    text = "\n".join(line.rstrip() for line in read_text(path).splitlines()).strip()
+    text = "\n".join(line.rstrip() for line in read_text(path).replace("\xa0", " ").splitlines()).strip()
     if not text:
         raise InvalidInput(f"{path}: is empty")
     first, _, rest = text.partition("\n")
