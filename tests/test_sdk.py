@@ -121,7 +121,11 @@ async def test_the_async_client_against_a_real_server(server, llm):
 
 @pytest.mark.parametrize(
     ("module", "unwanted"),
-    [("factlight", {"factlight_server", "numpy"}), ("factlight_server.cli.serve", {"factlight_export", "torch"})],
+    [
+        ("factlight", {"factlight_server", "numpy", "httpx"}),
+        ("factlight._client", {"asyncio", "numpy"}),
+        ("factlight_server.cli.serve", {"factlight_export", "torch"}),
+    ],
 )
 def test_imports_run_one_way(module, unwanted):
     code = f"import sys, {module}; print(*sys.modules)"

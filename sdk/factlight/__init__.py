@@ -1,7 +1,8 @@
 """The Factlight SDK: wire types and clients."""
 
-from factlight._async_client import AsyncClient
-from factlight._client import Client
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from factlight._errors import (
     ApiError,
     CheckFailed,
@@ -49,6 +50,21 @@ from factlight._result import (
     WeighedWord,
 )
 from factlight._version import __version__
+
+if TYPE_CHECKING:
+    from factlight._async_client import AsyncClient
+    from factlight._client import Client
+else:
+
+    def __getattr__(name: str) -> type:
+        """httpx and asyncio take most of an import's time, so each client is loaded when it is first named."""
+        if module := {"Client": "_client", "AsyncClient": "_async_client"}.get(name):
+            return getattr(import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
 
 __all__ = [
     "ApiError",

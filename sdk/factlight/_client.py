@@ -117,7 +117,7 @@ class Client:
             if len(part) == 1:
                 return [protocol.refused(error)]
             # One malformed request must not take the others with it.
-            return [(self._start_all([fields]))[0] for fields in part]
+            return [self._start_all([fields])[0] for fields in part]
 
     def _send(self, method: str, path: str, body: bytes | protocol.FileBody | None = None) -> bytes:
         retries = protocol.Retries(self._retries, self._http.base_url)
