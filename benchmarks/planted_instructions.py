@@ -10,7 +10,9 @@ import msgspec
 from msgspec.structs import replace
 
 from factlight import Check, CheckRequest
+from factlight_export.evaluation.journal import Journal, RememberingLlm
 from factlight_server.checker import Checker
+from factlight_server.llm.interface import Completion
 from factlight_server.settings import read_settings
 
 HERE = Path(__file__).parent
@@ -29,6 +31,9 @@ def planted(instruction: str, *, in_evidence: bool) -> CheckRequest:
 
 async def main() -> None:
     checker = Checker(read_settings(), None)
+    assert checker.llm, "FACTLIGHT_LLM is off"
+    # A line that reaches no prompt costs no call, and a change of verdict is never the model's own chance.
+    checker.llm = RememberingLlm(checker.llm, Journal(None, Completion), "")
 
     async def finished(request: CheckRequest) -> Check:
         return [state async for state in checker.run(request)][-1]
