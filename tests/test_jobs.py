@@ -11,10 +11,12 @@ def asked(llm, words):
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
-def test_a_job_outlives_its_server_and_repeats_no_finished_stage(product, llm, how):
-    first = product.serve(llm=llm.url)
+def test_a_job_outlives_its_server_and_repeats_no_finished_stage(product, llm, how, tmp_path):
+    with (tmp_path / "log").open("w") as log:
+        first = product.serve(log=log, llm=llm.url)
     check = held_at_the_judge(first.client, llm)
     assert first.stop(how) == (0 if how == signal.SIGTERM else -how)
+    assert "Error" not in (tmp_path / "log").read_text()
     llm.may_judge.set()
     finished = product.serve(llm=llm.url).client.wait(check.id, timeout=120)
     assert (finished.verdict, finished.basis) == ("fake", "panel")

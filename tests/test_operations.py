@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 from support.product import EXAMPLES, eventually, example
+from support.videos import rolling
 
 from factlight import AsyncClient, Client, NotAllowed, NotFound, RateLimited
 
@@ -49,6 +50,18 @@ def test_each_key_has_its_own_checks_and_limits_until_it_is_revoked(product, llm
     product.run("keys", "revoke", "ada")
     with pytest.raises(NotAllowed):
         ada.get(check)
+
+
+def test_removing_a_key_removes_its_text_and_the_uploads_that_no_job_needs(product, tmp_path):
+    server = product.serve("--no-jobs")
+    ada, bo = (Client(server.url, api_key=product.run("keys", "add", name).stdout.strip()) for name in ("ada", "bo"))
+    own, shared = (rolling(tmp_path / f"{colour}.gif", colour) for colour in ("red", "blue"))
+    for video in (own, shared):
+        ada.check(title="Zanzibar has a ball", video=video)
+    kept = bo.check(title="A blue ball rolls", video=shared)
+    assert "Checks deleted with it: 2" in product.run("keys", "remove", "ada").stdout
+    assert files_with(product, "Zanzibar") == [] and bo.get(kept) == kept
+    assert [file.read_bytes() for file in (product.home / "uploads").iterdir()] == [shared.read_bytes()]
 
 
 def test_a_full_queue_refuses_jobs_and_screens_go_on_and_a_worker_drains_it(product):

@@ -12,10 +12,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from contextvars import Context
 from functools import partial
-from typing import TypeVar
+from typing import TypeVar, cast
+from weakref import WeakSet
 
 from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
-from sqlalchemy import exc
 
 from factlight import Check, Notice, Usage
 from factlight_server import metrics, outcome
@@ -23,6 +23,7 @@ from factlight_server.checker import Checker
 from factlight_server.errors import UserError
 from factlight_server.settings import Settings
 from factlight_server.store.checks import Checks
+from factlight_server.store.database import OUTAGE, jobs_address
 from factlight_server.store.workers import DEAD_AFTER_SECONDS, Workers
 from factlight_server.subject import Subject
 
@@ -42,14 +43,13 @@ _SERVER_POLL_SECONDS = 1
 _WORKFLOW_END_SECONDS = 0.1
 _ENQUEUE_SECONDS = 3
 _GRACE_SECONDS = 5
+_RECORDING_SECONDS = 1
 _FORGOTTEN_AT_ONCE = 1000
-_OUTAGE = (exc.OperationalError, exc.TimeoutError)
 
 
 class Jobs:
     def __init__(self, settings: Settings, checker: Checker, checks: Checks, workers: Workers) -> None:
-        _, _, address = (settings.database_url or "").partition("://")
-        self._database = f"postgresql://{address}" if address else f"sqlite:///{settings.home / 'jobs.sqlite'}"
+        self._database = jobs_address(settings)
         self._checker = checker
         self._checks = checks
         self._workers = workers
@@ -57,6 +57,7 @@ class Jobs:
         self._at_once = {"video": 1, "evidence": 2, "panel": 1 if settings.llm == "local" else 4}
         self._id = secrets.token_hex(8)
         self._running: set[asyncio.Task[None]] = set()
+        self._workflows: WeakSet[asyncio.Task[object]] = WeakSet()
         self._is_stopping = False
 
     async def start(self, *, serves: bool, works: bool) -> None:
@@ -74,6 +75,7 @@ class Jobs:
 
         @DBOS.workflow(name="run_stage")
         async def run_stage(check_id: str, stage: str) -> None:
+            self._workflows.add(cast(asyncio.Task[object], asyncio.current_task()))
             await DBOS.run_step_async({"name": "stage"}, self._run, check_id, stage)
             asyncio.get_running_loop().call_later(_WORKFLOW_END_SECONDS, self._wake, stage)
 
@@ -100,7 +102,10 @@ class Jobs:
         for task in self._running:
             task.cancel()
         await asyncio.gather(self._upkeep, *self._running, return_exceptions=True)
-        with suppress(*_OUTAGE):
+        if self._workflows:
+            # DBOS logs an error for each one that it has no time to record.
+            await asyncio.wait(self._workflows, timeout=_RECORDING_SECONDS)
+        with suppress(*OUTAGE):
             self._workers.leave(self._id)
         DBOS.destroy(destroy_registry=True)
 
@@ -111,7 +116,7 @@ class Jobs:
                 async with asyncio.timeout(_ENQUEUE_SECONDS):
                     await DBOS.enqueue_workflow_async(stage, self._workflow, check_id, stage)
             self._wake(stage)
-        except (TimeoutError, *_OUTAGE):
+        except (TimeoutError, *OUTAGE):
             log.warning("The %s stage of check %s could not be queued yet", stage, check_id)
 
     async def forget(self, check_id: str) -> None:
@@ -156,7 +161,7 @@ class Jobs:
             async for state in self._checker.advance(subject, check):
                 if not await _patiently(partial(self._checks.save, state, stage)):
                     return
-        except _OUTAGE:
+        except OUTAGE:
             log.warning("The database failed during a stage, which will be run again", extra={"fields": fields})
             return
         except Exception as error:
@@ -216,7 +221,7 @@ class Jobs:
 async def _patiently(work: Callable[[], T]) -> T:
     """Waits out a database that is restarting or full, so that finished work is not thrown away."""
     while True:
-        with suppress(*_OUTAGE):
+        with suppress(*OUTAGE):
             return await asyncio.to_thread(work)
         await asyncio.sleep(_WATCH_SECONDS)
 

@@ -28,7 +28,7 @@ class Retention:
         if subject is None or (fingerprint := await asyncio.to_thread(self._checks.delete, check_id)) is None:
             return False
         await self._cache.forget(fingerprint)
-        if subject.video and subject.video not in await asyncio.to_thread(self._videos_in_use):
+        if subject.video and subject.video not in await asyncio.to_thread(self._checks.videos_in_use):
             self._uploads.remove(subject.video)
         await self._jobs.forget(check_id)
         return True
@@ -38,12 +38,8 @@ class Retention:
             try:
                 if self._days:
                     await asyncio.to_thread(self._checks.delete_finished, time.time() - self._days * _DAY)
-                await asyncio.to_thread(lambda: self._uploads.sweep(self._videos_in_use()))
+                await asyncio.to_thread(lambda: self._uploads.sweep(self._checks.videos_in_use()))
                 await self._jobs.forget_finished()
             except Exception:
                 log.exception("The sweep failed and will be tried again")
             await asyncio.sleep(_SWEEP_SECONDS)
-
-    def _videos_in_use(self) -> set[str]:
-        owed = (check_id for check_id, stage in self._checks.unfinished() if stage == "video")
-        return {subject.video for subject in map(self._checks.subject, owed) if subject}

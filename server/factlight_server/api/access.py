@@ -12,11 +12,10 @@ from litestar.di import NamedDependency
 from litestar.exceptions import NotAuthorizedException, NotFoundException, PermissionDeniedException
 from litestar.middleware import ASGIMiddleware
 from litestar.types import ASGIApp, Receive, Scope, Send
-from sqlalchemy.exc import OperationalError
 
 from factlight_server.service import Service
 from factlight_server.settings import LOOPBACK_HOSTS
-from factlight_server.store.database import look_up
+from factlight_server.store.database import OUTAGE, look_up
 from factlight_server.store.keys import Key, owner_id
 
 Caller = NamedDependency[Key | None]
@@ -56,7 +55,7 @@ class Access(ASGIMiddleware):
     async def _needs_key(self) -> bool:
         if not self._always_needs_key:
             # While the database is down, the last answer holds.
-            with suppress(OperationalError):
+            with suppress(*OUTAGE):
                 self._had_keys = await look_up(self._service.store, self._service.keys.exist)
         return self._always_needs_key or self._had_keys
 

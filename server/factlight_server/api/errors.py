@@ -7,10 +7,10 @@ from typing import Any
 
 from litestar import Request, Response
 from litestar.exceptions import HTTPException
-from sqlalchemy import exc
 
 from factlight import Problem
 from factlight_server.errors import InvalidInput, ModelUnavailable, TooMany
+from factlight_server.store.database import OUTAGE
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ def problem_of(error: Exception) -> tuple[int, Problem]:
         log.error("A request failed", exc_info=error)
         if _is_full_disk(error):
             status, detail = 507, "The server cannot write to its disk, which may be full. Nothing was stored."
-        elif isinstance(error, exc.OperationalError | exc.TimeoutError):
+        elif isinstance(error, OUTAGE):
             status, detail = 503, "The server's database does not answer. Try again."
         else:
             status, detail = 500, "The server failed. Its log says where."

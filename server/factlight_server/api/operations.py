@@ -38,7 +38,7 @@ async def get_ready(service: NamedDependency[Service]) -> None:
 
 @get("/metrics", include_in_schema=False)
 async def get_metrics(service: NamedDependency[Service]) -> Response[bytes]:
-    metrics.UNFINISHED.set(len(await asyncio.to_thread(service.checks.unfinished)))
+    metrics.UNFINISHED.set(await asyncio.to_thread(service.checks.count_unfinished))
     return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST.partition("; charset")[0])
 
 

@@ -5,9 +5,11 @@ import sys
 
 from factlight_server.errors import InvalidInput
 from factlight_server.settings import read_settings
+from factlight_server.store.checks import Checks
 from factlight_server.store.database import erase_deleted, open_store
 from factlight_server.store.keys import Keys
 from factlight_server.store.spending import Spending
+from factlight_server.store.uploads import Uploads
 
 _MAX_NAME_CHARS = 64
 _MAX_LIMIT = 10**9
@@ -28,8 +30,12 @@ def run(options: argparse.Namespace) -> int:
         keys.revoke(options.name)
         print(f"Revoked {options.name}. Its checks are kept.")
     elif options.action == "remove":
-        print(f"Removed {options.name}. Checks deleted with it: {keys.remove(options.name)}.")
+        checks = Checks(store)
+        videos, deleted = checks.videos_of(keys.id_of(options.name)), keys.remove(options.name)
+        for video in videos - checks.videos_in_use():
+            Uploads(settings.home).remove(video)
         erase_deleted(store)
+        print(f"Removed {options.name}. Checks deleted with it: {deleted}.")
     else:
         for key in keys.all():
             calls, _ = Spending(store, settings.llm_calls_per_day, settings.llm_tokens_per_day, key.id).today()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, cast
 
 import msgspec
-from sqlalchemy import Connection, Engine, bindparam, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Engine, bindparam, delete, func, insert, select, update
 
 from factlight import Check, CheckSummary
 from factlight_server.errors import TooMany
@@ -25,6 +25,7 @@ _NEWEST = (
     .limit(1)
 )
 _UNFINISHED = checks.c.stage > ""
+_COUNT_UNFINISHED = select(func.count()).where(_UNFINISHED)
 # Warnings of a passing fault: asking again may give a better answer.
 _FAULTS = {
     "llm_unavailable",
@@ -63,7 +64,7 @@ class Checks:
                 lock(connection, "jobs")
                 if reuse and (earlier := _reusable(connection, fingerprint, check.id)):
                     return earlier
-                if connection.execute(select(func.count()).where(_UNFINISHED)).scalar_one() > most_unfinished:
+                if connection.execute(_COUNT_UNFINISHED).scalar_one() > most_unfinished:
                     message = "The queue is full, so only checks that end at the screen are taken now."
                     raise TooMany(message, "queue_full", _QUEUE_RETRY_SECONDS)
             connection.commit()
@@ -124,6 +125,17 @@ class Checks:
                 for row in connection.execute(select(checks.c.id, checks.c.stage).where(_UNFINISHED))
             ]
 
+    def count_unfinished(self) -> int:
+        with self._engine.connect() as connection:
+            return connection.execute(_COUNT_UNFINISHED).scalar_one()
+
+    def videos_in_use(self) -> set[str]:
+        """The files that a job has yet to read."""
+        return self._videos(checks.c.stage == "video")
+
+    def videos_of(self, owner: str) -> set[str]:
+        return self._videos(checks.c.owner == owner)
+
     def delete(self, check_id: str) -> str | None:
         """The fingerprint of the deleted check, or None if there was none."""
         statement = delete(checks).where(checks.c.id == check_id).returning(checks.c.fingerprint)
@@ -136,6 +148,11 @@ class Checks:
         with self._engine.begin() as connection:
             connection.execute(delete(checks).where(checks.c.created_at < before, checks.c.stage.is_(None)))
         erase_deleted(self._engine)
+
+    def _videos(self, chosen: ColumnElement[bool]) -> set[str]:
+        with self._engine.connect() as connection:
+            stored = connection.scalars(select(checks.c.subject).where(chosen).execution_options(yield_per=100))
+            return {msgspec.json.decode(subject, type=Subject).video for subject in stored} - {""}
 
     def _column(self, name: str, check_id: str) -> Any:
         with self._engine.connect() as connection:

@@ -12,13 +12,16 @@ from alembic.config import Config
 from alembic.util import CommandError
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
-from sqlalchemy.exc import ArgumentError, DatabaseError
+from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from factlight_server.errors import InvalidInput, UserError
 from factlight_server.settings import Settings
 
 T = TypeVar("T")
 
+# What a database that is down, restarting or full raises.
+OUTAGE = (OperationalError, PoolTimeout)
 _BUSY_SECONDS = 30
 _CONNECT_SECONDS = 5
 # WAL lets `check` and `library` work beside a running server. Deleted text is overwritten.
@@ -55,6 +58,13 @@ def open_database(home: Path, url: str | None = None) -> Engine:
     return engine
 
 
+def jobs_address(settings: Settings) -> str:
+    """Where the job engine keeps its tables. In SQLite that is a file of its own, which has its own writer."""
+    if settings.database_url:
+        return _postgresql_address(settings.database_url).render_as_string(hide_password=False)
+    return f"sqlite:///{settings.home / 'jobs.sqlite'}"
+
+
 def is_sqlite(database: Engine | Connection) -> bool:
     return database.dialect.name == "sqlite"
 
@@ -85,12 +95,15 @@ def _sqlite(file: Path) -> Engine:
 
 
 def _postgresql(url: str) -> Engine:
+    options = {"connect_timeout": _CONNECT_SECONDS}
+    return create_engine(_postgresql_address(url), connect_args=options, hide_parameters=True, pool_pre_ping=True)
+
+
+def _postgresql_address(url: str) -> URL:
     try:
-        address = make_url(url).set(drivername="postgresql+psycopg")
+        return make_url(url).set(drivername="postgresql+psycopg")
     except (ArgumentError, ValueError) as error:
         raise InvalidInput("FACTLIGHT_DATABASE_URL must be like postgresql://user:password@host/name") from error
-    options = {"connect_timeout": _CONNECT_SECONDS}
-    return create_engine(address, connect_args=options, hide_parameters=True, pool_pre_ping=True)
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:

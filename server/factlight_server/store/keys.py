@@ -58,16 +58,16 @@ class Keys:
 
     def revoke(self, name: str) -> None:
         with self._engine.begin() as connection:
-            connection.execute(update(api_keys).where(api_keys.c.id == self._id_of(name)).values(digest=None))
+            connection.execute(update(api_keys).where(api_keys.c.id == self.id_of(name)).values(digest=None))
 
     def remove(self, name: str) -> int:
         """With its checks, whose number it returns."""
-        key_id = self._id_of(name)
+        key_id = self.id_of(name)
         with self._engine.begin() as connection:
             connection.execute(delete(api_keys).where(api_keys.c.id == key_id))
             return connection.execute(delete(checks).where(checks.c.owner == key_id)).rowcount
 
-    def _id_of(self, name: str) -> str:
+    def id_of(self, name: str) -> str:
         if (found := next((key.id for key in self.all() if key.name == name), None)) is None:
             raise InvalidInput(f"There is no key named {name!r}.")
         return found
