@@ -94,7 +94,9 @@ class Checker:
         if check.stage == "video":
             yield outcome.after_video(subject, await self._examine_video(subject, check))
         elif check.stage == "evidence":
-            yield self._by_method(await self._weigh_evidence(subject, check))
+            weighed = await self._weigh_evidence(subject, check)
+            has_no_panel = weighed.stage and not self._metered(subject, weighed)
+            yield self._by_method(self._without_panel(weighed) if has_no_panel else weighed)
         else:
             async for state in self._convene_panel(subject, check):
                 yield self._by_method(state)
@@ -127,6 +129,10 @@ class Checker:
             return None
         return MeteredLlm(self.llm, self.method, check.usage, self.spending and self.spending.of(subject.owner))
 
+    def _without_panel(self, check: Check) -> Check:
+        cause = "the check is private and the LLM is an outside service" if self.llm else "FACTLIGHT_LLM is off"
+        return outcome.finished(outcome.warned(check, Notice("panel_skipped", f"No panel sat: {cause}.")))
+
     async def _examine_video(self, subject: Subject, check: Check) -> Check:
         try:
             footage, warnings = await self._examiner.examine(subject, thoroughly=subject.depth != "screen")
@@ -153,8 +159,7 @@ class Checker:
 
     async def _convene_panel(self, subject: Subject, check: Check) -> AsyncIterator[Check]:
         if (llm := self._metered(subject, check)) is None:
-            cause = "the check is private and the LLM is an outside service" if self.llm else "FACTLIGHT_LLM is off"
-            yield outcome.finished(outcome.warned(check, Notice("panel_skipped", f"No panel sat: {cause}.")))
+            yield self._without_panel(check)
             return
         while True:
             room = llm.model.room

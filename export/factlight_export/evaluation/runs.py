@@ -103,12 +103,11 @@ class Run:
         if weighed.stage:
             started, replayed = time.perf_counter(), self._llm and self._llm.replayed
             check = await self._advanced(subject, weighed)
-            if (
-                fault := next((one for one in check.warnings if one.code in _NO_PANEL), None)
-            ) and subject.depth == "panel":
-                raise UserError(f"The panel cannot be measured. {fault.message}")
             seconds = time.perf_counter() - started if self._llm and self._llm.replayed == replayed else None
             result = Result(label=label, check=check, before_panel=weighed.verdict, panel_seconds=seconds)
+        faults = [warning.message for warning in result.check.warnings if warning.code in _NO_PANEL]
+        if faults and subject.depth == "panel":
+            raise UserError(f"The panel cannot be measured. {faults[0]}")
         return replace(result, **reading_of(result.check, subject.text)._asdict()) if result.check.evidence else result
 
     async def _advanced(self, subject: Subject, check: Check) -> Check:
