@@ -1,6 +1,7 @@
 import json
+import subprocess
 
-from support.product import EXAMPLES, example
+from support.product import EXAMPLES, eventually, example
 
 from factlight_server.cli.render import line
 
@@ -39,6 +40,23 @@ def test_the_library_is_searched_and_a_change_to_it_is_not_hidden_by_the_cache(p
     assert (check["verdict"], check["evidence"]["items"][0]["origin"]) == ("real", "library")
     product.run("library", "remove", EXAMPLES / "library")
     assert server.finish(**claim).verdict == "uncertain"
+
+
+def test_no_panel_is_announced_when_there_is_no_llm(product):
+    done = product.run("check", "--depth=panel", EXAMPLES / "bridge.json")
+    assert "No panel sat: FACTLIGHT_LLM is off" in done.stdout and "panel" not in done.stderr
+
+
+def test_ending_a_command_of_the_export_package_ends_its_work(product, llm, tmp_path):
+    (rows := tmp_path / "rows.jsonl").write_text(json.dumps(example("bridge", label="fake")))
+    llm.may_judge.clear()
+    command = ["factlight", "eval", "--depth=panel", rows]
+    with subprocess.Popen(command, env=product.environment(llm=llm.url), stdout=subprocess.PIPE) as process:
+        eventually(lambda: any("As the Judge" in prompt for prompt in llm.prompts))
+        process.terminate()
+        # Work that lived on would hold the pipe open.
+        process.communicate(timeout=20)
+    assert process.returncode == 130
 
 
 def test_serving_to_other_machines_needs_a_key(product):

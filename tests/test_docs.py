@@ -10,7 +10,7 @@ from support.product import ROOT
 from support.videos import rolling
 
 from factlight_export import options
-from factlight_server.cli import command_line
+from factlight_server.cli.options import EXPORT_COMMANDS, command_line
 from factlight_server.settings import Settings
 
 PAGES = [ROOT / "README.md", ROOT / "examples" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -39,7 +39,7 @@ def test_python_examples_reach_a_verdict(server, llm, code, tmp_path):
 
 @pytest.mark.parametrize("arguments", commands(), ids=" ".join)
 def test_commands_are_understood(arguments):
-    parser = options.command_line() if arguments[0] in ("train", "export", "eval", "build") else command_line()
+    parser = options.command_line() if arguments[0] in EXPORT_COMMANDS else command_line()
     assert parser.parse_args(arguments).command == arguments[0]
 
 

@@ -29,7 +29,7 @@ def _child(arguments, environment, stdout, stderr_path):
     sys.stdout = os.fdopen(1, "w", closefd=False)
     if stderr_path:
         os.dup2(os.open(stderr_path, os.O_WRONLY | os.O_APPEND), 2)
-    sys.exit((export if arguments[0] in ("train", "export", "eval", "build") else cli).main(arguments))
+    sys.exit((export if arguments[0] in cli.EXPORT_COMMANDS else cli).main(arguments))
 
 
 class Forked:

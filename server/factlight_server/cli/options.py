@@ -1,0 +1,99 @@
+"""The commands and their options."""
+
+import argparse
+from pathlib import Path
+from typing import get_args
+
+from factlight import Depth, __version__
+
+# These run in a process of their own, which parses their options.
+EXPORT_COMMANDS = {
+    "train": "train a model, distil the panel into one, or fit the rule and the confidence",
+    "export": "turn a trained model into an int8 ONNX model folder",
+    "eval": "measure accuracy, coverage and calibration on labelled rows",
+    "build": "build a shipped model now instead of on first use",
+}
+_FORMATS = ("text", "json", "csv", "claimreview")
+
+
+def command_line() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("factlight", description="Checks whether an article, a claim or a video holds up.")
+    parser.add_argument("--version", action="version", version=f"factlight {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    serve = commands.add_parser("serve", help="run the server")
+    serve.add_argument("--host", default="127.0.0.1", help="any other than loopback needs a key")
+    serve.add_argument("--port", type=int, default=8787)
+    serve.add_argument("--no-jobs", action="store_true", help="only screen, and leave later stages to workers")
+
+    worker = commands.add_parser("worker", help="run the jobs of servers that share its database")
+    worker.add_argument("--metrics-port", type=int, help="serve Prometheus metrics on this port")
+    worker.add_argument("--host", default="127.0.0.1", help="the address for the metrics")
+    _add_key_actions(commands.add_parser("keys", help="manage API keys"))
+
+    check = commands.add_parser("check", help="check pages, claims or files; needs no running server")
+    check.add_argument(
+        "inputs",
+        nargs="+",
+        metavar="INPUT",
+        help="a URL, a quoted claim, or an HTML, text, image, video, CSV or JSON-lines file",
+    )
+    check.add_argument("--title", help="what a video or a picture is said to show")
+    check.add_argument("--depth", choices=get_args(Depth), help="the last stage to run (default: auto)")
+    check.add_argument("--format", choices=_FORMATS, default="text", help="default: text")
+    check.add_argument(
+        "--json", action="store_const", dest="format", const="json", help="one finished check a line, in input order"
+    )
+    check.add_argument("--server", metavar="URL", help="ask this server instead of loading the models")
+    check.add_argument("--private", action="store_true", help="send nothing to an outside service")
+    check.add_argument("--persuasion", action="store_true", help="mark persuasion techniques whatever the verdict")
+
+    checks = commands.add_parser("checks", help="print the server's finished checks, newest first")
+    checks.add_argument("ids", nargs="*", metavar="ID", help="default: all")
+    checks.add_argument("--format", choices=_FORMATS, default="text", help="default: text")
+
+    library = commands.add_parser("library", help="manage the documents that are searched for evidence")
+    actions = library.add_subparsers(dest="action", required=True)
+    for action, purpose in (
+        ("add", "add or update files and folders"),
+        ("remove", "take files and folders out"),
+    ):
+        actions.add_parser(action, help=purpose).add_argument("paths", nargs="+", type=Path, metavar="PATH")
+    actions.add_parser("list", help="list the added files")
+    actions.add_parser("search", help="show the documents found for a claim").add_argument("claim")
+
+    _add_source_actions(commands.add_parser("sources", help="manage the ratings of outlets"))
+    commands.add_parser("doctor", help="try each configured part, and say how to mend what fails")
+    commands.add_parser("feedback", help="print readers' corrections as JSON lines that `train` and `eval` read")
+
+    for name, purpose in EXPORT_COMMANDS.items():
+        commands.add_parser(name, help=purpose)
+    return parser
+
+
+def _add_source_actions(sources: argparse.ArgumentParser) -> None:
+    actions = sources.add_subparsers(dest="action", required=True)
+    option = actions.add_parser(
+        "import", help="read MBFC, CRED-1, Wikipedia's list, or any domain,rating table"
+    ).add_argument
+    option("files", nargs="+", type=Path, metavar="FILE")
+    option("--name", help="the list's name, shown with its ratings (default: by its columns, else the file's name)")
+    option("--date", help="when the list was made (default: today)")
+    actions.add_parser("update", help="download the openly licensed lists")
+    actions.add_parser("list", help="show the lists in use")
+    actions.add_parser("remove", help="drop an imported list").add_argument("name")
+    actions.add_parser("show", help="show how an address is rated, and by whom").add_argument("address")
+    option = actions.add_parser("override", help="set your own rating, which outranks every list").add_argument
+    option("address")
+    option("rating", type=str.lower, choices=["high", "medium", "low", "satire", "none"])
+
+
+def _add_key_actions(keys: argparse.ArgumentParser) -> None:
+    actions = keys.add_subparsers(dest="action", required=True)
+    option = actions.add_parser("add", help="make a key and print it, once").add_argument
+    option("name")
+    option("--per-minute", type=int, default=600, metavar="N", help="checks and uploads a minute (default: 600)")
+    option("--llm-calls", type=int, default=1000, metavar="N", help="LLM calls a day (default: 1000)")
+    actions.add_parser("list", help="show the keys, their limits and today's LLM calls")
+    actions.add_parser("revoke", help="stop a key from working").add_argument("name")
+    actions.add_parser("remove", help="delete a key and all its checks").add_argument("name")
