@@ -3,7 +3,6 @@
 Each timed request has 16 frames that the server has not seen.
 """
 
-import base64
 import os
 import subprocess
 import sys
@@ -17,7 +16,7 @@ from PIL import Image
 
 from factlight import Client
 from factlight_export.video.datasets import read_clips
-from factlight_server.images.pictures import as_jpeg
+from factlight_server.images.pictures import as_data_url
 from factlight_server.runtime.catalog import VIDEO, VIDEO_ENCODER
 from factlight_server.settings import read_settings
 from factlight_server.video.decoding import read_frames
@@ -61,10 +60,7 @@ def main(table: Path) -> None:
         taken = milliseconds(lambda some: model.score(some, frames), [texts[:count]] * 100)
         print(f"H-Forge and the head, on {name}: {median(taken):.1f} ms")
 
-    requests = [
-        (title, [f"data:image/jpeg;base64,{base64.b64encode(as_jpeg(one)).decode()}" for one in pictures])
-        for title, pictures in videos
-    ]
+    requests = [(title, [as_data_url(one) for one in pictures]) for title, pictures in videos]
     with running_server() as url, Client(url) as client:
         taken = milliseconds(lambda one: client.check(title=one[0], frames=one[1], depth="screen").footage, requests)
     print(f"16 frames to a `footage` result over HTTP: {median(taken[1:]):.0f} ms")

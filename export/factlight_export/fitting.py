@@ -11,7 +11,7 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 from transformers import get_linear_schedule_with_warmup
 
-from factlight_server.errors import InvalidInput
+from factlight_export.checkpoint import Checkpoint, trained_weights
 
 _CHECKPOINT_SECONDS = 60
 # The labels are noisy; this keeps a wrong one from pulling without bound.
@@ -28,20 +28,15 @@ def fit(model: Any, batches: Sequence[Sequence[Example]], learning_rate: float, 
     model.to(device).train()
     if _has_fast_bfloat16(device):
         _halve_frozen_weights(model)
-    trained = {name: value for name, value in model.named_parameters() if value.requires_grad}
+    trained = trained_weights(model)
     optimizer = torch.optim.AdamW(trained.values(), lr=learning_rate, betas=(0.9, 0.98))
     schedule = get_linear_schedule_with_warmup(optimizer, len(batches) // 20, len(batches))
     shapes = [value.shape for value in trained.values()]
     run = hashlib.sha256(repr((batches, learning_rate, shapes)).encode()).hexdigest()
 
     done = 0
-    if checkpoint.exists():
-        saved = torch.load(checkpoint, map_location=device)
-        if saved["run"] != run:
-            raise InvalidInput(f"{checkpoint.parent} holds a run with other data or options. Use another --out.")
-        model.load_state_dict(saved["weights"], strict=False)
-        optimizer.load_state_dict(saved["optimizer"])
-        schedule.load_state_dict(saved["schedule"])
+    state = Checkpoint(checkpoint, run, model, optimizer, schedule)
+    if saved := state.resume():
         done = saved["step"]
         print(f"Resuming at step {done} of {len(batches)}.", file=sys.stderr)
 
@@ -57,10 +52,7 @@ def fit(model: Any, batches: Sequence[Sequence[Example]], learning_rate: float, 
         losses.append(loss.item())
         now = time.monotonic()
         if now - saved_at > _CHECKPOINT_SECONDS or step in (done + 1, len(batches)):
-            state = {"optimizer": optimizer.state_dict(), "schedule": schedule.state_dict()}
-            partial = checkpoint.with_suffix(".partial")
-            torch.save({"run": run, "step": step, "weights": trained, **state}, partial)
-            partial.replace(checkpoint)
+            state.save(step=step)
             minutes_left = (now - started) / (step - done) * (len(batches) - step) / 60
             mean_loss = sum(losses) / len(losses)
             print(

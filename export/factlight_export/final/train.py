@@ -15,7 +15,7 @@ from factlight_export.text.recipe import Recipe
 from factlight_server.errors import InvalidInput
 from factlight_server.files.rows import read_rows
 from factlight_server.final.reading import MAX_TOKENS, Reading, token_ids
-from factlight_server.runtime.catalog import FINAL
+from factlight_server.runtime.catalog import FINAL, LICENCE_OF_BASE
 from factlight_server.runtime.manifest import Manifest, write_manifest
 from factlight_server.runtime.session import read_tokenizer
 
@@ -51,7 +51,7 @@ def train_final(files: Sequence[Path], out: Path, base: str | None, *, blind: bo
         task=CLASSIFIER,
         base=recipe.base,
         revision=recipe.revision,
-        licence="see the base" if base else FINAL.licence,
+        licence=LICENCE_OF_BASE if base else FINAL.licence,
         version=save_adapter(model, recipe.base, out),
         labels=list(LABELS.values()),
         max_tokens=MAX_TOKENS,

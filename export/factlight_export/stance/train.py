@@ -19,7 +19,7 @@ from factlight_export.stance.hard_cases import hard_cases
 from factlight_export.stance.pairs import Pair, is_held_out, read_pairs
 from factlight_server.errors import InvalidInput
 from factlight_server.evidence.words import MAX_PASSAGE_CHARS
-from factlight_server.runtime.catalog import STANCE
+from factlight_server.runtime.catalog import LICENCE_OF_BASE, STANCE
 from factlight_server.runtime.manifest import Manifest, write_manifest
 
 _SERVE_TOKENS = 256
@@ -50,7 +50,7 @@ def train_stance(files: Sequence[Path], out: Path, base: str | None, per_label: 
         task=CLASSIFIER,
         base=base,
         revision=revision,
-        licence=STANCE.licence if revision else "see the base",
+        licence=STANCE.licence if revision else LICENCE_OF_BASE,
         version=save_adapter(model, base, out),
         labels=labels,
         max_tokens=_SERVE_TOKENS,

@@ -17,6 +17,7 @@ from factlight_export.text.calibration import calibrate
 from factlight_export.text.dataset import Article, read_articles
 from factlight_export.text.recipe import Recipe
 from factlight_server.errors import InvalidInput
+from factlight_server.runtime.catalog import LICENCE_OF_BASE
 from factlight_server.runtime.manifest import Manifest, ScreenThresholds, read_manifest, write_manifest
 from factlight_server.runtime.session import TextModel
 from factlight_server.screen.stage import fake_margin
@@ -36,7 +37,7 @@ def export_foreign(
         task=CLASSIFIER,
         base=Path(source).resolve().name if Path(source).is_dir() else source,
         revision=None,
-        licence="see the base",
+        licence=LICENCE_OF_BASE,
         version="",
         labels=_mapped(model.config.id2label, label_map),
         max_tokens=min(Recipe().serve_tokens, tokenizer.model_max_length),

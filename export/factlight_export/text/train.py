@@ -22,7 +22,7 @@ from factlight_export.text.model import LABELS, trainable_classifier
 from factlight_export.text.recipe import Recipe
 from factlight_export.text.word_fitting import fit_word_model
 from factlight_server.errors import InvalidInput
-from factlight_server.runtime.catalog import SCREEN
+from factlight_server.runtime.catalog import LICENCE_OF_BASE, SCREEN
 from factlight_server.runtime.manifest import Manifest, write_manifest
 from factlight_server.runtime.session import TextModel
 from factlight_server.screen.stage import fake_margin, p_fake
@@ -68,7 +68,7 @@ def _save(model: Any, tokenizer: Any, recipe: Recipe, out: Path) -> Manifest:
         task=CLASSIFIER,
         base=recipe.base,
         revision=recipe.revision,
-        licence=SCREEN.licence if recipe.base == SCREEN.base else "see the base",
+        licence=SCREEN.licence if recipe.base == SCREEN.base else LICENCE_OF_BASE,
         version=version,
         labels=list(LABELS.values()),
         max_tokens=recipe.serve_tokens,

@@ -15,10 +15,10 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 from transformers import get_cosine_schedule_with_warmup
 
+from factlight_export.checkpoint import Checkpoint, trained_weights
 from factlight_export.video.datasets import Clip
 from factlight_export.video.head import Features, Head, graphs_of
 from factlight_export.video.recipe import VideoRecipe
-from factlight_server.errors import InvalidInput
 
 _SCORING_BATCH = 32
 
@@ -45,7 +45,6 @@ class Scorer:
 class Lessons:
     draw: Callable[[random.Random], list[Clip]]
     val: Sequence[Clip]
-    # Names the data and the options, so that a checkpoint of others is not resumed.
     run: str
 
 
@@ -60,7 +59,7 @@ def run_epochs(
     checkpoint: Path,
 ) -> int:
     """Leaves `model` as it was after its best epoch, and returns that. Epoch 0 is the start."""
-    recipe, trained = scorer.recipe, {name: one for name, one in model.named_parameters() if one.requires_grad}
+    recipe, trained = scorer.recipe, trained_weights(model)
     optimizer = torch.optim.AdamW(groups, weight_decay=recipe.weight_decay)
     steps = -(-len(lessons.draw(random.Random(0))) // batch_size)
     warmup = min(recipe.warmup_epochs, epochs // 3)
@@ -72,13 +71,8 @@ def run_epochs(
         print(f"Epoch {epoch}/{epochs}, validation loss {loss:.4f}", file=sys.stderr)
         return loss, epoch, {name: one.detach().clone() for name, one in trained.items()}
 
-    if checkpoint.exists():
-        saved = torch.load(checkpoint, map_location="cpu")
-        if saved["run"] != lessons.run:
-            raise InvalidInput(f"{checkpoint.parent} holds a run with other data or options. Use another --out.")
-        model.load_state_dict(saved["weights"], strict=False)
-        optimizer.load_state_dict(saved["optimizer"])
-        schedule.load_state_dict(saved["schedule"])
+    state = Checkpoint(checkpoint, lessons.run, model, optimizer, schedule)
+    if saved := state.resume():
         done, best = saved["epoch"], saved["best"]
         print(f"Resuming after epoch {done} of {epochs}.", file=sys.stderr)
     else:
@@ -100,10 +94,7 @@ def run_epochs(
             schedule.step()
             optimizer.zero_grad()
         best = min(best, judged(epoch), key=lambda one: one[0])
-        state = {"optimizer": optimizer.state_dict(), "schedule": schedule.state_dict(), "weights": trained}
-        partial = checkpoint.with_suffix(".partial")
-        torch.save({"run": lessons.run, "epoch": epoch, "best": best, **state}, partial)
-        partial.replace(checkpoint)
+        state.save(epoch=epoch, best=best)
     model.load_state_dict(best[2], strict=False)
     model.eval()
     return int(best[1])

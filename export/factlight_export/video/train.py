@@ -12,11 +12,12 @@ import torch
 from msgspec.structs import replace
 from peft import LoraConfig, get_peft_model
 from safetensors.torch import save_file
-from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
 from factlight_export.adapters import save_adapter, version_of
 from factlight_export.bounds import sure_below
 from factlight_export.evaluation.journal import digest
+from factlight_export.evaluation.metrics import Prediction, measure
+from factlight_export.evaluation.tables import NAMES, shown
 from factlight_export.onnx_models.build import build
 from factlight_export.onnx_models.convert import ENCODER
 from factlight_export.onnx_models.siglip import convert_siglip
@@ -34,7 +35,7 @@ from factlight_export.video.start import fitted_forge, start_from_similarity
 from factlight_export.video.swaps import Swaps, with_stray_text
 from factlight_export.video.talking import fit_talking
 from factlight_server.errors import InvalidInput
-from factlight_server.runtime.catalog import VIDEO_ENCODER
+from factlight_server.runtime.catalog import LICENCE_OF_BASE, VIDEO_ENCODER
 from factlight_server.runtime.manifest import Manifest, is_complete, write_manifest
 from factlight_server.settings import Settings
 from factlight_server.video.encoder import Encoder
@@ -94,7 +95,7 @@ def _manifest(recipe: VideoRecipe, base: str | None) -> Manifest:
         task="video-classification",
         base=VIDEO_ENCODER.base if is_usual else base or qwen.BASE,
         revision=VIDEO_ENCODER.revision if is_usual else None,
-        licence=VIDEO_ENCODER.licence if is_usual else "that of the base model",
+        licence=VIDEO_ENCODER.licence if is_usual else LICENCE_OF_BASE,
         version="",
         labels=["real", "fake"],
         max_tokens=0,
@@ -184,7 +185,8 @@ def _tune_encoder(frozen: Scorer, manifest: Manifest, lessons: Lessons, out: Pat
 
 
 def _measure(name: str, scorer: Scorer, clips: Sequence[Clip]) -> dict[str, float]:
-    p_fake, fake = scorer.p_fake(clips), [clip.fake for clip in clips]
-    auc, balanced = float(roc_auc_score(fake, p_fake)), float(balanced_accuracy_score(fake, p_fake > 0.5))
-    print(f"{name}: {len(clips)} rows, AUC {100 * auc:.1f}, balanced accuracy {100 * balanced:.1f}")
-    return {"test_auc": auc, "test_balanced_accuracy": balanced}
+    scored = zip(clips, scorer.p_fake(clips), strict=True)
+    found = measure([Prediction("fake" if clip.fake else "real", "uncertain", 0, float(p)) for clip, p in scored])
+    figures = {kind: found[kind] for kind in ("auc", "balanced_accuracy", "accuracy") if kind in found}
+    print(f"{name}: {len(clips)} rows.", *(f"{NAMES[kind]} {shown(kind, one)}." for kind, one in figures.items()))
+    return {f"test_{kind}": figure.value for kind, figure in figures.items()}

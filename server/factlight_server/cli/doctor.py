@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import base64
 from collections.abc import AsyncIterator
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from factlight_server.checker import llm_for
 from factlight_server.cli.render import line
 from factlight_server.errors import UserError
 from factlight_server.images.ocr import read_picture_text
-from factlight_server.images.pictures import as_jpeg
+from factlight_server.images.pictures import as_data_url, as_jpeg
 from factlight_server.llm.interface import LlmError
 from factlight_server.llm.meter import MeteredLlm
 from factlight_server.method import Method
@@ -107,7 +106,7 @@ async def _video(settings: Settings, models: Models) -> Result:
     part = "The video model"
     if not models.own_folder(VIDEO) and (unbuilt := _unbuilt(models, VIDEO_ENCODER, part)):
         return unbuilt
-    frame = f"data:image/jpeg;base64,{base64.b64encode(as_jpeg(Image.new('RGB', (64, 64)))).decode()}"
+    frame = as_data_url(Image.new("RGB", (64, 64)))
     try:
         await Examiner(models, settings.threads).examine(Subject(title=_CLAIM, frames=[frame]), thoroughly=False)
     except UserError as error:

@@ -5,13 +5,13 @@ from typing import NamedTuple
 from tokenizers import Tokenizer
 
 from factlight import Check
+from factlight_server.runtime.session import CHARS_PER_TOKEN_AT_MOST
 from factlight_server.screen.names import mask_names
 
 # Each field has its own budget, so that a long article cannot push the justification out.
 _BUDGETS = (40, 64, 24, 123)
 MAX_TOKENS = sum(_BUDGETS) + len(_BUDGETS) + 1
 _QUOTES = 2
-_CHARS_PER_TOKEN_AT_MOST = 12
 
 
 class Reading(NamedTuple):
@@ -39,6 +39,6 @@ def token_ids(tokenizer: Tokenizer, reading: Reading) -> list[int]:
     first, separator = tokenizer.encode("").ids
     ids = [first]
     for field, budget in zip(reading, _BUDGETS, strict=True):
-        text = mask_names(" ".join(field[: budget * _CHARS_PER_TOKEN_AT_MOST].split()))
+        text = mask_names(" ".join(field[: budget * CHARS_PER_TOKEN_AT_MOST].split()))
         ids += [*tokenizer.encode(text, add_special_tokens=False).ids[:budget], separator]
     return ids

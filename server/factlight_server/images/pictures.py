@@ -10,6 +10,7 @@ from factlight_server.errors import InvalidInput
 _CODECS = ("JPEG", "PNG", "WEBP", "GIF")
 _MAX_PIXELS = 50_000_000
 _MAX_SIDE = 1280
+_QUALITY = 88
 # Of 64 bits. Rescaling and recompressing change a few; unrelated pictures differ in about 32.
 _MAX_DIFFERING_BITS = 8
 _MIN_CONTRAST = 16
@@ -47,10 +48,14 @@ def load_picture(data: bytes) -> Image.Image:
     return Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB")
 
 
-def as_jpeg(picture: Image.Image, quality: int = 88) -> bytes:
+def as_jpeg(picture: Image.Image, quality: int = _QUALITY) -> bytes:
     file = io.BytesIO()
     picture.save(file, "JPEG", quality=quality)
     return file.getvalue()
+
+
+def as_data_url(picture: Image.Image, quality: int = _QUALITY) -> str:
+    return f"data:image/jpeg;base64,{base64.b64encode(as_jpeg(picture, quality)).decode()}"
 
 
 def fingerprint(picture: Image.Image) -> str | None:

@@ -4,6 +4,8 @@ import hashlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+LICENCE_OF_BASE = "that of the base model"
+
 
 @dataclass(frozen=True)
 class ModelSpec:
@@ -71,7 +73,7 @@ def for_device(spec: ModelSpec, device: str) -> ModelSpec:
 
 def llm_spec(base: str | None) -> ModelSpec:
     known = {None: LLM, LLM.base: LLM, _SMALL_LLM.base: _SMALL_LLM}
-    return known.get(base) or replace(LLM, base=str(base), revision=None, licence="see the base", download_mb=0)
+    return known.get(base) or replace(LLM, base=str(base), revision=None, licence=LICENCE_OF_BASE, download_mb=0)
 
 
 def spec_named(name: str, llm_base: str | None) -> ModelSpec:

@@ -14,6 +14,8 @@ from factlight_server.errors import InvalidInput
 from factlight_server.runtime.manifest import read_manifest
 
 Floats = NDArray[np.float32]
+# Cutting a text to this many characters a token spares tokenising what would be dropped.
+CHARS_PER_TOKEN_AT_MOST = 12
 _CUDA = "CUDAExecutionProvider"
 
 

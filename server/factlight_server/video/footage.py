@@ -1,6 +1,5 @@
 """From a title and frames to the `footage` result: its finding, its reasons to stay quiet, and its trace."""
 
-import base64
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -9,7 +8,7 @@ from PIL import ImageStat
 
 from factlight import Footage, Notice, TraceFrame, Verdict, WeighedWord
 from factlight_server.evidence.words import terms
-from factlight_server.images.pictures import as_jpeg
+from factlight_server.images.pictures import as_data_url
 from factlight_server.language import is_english
 from factlight_server.runtime.session import Floats
 from factlight_server.video.context import Context
@@ -95,7 +94,7 @@ def _trace(scored: Scored, frames: Sequence[Frame], words: Sequence[tuple[str, s
             TraceFrame(
                 seconds=frame.seconds,
                 weight=round(float(scored.frame_weights[node]), 4),
-                thumbnail=f"data:image/jpeg;base64,{base64.b64encode(as_jpeg(small, quality=70)).decode()}",
+                thumbnail=as_data_url(small, quality=70),
                 words=[WeighedWord(word=word, source=source, weight=round(by, 5)) for (word, source), by in heaviest],
             )
         )

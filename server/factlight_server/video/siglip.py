@@ -8,10 +8,8 @@ from PIL import Image
 from tokenizers import Tokenizer
 
 from factlight_server.runtime.manifest import read_manifest
-from factlight_server.runtime.session import Floats, open_session, read_tokenizer
+from factlight_server.runtime.session import CHARS_PER_TOKEN_AT_MOST, Floats, open_session, read_tokenizer
 from factlight_server.video.encoder import EncodedText, words_at
-
-_CHARS_PER_TOKEN_AT_MOST = 12
 
 
 def pixels_of(picture: Image.Image, side: int) -> Floats:
@@ -21,7 +19,7 @@ def pixels_of(picture: Image.Image, side: int) -> Floats:
 
 def tokens_of(tokenizer: Tokenizer, text: str, length: int) -> tuple[list[int], list[str]]:
     """SigLIP reads its sentence vector off the last place, so every text is padded with its end mark."""
-    text = text[: length * _CHARS_PER_TOKEN_AT_MOST]
+    text = text[: length * CHARS_PER_TOKEN_AT_MOST]
     encoding = tokenizer.encode(text)
     return encoding.ids + encoding.ids[-1:] * (length - len(encoding.ids)), words_at(text, encoding.offsets[:-1])
 
