@@ -1,6 +1,6 @@
 """The time and memory of a video's check. Usage: video_speed.py CLIPS
 
-Each timed request has 16 frames that the server has not seen.
+Each timed request has frames that the server has not seen.
 """
 
 import os
@@ -45,6 +45,13 @@ def peak_megabytes(pictures: list[Image.Image], minutes: int) -> float:
     return usage.ru_maxrss / 1000
 
 
+def footage_milliseconds(requests: list[tuple[str, list[str]]]) -> float:
+    """On a server of its own, which has cached no frame. The first request loads the models."""
+    with running_server() as url, Client(url) as client:
+        taken = milliseconds(lambda one: client.check(title=one[0], frames=one[1], depth="screen").footage, requests)
+    return median(taken[1:])
+
+
 def main(table: Path) -> None:
     subprocess.run(["factlight", "build", "video-encoder", "video"], check=True)
     clips = {clip.files[0]: clip.title for clip in read_clips(table)}
@@ -60,10 +67,9 @@ def main(table: Path) -> None:
         taken = milliseconds(lambda some: model.score(some, frames), [texts[:count]] * 100)
         print(f"H-Forge and the head, on {name}: {median(taken):.1f} ms")
 
-    requests = [(title, [as_data_url(one) for one in pictures]) for title, pictures in videos]
-    with running_server() as url, Client(url) as client:
-        taken = milliseconds(lambda one: client.check(title=one[0], frames=one[1], depth="screen").footage, requests)
-    print(f"16 frames to a `footage` result over HTTP: {median(taken[1:]):.0f} ms")
+    for step in (1, 2, 4):
+        requests = [(title, [as_data_url(one) for one in pictures[::step]]) for title, pictures in videos]
+        print(f"{16 // step} frames to a `footage` result over HTTP: {footage_milliseconds(requests):.0f} ms")
 
 
 if __name__ == "__main__":
