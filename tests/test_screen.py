@@ -103,7 +103,7 @@ def test_a_batch_and_a_lead_first_reading_agree_with_reading_each_in_full(model)
     stories = [example(name) for name in ("council-budget", "miracle-cure", "bridge")]
     subjects = [Subject(title=story["title"], text=story["text"]) for story in stories]
     alone = [screen(model, subject) for subject in subjects]
-    assert [one.p_fake for one in screen_all(model, subjects)] == pytest.approx([one.p_fake for one in alone], abs=0.03)
+    assert screen_all(model, subjects) == alone
     real, fake, _ = (screen_all(model, [subject], lead_tokens=48)[0] for subject in subjects)
     assert real.p_fake < 0.5 and real.p_fake != alone[0].p_fake
     assert fake == alone[1]

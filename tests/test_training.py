@@ -5,6 +5,7 @@ import random
 import signal
 import subprocess
 
+import numpy as np
 import pytest
 import torch
 from onnxruntime import InferenceSession
@@ -19,7 +20,7 @@ from factlight_export.stance.hard_cases import hard_cases
 from factlight_export.stance.pairs import Pair
 from factlight_server.final.reading import MAX_TOKENS, Reading, token_ids
 from factlight_server.runtime.catalog import ENCODER, SCREEN
-from factlight_server.runtime.session import read_tokenizer
+from factlight_server.runtime.session import TextModel, read_tokenizer
 from factlight_server.store.database import open_database
 
 TINY = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
@@ -55,6 +56,10 @@ def test_a_trained_model_is_exported_and_served(folder, product, tmp_path, metho
     assert product.run("export", trained, "--out", served, "--precision", precision).returncode == 0
     (report,) = product.json_lines("eval", folder / "dev.jsonl", screen_model=served)
     assert report["accuracy"]["value"] >= 0.95
+
+    model, texts = TextModel(served), [[0, 5, 2], [0, *range(5, 15), 2]]
+    assert model.can_batch == (precision == "fp16")
+    assert model.run_batch(texts) == pytest.approx(np.stack([model.run_ids(ids) for ids in texts]), abs=0.01)
 
 
 def test_a_classifier_from_elsewhere_is_served_by_its_label_map(folder, product, tmp_path):

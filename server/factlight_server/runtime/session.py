@@ -27,9 +27,10 @@ class TextModel:
         self.provider: str = self._session.get_providers()[0]
         self.tokenizer = read_tokenizer(folder, self.manifest.max_tokens)
         self._input_names = [node.name for node in self._session.get_inputs()]
+        # int8 scales are set per call, so in a batch neighbours would shift a result.
+        self.can_batch = self.manifest.precision != "int8"
 
     def run(self, text: str, pair: str | None = None) -> Floats:
-        """One input at a time: int8 scales are set per call, so in a batch neighbours would shift a result."""
         encoding = self.tokenizer.encode(text, pair)
         return self.run_ids(encoding.ids, encoding.type_ids)
 
@@ -39,6 +40,8 @@ class TextModel:
 
     def run_batch(self, texts: Sequence[list[int]]) -> Floats:
         """Single texts as token ids, padded to the longest."""
+        if not self.can_batch:
+            return np.stack([self.run_ids(ids) for ids in texts])
         lengths = np.array([len(ids) for ids in texts])
         mask = np.arange(lengths.max()) < lengths[:, None]
         ids = np.zeros(mask.shape, np.int64)
@@ -47,9 +50,8 @@ class TextModel:
 
     def _run(self, ids: NDArray[Any], mask: NDArray[Any], types: NDArray[Any]) -> Floats:
         columns = {"input_ids": ids, "attention_mask": mask, "token_type_ids": types}
-        output: Floats = self._session.run(None, {name: columns[name].astype(np.int64) for name in self._input_names})[
-            0
-        ]
+        inputs = {name: columns[name].astype(np.int64) for name in self._input_names}
+        output: Floats = self._session.run(None, inputs)[0]
         return output
 
 

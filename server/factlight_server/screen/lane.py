@@ -19,7 +19,8 @@ _GPU_BATCH = 32
 class Lane:
     def __init__(self, model: TextModel, settings: Settings) -> None:
         self.model = model
-        self._batch = settings.screen_batch or (_GPU_BATCH if settings.device == "cuda" else 1)
+        wanted = settings.screen_batch or (_GPU_BATCH if settings.device == "cuda" else 1)
+        self._batch = wanted if model.can_batch else 1
         self._lead_tokens = settings.screen_lead
         threads = 1 if self._batch > 1 else settings.threads or os.cpu_count() or 1
         self._waiting: deque[tuple[Subject, asyncio.Future[Screen]]] = deque()
