@@ -120,9 +120,14 @@ def command_line() -> argparse.ArgumentParser:
     )
     export.add_argument("--out", type=Path, required=True, help="the model folder to make")
     export.add_argument(
-        "--precision", choices=["int8", "fp16"], default="int8", help="fp16 is for a text model on a GPU"
+        "--precision",
+        choices=["auto", "int8", "int8-blocks", "fp32", "fp16"],
+        default="auto",
+        help="default: the first of int8, int8-blocks and fp32 that agrees with torch; fp16 is for a GPU",
     )
-    export.add_argument("--tolerance", type=float, help="the largest gap to torch's probabilities (default: 0.15)")
+    export.add_argument(
+        "--tolerance", type=float, help="the largest gap to torch's probabilities (default: 0.05, and 0.01 on average)"
+    )
 
     build = commands.add_parser("build")
     build.add_argument("names", nargs="+", choices=list(SPECS))
