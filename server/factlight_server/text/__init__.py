@@ -1,0 +1,1 @@
+"""Words, sentences, names, quantities and dates."""
