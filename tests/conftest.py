@@ -18,7 +18,7 @@ def models(worker_id, tmp_path_factory):
     """The real models, built once and kept between runs."""
     folder = Path(os.environ.get("FACTLIGHT_TEST_MODELS", ROOT / ".cache" / "models"))
     # Two workers start from opposite ends, and so share the building.
-    names = ["stance", "encoder", "screen", "final", "llm", "speech", "video", "video-encoder"]
+    names = ["stance", "encoder", "names", "screen", "final", "llm", "speech", "video", "video-encoder"]
     built = Product(tmp_path_factory.mktemp("home"), folder).run("build", *names[:: -1 if worker_id == "gw1" else 1])
     assert built.returncode == 0, built.stderr
     return folder

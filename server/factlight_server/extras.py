@@ -7,6 +7,10 @@ from factlight_server.errors import UserError
 _MODULES = {"server": ("litestar", "onnxruntime", "dbos"), "export": ("torch", "optimum", "peft")}
 
 
+def has_extra(extra: str) -> bool:
+    return all(find_spec(module) for module in _MODULES[extra])
+
+
 def require_extra(extra: str, purpose: str, error: type[UserError] = UserError) -> None:
-    if not all(find_spec(module) for module in _MODULES[extra]):
+    if not has_extra(extra):
         raise error(f"{purpose} needs the `{extra}` extra. In a checkout, run: pip install '.[{extra}]'")

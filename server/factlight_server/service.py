@@ -22,6 +22,7 @@ from factlight_server.retention import Retention
 from factlight_server.runtime.catalog import (
     ENCODER,
     FINAL,
+    NAMES,
     SCREEN,
     SPEECH,
     STANCE,
@@ -73,9 +74,10 @@ class Service:
             if self._screens:
                 await self._checker.warm_up()
             own = [
-                read_manifest(own) if (own := models.own_folder(one)) else one for one in (SCREEN, STANCE, FINAL, VIDEO)
+                read_manifest(own) if (own := models.own_folder(one)) else models.folder(one).name
+                for one in (SCREEN, ENCODER, NAMES, STANCE, FINAL, VIDEO, VIDEO_ENCODER, SPEECH)
             ]
-            shipped = (__version__, ENCODER, shipped_rule(), RATINGS_VERSION)
+            shipped = (__version__, shipped_rule(), RATINGS_VERSION)
             versions = (own, shipped, self._checker.calibration, self.settings.that_shape_answers)
             self._versions = hashlib.sha256(msgspec.json.encode(versions, enc_hook=str)).digest()
             await self._jobs.start(serves=self._screens, works=self._works)
@@ -156,7 +158,7 @@ class Service:
 
     def _later_models(self) -> list[ModelSpec]:
         needs_final = self.settings.llm != "off" and self.settings.final != "off"
-        return [ENCODER, STANCE, *([FINAL] if needs_final else [])] if self._works else []
+        return [ENCODER, NAMES, STANCE, *([FINAL] if needs_final else [])] if self._works else []
 
     async def _fingerprint(self, request: CheckRequest, owner: str) -> str:
         """Of the whole request and all that shapes its answer, so that no caller can plant a verdict on a URL."""

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 from msgspec.structs import replace
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoModelForTokenClassification, AutoTokenizer
 
 from factlight_export.hub import download
-from factlight_export.onnx_models.convert import ENCODER, convert
+from factlight_export.onnx_models.convert import ENCODER, TAGGER, convert
+from factlight_export.onnx_models.ladder import ladder_from
 from factlight_export.onnx_models.siglip import convert_siglip
 from factlight_export.onnx_models.staging import staged
 from factlight_export.onnx_models.trained import convert_trained
@@ -19,8 +20,9 @@ from factlight_export.video.siglip import Siglip
 from factlight_server.errors import UserError
 from factlight_server.runtime.catalog import VIDEO, ModelSpec
 from factlight_server.runtime.manifest import Manifest, is_complete, read_manifest, write_manifest
+from factlight_server.runtime.shipped import SHIPPED_WEIGHTS as SHIPPED_WEIGHTS
 
-SHIPPED_WEIGHTS = Path(__file__).parents[1] / "weights"
+_SENTENCE_TOKENS = 128
 _PASSAGE_TOKENS = 256
 _LLM_TOKENS = 4096
 
@@ -68,23 +70,31 @@ def _build_tuned(spec: ModelSpec, folder: Path) -> None:
     if spec is not VIDEO:
         _downloaded(spec)
     weights = SHIPPED_WEIGHTS / spec.name
-    convert_trained(weights, replace(read_manifest(weights), precision=spec.precision), folder)
+    convert_trained(weights, read_manifest(weights), folder, ladder_from(spec.precision))
 
 
 def _build_encoder(spec: ModelSpec, folder: Path) -> None:
     source = _downloaded(spec)
     model = AutoModel.from_pretrained(source, attn_implementation="eager")
-    convert(model, AutoTokenizer.from_pretrained(source), _manifest(spec, ENCODER, _PASSAGE_TOKENS), folder)
+    manifest = _manifest(spec, ENCODER, _PASSAGE_TOKENS)
+    convert(model, AutoTokenizer.from_pretrained(source), manifest, folder, ladder_from(spec.precision))
+
+
+def _build_names(spec: ModelSpec, folder: Path) -> None:
+    source = _downloaded(spec)
+    model = AutoModelForTokenClassification.from_pretrained(source, attn_implementation="eager")
+    labels = [label for _, label in sorted(model.config.id2label.items())]
+    manifest = replace(_manifest(spec, TAGGER, _SENTENCE_TOKENS), labels=labels)
+    convert(model, AutoTokenizer.from_pretrained(source), manifest, folder, ladder_from(spec.precision))
 
 
 def _build_video_encoder(spec: ModelSpec, folder: Path) -> None:
     encoder = Siglip(_downloaded(spec))
-    convert_siglip(encoder, _manifest(spec, ENCODER, encoder.length), folder)
+    convert_siglip(encoder, _manifest(spec, ENCODER, encoder.length), folder, ladder_from(spec.precision))
 
 
 def _build_speech(spec: ModelSpec, folder: Path) -> None:
-    convert_whisper(_downloaded(spec), folder)
-    write_manifest(folder, _manifest(spec, "automatic-speech-recognition", 0))
+    convert_whisper(_downloaded(spec), _manifest(spec, "automatic-speech-recognition", 0), folder)
 
 
 def _build_llm(spec: ModelSpec, folder: Path) -> None:
@@ -105,6 +115,7 @@ _BUILDERS = {
     "stance": _build_tuned,
     "final": _build_tuned,
     "encoder": _build_encoder,
+    "names": _build_names,
     "video-encoder": _build_video_encoder,
     "video": _build_tuned,
     "speech": _build_speech,

@@ -4,12 +4,12 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from msgspec.structs import replace
 from peft import PeftModel
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from factlight_export.hub import download
 from factlight_export.onnx_models.convert import convert
+from factlight_export.onnx_models.ladder import AUTO, INT8, WHOLE_LADDER, Ladder, ladder_for
 from factlight_export.onnx_models.staging import require_empty, staged
 from factlight_export.video.conversion import convert_video
 from factlight_server.errors import InvalidInput
@@ -17,25 +17,25 @@ from factlight_server.runtime.manifest import Manifest, is_complete, read_manife
 from factlight_server.screen import word_model
 
 
-def export_trained(trained: Path, out: Path, tolerance: float | None = None, precision: str = "int8") -> None:
+def export_trained(trained: Path, out: Path, tolerance: float | None = None, precision: str = AUTO) -> None:
     if not is_complete(trained):
         raise InvalidInput(
             f"{trained} is no finished `factlight train`. A classifier from elsewhere needs --label-map."
         )
-    manifest = replace(read_manifest(trained), precision=precision)
-    if manifest.video and precision != "int8":
+    manifest = read_manifest(trained)
+    if manifest.video and precision not in (AUTO, INT8):
         raise InvalidInput("--precision is for text models. The video models run on the CPU.")
     if not any(trained.glob("*.safetensors")):
         raise InvalidInput(f"{trained} holds no trained weights. Name a folder written by `factlight train`.")
     require_empty(out)
     with staged(out.resolve()) as folder:
-        convert_trained(trained, manifest, folder, tolerance)
+        convert_trained(trained, manifest, folder, ladder_for(precision, tolerance))
 
 
-def convert_trained(trained: Path, manifest: Manifest, folder: Path, tolerance: float | None = None) -> None:
+def convert_trained(trained: Path, manifest: Manifest, folder: Path, ladder: Ladder = WHOLE_LADDER) -> None:
     if manifest.video:
-        return convert_video(trained, manifest, folder, tolerance)
-    convert(*load_trained(trained, manifest), manifest, folder, tolerance)
+        return convert_video(trained, manifest, folder, ladder)
+    convert(*load_trained(trained, manifest), manifest, folder, ladder)
     if (trained / word_model.FILE).exists():
         shutil.copy(trained / word_model.FILE, folder)
     return None
@@ -50,6 +50,8 @@ def load_trained(trained: Path, manifest: Manifest, attention: str = "eager") ->
         id2label=dict(enumerate(manifest.labels)),
         label2id={label: number for number, label in enumerate(manifest.labels)},
         attn_implementation=attention,
+        # An adapter carries its own classifier, which may have more labels than the base's.
+        ignore_mismatched_sizes=is_adapter,
     )
     if is_adapter:
         model = PeftModel.from_pretrained(model, trained).merge_and_unload()

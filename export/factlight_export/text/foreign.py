@@ -12,17 +12,16 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from factlight_export.hub import download
 from factlight_export.onnx_models.convert import CLASSIFIER, convert
+from factlight_export.onnx_models.ladder import ladder_for
 from factlight_export.onnx_models.staging import require_empty, staged
 from factlight_export.text.calibration import calibrate
 from factlight_export.text.dataset import Article, read_articles
 from factlight_export.text.recipe import Recipe
 from factlight_server.errors import InvalidInput
 from factlight_server.runtime.catalog import LICENCE_OF_BASE
-from factlight_server.runtime.manifest import Manifest, ScreenThresholds, read_manifest, write_manifest
+from factlight_server.runtime.manifest import NEVER_SURE, Manifest, ScreenThresholds, read_manifest, write_manifest
 from factlight_server.runtime.session import TextModel
 from factlight_server.screen.stage import fake_margin
-
-_NEVER_SURE = ScreenThresholds(scale=1, bias=0, real_below=0, fake_above=1, error_rate=0)
 
 
 def export_foreign(
@@ -41,11 +40,11 @@ def export_foreign(
         version="",
         labels=_mapped(model.config.id2label, label_map),
         max_tokens=min(Recipe().serve_tokens, tokenizer.model_max_length),
-        precision=precision,
+        thresholds=NEVER_SURE,
     )
     with staged(out.resolve()) as folder:
-        convert(model, tokenizer, manifest, folder, tolerance)
-        thresholds = _calibrated(TextModel(folder), articles) if articles else _NEVER_SURE
+        convert(model, tokenizer, manifest, folder, ladder_for(precision, tolerance))
+        thresholds = _calibrated(TextModel(folder), articles) if articles else NEVER_SURE
         made_of = (folder / "model.onnx").read_bytes() + repr((manifest.labels, thresholds)).encode()
         version = hashlib.sha256(made_of).hexdigest()[:12]
         write_manifest(folder, replace(read_manifest(folder), thresholds=thresholds, version=version))

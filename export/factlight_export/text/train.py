@@ -23,7 +23,7 @@ from factlight_export.text.recipe import Recipe
 from factlight_export.text.word_fitting import fit_word_model
 from factlight_server.errors import InvalidInput
 from factlight_server.runtime.catalog import LICENCE_OF_BASE, SCREEN
-from factlight_server.runtime.manifest import Manifest, write_manifest
+from factlight_server.runtime.manifest import NEVER_SURE, Manifest, write_manifest
 from factlight_server.runtime.session import TextModel
 from factlight_server.screen.stage import fake_margin, p_fake
 
@@ -76,8 +76,8 @@ def _save(model: Any, tokenizer: Any, recipe: Recipe, out: Path) -> Manifest:
 
 
 def _served_margins(trained: Path, manifest: Manifest, articles: Sequence[Article]) -> list[float]:
-    """Calibration scores the int8 model, since that is what will be served."""
+    """Calibration scores the ONNX model, since that is what will be served."""
     with TemporaryDirectory() as folder:
-        convert_trained(trained, manifest, Path(folder), tolerance=1)
+        convert_trained(trained, replace(manifest, thresholds=NEVER_SURE), Path(folder))
         model = TextModel(Path(folder))
     return [fake_margin(model, row.title, row.text) for row in tqdm(articles, "Calibrating", mininterval=5)]

@@ -1,5 +1,6 @@
 """`factlight export` for a HyperClaim model."""
 
+import random
 import shutil
 import sys
 from pathlib import Path
@@ -11,20 +12,21 @@ from msgspec.structs import replace
 from safetensors.torch import load_file
 from torch.nn.functional import normalize
 
-from factlight_export.onnx_models.parity import within
+from factlight_export.onnx_models.ladder import FP32, WHOLE_LADDER, Ladder
+from factlight_export.onnx_models.parity import PROBES, Gap
 from factlight_export.onnx_models.siglip import convert_siglip
 from factlight_export.video.encoders import ADAPTER, load_encoder
 from factlight_export.video.head import Features, Graphs, Head, graphs_of
 from factlight_export.video.recipe import VideoRecipe
 from factlight_export.video.siglip import Siglip
 from factlight_server.runtime.catalog import VIDEO_ENCODER
-from factlight_server.runtime.manifest import Manifest, write_manifest
+from factlight_server.runtime.manifest import Manifest
 from factlight_server.runtime.session import open_session
 from factlight_server.video.model import OWN_ENCODER, TALKING
 
 WEIGHTS, RECIPE = "head.safetensors", "recipe.json"
-# The head is not quantised.
-_TOLERANCE = 1e-3
+# The head is not quantised, so any real gap is a fault of the export.
+_EXACT = Ladder((FP32,), worst=1e-3, mean=1e-3)
 _SIZES = {
     "vectors": {1: "nodes"},
     "kinds": {1: "nodes"},
@@ -42,20 +44,16 @@ def load_head(trained: Path) -> tuple[Head, VideoRecipe]:
     return head.eval(), recipe
 
 
-def convert_video(trained: Path, manifest: Manifest, folder: Path, tolerance: float | None = None) -> None:
+def convert_video(trained: Path, manifest: Manifest, folder: Path, ladder: Ladder = WHOLE_LADDER) -> None:
     print("  exporting the head to ONNX", file=sys.stderr)
     head, recipe = load_head(trained)
-    # The first is traced. The others have other sizes: one frame, and no evidence or anchor.
-    probes = [_probe(recipe, *sizes) for sizes in (([9, 6, 4], 7, -1), ([5], 1, -1), ([2], 2, 2), ([30] * 9, 16, -1))]
     outputs = ["logits", "frame_weights", "edge_weights", "shares"]
     names = {"input_names": list(Graphs._fields), "output_names": outputs, "dynamic_axes": _SIZES}
-    torch.onnx.export(head, tuple(probes[0]), folder / "model.onnx", opset_version=17, dynamo=False, **names)  # type: ignore[arg-type]
-
-    session, gaps = open_session(folder / "model.onnx"), []
-    for probe in probes:
-        found = session.run(None, {name: value.numpy() for name, value in probe._asdict().items()})
-        gaps += [np.abs(one - other.detach().numpy()).max() for one, other in zip(found, head(*probe), strict=True)]
-    gap = within(np.max(gaps), _TOLERANCE if tolerance is None else tolerance)
+    torch.onnx.export(
+        head, tuple(_probe(recipe, [9, 6, 4], 7, -1)), folder / "model.onnx", opset_version=17, dynamo=False, **names
+    )  # type: ignore[arg-type]
+    exact = replace(_EXACT, worst=min(_EXACT.worst, ladder.worst))
+    exact.descend(manifest, folder, lambda _precision: _gap(head, recipe, folder))
 
     if (trained / TALKING).exists():
         shutil.copy(trained / TALKING, folder)
@@ -67,11 +65,26 @@ def convert_video(trained: Path, manifest: Manifest, folder: Path, tolerance: fl
         encoder = load_encoder(manifest, trained)
         assert isinstance(encoder, Siglip)
         (folder / OWN_ENCODER).mkdir()
-        convert_siglip(encoder, replace(manifest, max_tokens=encoder.length), folder / OWN_ENCODER, tolerance)
-    write_manifest(folder, manifest.with_figures(parity_gap=gap))
+        convert_siglip(encoder, replace(manifest, max_tokens=encoder.length), folder / OWN_ENCODER, ladder)
+
+
+def _gap(head: Head, recipe: VideoRecipe, folder: Path) -> Gap:
+    """Over the logits and the weights of the trace, on graphs of other sizes than the one that was traced."""
+    draw = random.Random(0)
+    # One frame; no evidence or anchor; the largest.
+    sizes = [([5], 1, -1.0), ([2], 2, 2.0), ([30] * 9, 16, -1.0)]
+    while len(sizes) < PROBES:
+        sizes.append((draw.choices(range(2, 20), k=draw.randint(1, 5)), draw.randint(1, 16), draw.uniform(-0.1, 0.1)))
+    session, gaps = open_session(folder / "model.onnx"), []
+    for probe in (_probe(recipe, *size) for size in sizes):
+        found = session.run(None, {name: value.numpy() for name, value in probe._asdict().items()})
+        with torch.no_grad():
+            outputs = zip(found, head(*probe), strict=True)
+        gaps.append(np.max([np.abs(served - trained.numpy()).max() for served, trained in outputs]))
+    return Gap.of(gaps, len(sizes))
 
 
 def _probe(recipe: VideoRecipe, tokens: list[int], frames: int, least_similarity: float) -> Graphs:
-    chance = torch.Generator().manual_seed(frames)
+    chance = torch.Generator().manual_seed(100 * sum(tokens) + frames)
     *texts, seen = (normalize(torch.randn(count, recipe.shape.width, generator=chance)) for count in (*tokens, frames))
     return graphs_of([Features(texts, seen)], replace(recipe.design.forge, least_similarity=least_similarity))

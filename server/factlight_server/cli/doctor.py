@@ -16,7 +16,17 @@ from factlight_server.images.pictures import as_data_url, as_jpeg
 from factlight_server.llm.interface import LlmError
 from factlight_server.llm.meter import MeteredLlm
 from factlight_server.method import Method
-from factlight_server.runtime.catalog import ENCODER, FINAL, SCREEN, STANCE, VIDEO, VIDEO_ENCODER, ModelSpec, llm_spec
+from factlight_server.runtime.catalog import (
+    ENCODER,
+    FINAL,
+    NAMES,
+    SCREEN,
+    STANCE,
+    VIDEO,
+    VIDEO_ENCODER,
+    ModelSpec,
+    llm_spec,
+)
 from factlight_server.runtime.models import Models
 from factlight_server.search.gateway import SourceError
 from factlight_server.search.registry import TITLES
@@ -59,7 +69,7 @@ async def _report(settings: Settings) -> int:
 async def _results(settings: Settings) -> AsyncIterator[Result]:
     yield _store(settings)
     models = Models(settings)
-    for spec in (SCREEN, ENCODER, STANCE, FINAL):
+    for spec in (SCREEN, ENCODER, NAMES, STANCE, FINAL):
         yield await _model(models, spec)
     yield await _video(settings, models)
     yield await _llm(settings, models)
@@ -85,7 +95,10 @@ def _store(settings: Settings) -> Result:
 
 
 def _unbuilt(models: Models, spec: ModelSpec, part: str) -> Result | None:
-    if models.state(spec).state == "ready":
+    state = models.state(spec)
+    if state.detail:
+        return Result("note", part, state.detail)
+    if state.state == "ready":
         return None
     advice = f"`factlight build {spec.name}` does it now, and downloads about {spec.download_mb} MB"
     return Result("note", part, f"will be built on first use. {advice}.")

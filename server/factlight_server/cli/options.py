@@ -9,7 +9,7 @@ from factlight import Depth, __version__
 # These run in a process of their own, which parses their options.
 EXPORT_COMMANDS = {
     "train": "train a model, distil the panel into one, or fit the rule and the confidence",
-    "export": "turn a trained model into an int8 ONNX model folder",
+    "export": "turn a trained model into an ONNX model folder",
     "eval": "measure accuracy, coverage and calibration on labelled rows",
     "build": "build a shipped model now instead of on first use",
 }

@@ -25,6 +25,9 @@ class ScreenThresholds(msgspec.Struct, frozen=True, kw_only=True):
     error_rate: float
 
 
+NEVER_SURE = ScreenThresholds(scale=1, bias=0, real_below=0, fake_above=1, error_rate=0)
+
+
 class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     task: str

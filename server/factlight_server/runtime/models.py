@@ -1,6 +1,7 @@
 """Finds built models, and has missing ones built by a subprocess."""
 
 import asyncio
+import logging
 import sys
 import time
 from functools import partial
@@ -8,15 +9,16 @@ from pathlib import Path
 
 from factlight import ModelState
 from factlight_server.errors import ModelUnavailable
-from factlight_server.extras import require_extra
+from factlight_server.extras import has_extra
 from factlight_server.runtime.background import in_background
-from factlight_server.runtime.catalog import SCREEN, ModelSpec, for_device
+from factlight_server.runtime.catalog import SCREEN, STANCE, ModelSpec, for_device
 from factlight_server.runtime.generations import generations
 from factlight_server.runtime.manifest import is_complete
 from factlight_server.runtime.session import TextModel, require_device
 from factlight_server.settings import Settings
 
 _RETRY_BUILD_SECONDS = 60
+log = logging.getLogger(__name__)
 
 
 class Models:
@@ -37,20 +39,24 @@ class Models:
                 ("video", settings.video_model),
             )
         }
+        self._can_build = has_extra("export")
+        self._outdated: dict[ModelSpec, Path | None] = {}
 
     def folder(self, spec: ModelSpec) -> Path:
-        return self.own_folder(spec) or for_device(spec, self._settings.device).folder(self._settings.models_folder)
+        return self.own_folder(spec) or self._outdated_folder(spec) or self._current_folder(spec)
 
     def state(self, spec: ModelSpec) -> ModelState:
         detail = None
         if is_complete(self.folder(spec)):
             state = "ready"
+            if not self.own_folder(spec) and self._outdated_folder(spec):
+                detail = f"An earlier build is in use. {self._how_to_get(spec)}"
         elif spec in self._builds:
             state = "building"
         elif spec in self._failures:
             state, detail = "failed", self._failures[spec][1]
         else:
-            state = "absent"
+            state, detail = "absent", None if self._can_build else self._how_to_get(spec)
         return ModelState(name=spec.name, state=state, download_mb=spec.download_mb, detail=detail)
 
     async def built(self, spec: ModelSpec) -> Path:
@@ -59,7 +65,8 @@ class Models:
             return folder
         failed_at, _ = self._failures.get(spec, (-_RETRY_BUILD_SECONDS, ""))
         if spec not in self._builds and time.monotonic() - failed_at >= _RETRY_BUILD_SECONDS:
-            require_extra("export", f"Building the {spec.name} model", ModelUnavailable)
+            if not self._can_build:
+                raise ModelUnavailable(self._how_to_get(spec))
             self._builds[spec] = asyncio.create_task(self._build(spec))
         if build := self._builds.get(spec):
             # One cancelled check must not end a build that others wait for.
@@ -87,6 +94,29 @@ class Models:
 
     def own_folder(self, spec: ModelSpec) -> Path | None:
         return self._own.get(spec.name)
+
+    def _current_folder(self, spec: ModelSpec) -> Path:
+        return for_device(spec, self._settings.device).folder(self._settings.models_folder)
+
+    def _outdated_folder(self, spec: ModelSpec) -> Path | None:
+        """An installation that cannot build goes on with what it had before an upgrade, until it is restarted."""
+        # The first build of the stance model is so far from its trained form that no verdict may rest on it.
+        if self._can_build or spec == STANCE:
+            return None
+        if spec not in self._outdated:
+            first = for_device(spec, self._settings.device).first_folder(self._settings.models_folder)
+            stands_in = is_complete(first) and not is_complete(self._current_folder(spec))
+            self._outdated[spec] = first if stands_in else None
+            if stands_in:
+                log.warning("An earlier build of the %s model is in use. %s", spec.name, self._how_to_get(spec))
+        return self._outdated[spec]
+
+    def _how_to_get(self, spec: ModelSpec) -> str:
+        return (
+            f"Building the {spec.name} model needs the `export` extra. In a checkout, run: pip install '.[export]'. "
+            f"Or run `factlight build {spec.name}` on a machine that has it, and copy the folder "
+            f"{self._current_folder(spec).name} into this one's models folder."
+        )
 
     async def _build(self, spec: ModelSpec) -> None:
         arguments = ["build", spec.name, "--models", str(self._settings.models_folder)]

@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
@@ -45,9 +46,18 @@ class Transcriber:
             heard = islice(pieces, MAX_MINUTES * 60 // _PIECE_SECONDS)
             return " ".join(filter(None, (self._words(one) for one in heard if np.abs(one).max() > _SILENCE)))
 
-    def _words(self, sound: Floats) -> str:
+    def logits_along(self, sound: Floats, tokens: Sequence[int]) -> Iterator[Floats]:
+        """What would follow each token of a given transcript."""
+        cache = self._heard(sound)
+        for at, token in enumerate(tokens):
+            yield self._step(self._next if at else self._first, token, cache)
+
+    def _heard(self, sound: Floats) -> dict[str, Any]:
         (states,) = self._encoder.run(None, {"input_features": log_mel(sound, self._filters)[None]})
-        marks, cache = self._marks, {"encoder_hidden_states": states}
+        return {"encoder_hidden_states": states}
+
+    def _words(self, sound: Floats) -> str:
+        marks, cache = self._marks, self._heard(sound)
         end, no_times = marks["eos_token_id"], marks["no_timestamps_token_id"]
         logits = self._step(self._first, marks["decoder_start_token_id"], cache)
         # The mark for no speech comes just before that for no timestamps.
