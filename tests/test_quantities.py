@@ -41,14 +41,23 @@ SPANS = """
     in the late 1990s and the 19th century           | late 1990s=date; 19th century=date
     One person died and 5 in the town are ill        | One=count; 5=count
     It costs £5 a day for a year                     | £5=money; a year=measure
+    N5bn for N95 masks on Black Friday               | N5bn=money
+    It rose 2% to 5.5%                               | 2%=share; 5.5%=share
+    In 122 Hadrian came, not in 480–479 BC           | 122=date; 480=date; 479 BC=date
+    on August 3 and 4, 2020, for nine or 10 months   | August 3 and 4, 2020=date; nine or 10 months=measure
     COVID-19, G7, 5G, the A14, H5N1, MH370 and 9/11  |
     No one gave one of the men a second chance.      |
     They may march with Theresa May and June Carter. |
+    Covid 19 cases rose.                             |
     Apollo 11 flew after the Second World War.       |
     Thousands saw several hundred fans win 3-1.      |
 """
 
 RELATIONS = """
+    a quarter of a million | 250,000 | agrees
+    three point five million | 3,500,000 | agrees
+    Two thirds said | 66% | agrees
+    2000 police officers | 2,000 | agrees
     twelve | 12 | agrees
     a dozen | 12 | agrees
     two hundred and fifty | 250 | agrees
@@ -136,6 +145,10 @@ RELATIONS = """
     19th century | 1950 | conflicts
     44 BC | AD 44 | conflicts
     before 1990 | 1985 | open
+    about 1990 | 1991 | open
+    1968–82 | 1975 | open
+    15th and 16th centuries | 1550 | agrees
+    a 47-year-old | aged 47 | agrees
     9pm | 21:00 | agrees
     9 a.m. | 21:00 | conflicts
     in 2000 | 2,000 | apart
@@ -150,6 +163,13 @@ def test_spans_and_kinds(text, expected):
 @pytest.mark.parametrize(("claimed", "evidence", "expected"), rows(RELATIONS))
 def test_relations(claimed, evidence, expected):
     assert relation(claimed, evidence) == expected
+
+
+def test_a_run_of_years_rules_out_only_what_is_outside_it():
+    run = quantities("between 1990 and 1995")
+    assert not any(conflicts(only("1992"), end) for end in run)
+    assert all(conflicts(only("1999"), end) for end in run)
+    assert conflicts(quantities("from 1990 to 1993")[1], run[1])
 
 
 PIECES = sorted({word for row in rows(SPANS) + rows(RELATIONS) for cell in row[:2] for word in cell.split()})

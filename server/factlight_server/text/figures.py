@@ -67,6 +67,9 @@ def _with_unit(tokens: Tokens, at: int) -> Figure | None:
             return Figure(number._replace(end=end + 1), (*after_numbers()["m"], MILLIONS))
     unit = tokens.phrase(tokens.past_hyphen(number.end), after_numbers())
     if sign:
+        is_letter = sign[1] == at + 1 and len(tokens[at]) == 1 and tokens[at].isalpha()
+        if is_letter and number.scale == 1 and "," not in tokens[at + 1]:  # N5bn is naira, and N95 a mask
+            return None
         repeated = unit and unit[0][0].measures & sign[0].measures  # "$5 million dollars"
         return Figure(number._replace(end=unit[1]) if unit and repeated else number, (sign[0],))
     if unit is None:
@@ -104,7 +107,10 @@ def _fraction(tokens: Tokens, at: int, hedged: bool) -> Figure | None:
     parts = _PARTS.get(name) or (ordinal(name) if name != "second" else None)
     if parts and top.value < parts and (top.value == 1) == (word == name):
         before_noun = tokens[tokens.past_hyphen(part + 1)].isalpha() and tokens[part + 1] != "of"  # "a third term"
-        if tokens[part + 1] == "of" or (hedged and part == top.end) or part > top.end or not before_noun:
+        if tokens[part + 1] == "of" and tokens[part + 2] == "a" and (of := _with_unit(tokens, part + 2)):
+            value = of.number.value * top.value / parts  # "a quarter of a million"
+            return of._replace(number=of.number._replace(value=value, step=value / 10))
+        if hedged or word != name or part > top.end or not before_noun:
             return _share(top.value, parts, part + 1)
     link = tokens.phrase(part, dict.fromkeys(("in", "in every", "out of", "out of every")))
     if link and tokens[at] != "a" and (whole := numeral_at(tokens, tokens.past_hyphen(link[1]))):
@@ -124,13 +130,13 @@ def _share(top: float, whole: float, end: int) -> Figure:
 def counts_something(tokens: Tokens, at: int) -> bool:
     word = tokens.written(at)
     is_plural = len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is"))
-    return word.islower() and (is_plural or word in ("people", "men", "women", "children"))
+    return word.islower() and (is_plural or word in ("people", "men", "women", "children", "staff"))
 
 
 def is_in_code(tokens: Tokens, start: int, end: int) -> bool:
     """Whether the tokens are only a piece of something like COVID-19, 5G, 9/11, a score or an address."""
     before, after = tokens[start - 1], tokens[end]
-    if tokens.joined(start) and (before.isalnum() or before in "#_=@"):
+    if tokens.joined(start) and (before.isalnum() or before in "#_=@%"):
         return True
     if tokens.joined(end) and (after.isalnum() or after in "_@"):
         return True

@@ -10,7 +10,7 @@ from text_to_num import alpha2digit, text2num
 
 Meaning = TypeVar("Meaning")
 
-_TOKEN = re.compile(r"[0-9]+(?:[.,][0-9]+)*|(?<![\w.])\.[0-9]+|[^\W\d_]+|\S|\n")
+_TOKEN = re.compile(r"[0-9]+(?:[.,][0-9]+)*|(?<![^\s($])\.[0-9]+|[^\W\d_]+|\S|\n")
 # Groups of two are Indian: 1,50,000.
 _DIGITS = re.compile(r"(?:0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:,[0-9]{2,3})*,[0-9]{3})?(?:\.([0-9]+))?")
 _MOST_DIGITS = 24
@@ -27,12 +27,15 @@ class Tokens:
         found = list(_TOKEN.finditer(text))
         self.spans = [token.span() for token in found]
         self._written = {at: token.group() for at, token in enumerate(found)}
+        self._lower = {at: word.lower() for at, word in self._written.items()}
+        # A lone letter keeps its case: 5g is a mass and 5G is not.
+        self.keys = [word if len(word) == 1 else word.lower() for word in self._written.values()]
 
     def written(self, at: int) -> str:
         return self._written.get(at, "")
 
     def __getitem__(self, at: int) -> str:
-        return self._written.get(at, "").lower()
+        return self._lower.get(at, "")
 
     def joined(self, at: int) -> bool:
         """Whether this token touches the one before it."""
@@ -41,17 +44,13 @@ class Tokens:
     def past_hyphen(self, at: int) -> int:
         return at + 1 if self[at] in DASHES and self.joined(at) and self.joined(at + 1) else at
 
-    def key(self, at: int) -> str:
-        """A lone letter keeps its case: 5g is a mass and 5G is not."""
-        return self.written(at) if len(self[at]) == 1 else self[at]
-
     def phrase(self, at: int, meanings: Mapping[str, Meaning]) -> tuple[Meaning, int] | None:
         """The meaning and the end of the longest phrase here. The keys are made by `phrase_key`."""
         found, key = None, ""
         for _ in range(4):
-            if not self[at]:
+            if at >= len(self.keys):
                 break
-            key += self.key(at)
+            key += self.keys[at]
             if key in meanings:
                 found = meanings[key], at + 1
             key, at = key + " ", self.past_hyphen(at + 1)
@@ -59,8 +58,7 @@ class Tokens:
 
 
 def phrase_key(phrase: str) -> str:
-    tokens = Tokens(phrase.replace("-", " "))
-    return " ".join(tokens.key(at) for at in range(len(tokens.spans)))
+    return " ".join(Tokens(phrase.replace("-", " ")).keys)
 
 
 class Numeral(NamedTuple):
@@ -86,6 +84,10 @@ def numeral_at(tokens: Tokens, at: int) -> Numeral | None:
         if tokens[scale := tokens.past_hyphen(numeral.end)] in _SCALES:
             numeral = numeral.times(_SCALES[tokens[scale]], scale + 1)
     return numeral._replace(step=1) if numeral.scale == _SCALES["dozen"] else numeral
+
+
+def is_number_word(word: str) -> bool:
+    return _cardinal(word) is not None or ordinal(word) is not None
 
 
 def ordinal_at(tokens: Tokens, at: int) -> Numeral | None:
@@ -140,6 +142,8 @@ def _with_fraction(tokens: Tokens, numeral: Numeral) -> Numeral:
     end = numeral.end
     if len(tokens[end]) == 1 and unicodedata.name(tokens[end], "").startswith("VULGAR FRACTION"):
         return Numeral(numeral.value + unicodedata.numeric(tokens[end]), 0.1, end + 1)
+    if tokens[end] == "point" and (tenths := _cardinal(tokens[end + 1])) is not None and tenths < 10:
+        return Numeral(numeral.value + tenths / 10, 0.1, end + 2)
     if half := tokens.phrase(tokens.past_hyphen(end), {"and a half": 0.5}):
         return Numeral(numeral.value + half[0] * numeral.scale, 0.1 * numeral.scale, half[1])
     return numeral

@@ -37,13 +37,14 @@ _UNITS = """
 # Spellings that Babel lacks, and words that stand for several units.
 _SPELLINGS = {
     "lbs": "pound", "kilo,kilos,kgs": "kilogram", "kms": "kilometer", "kph,kmph,km per hour": "kilometer/hour",
-    "miles an hour": "mile/hour", "km2,sq km,square km": "kilometer**2", "m2,sq m": "meter**2", "mcg": "microgram",
+    "miles an hour": "mile/hour", "km2,sq km,square km": "kilometer**2", "m2,sq m": "meter**2", "m3": "meter**3",
     "MWh": "MWh", "GWh": "GWh", "TWh": "TWh", "calorie,calories": "kilocalorie", "metric tonnes": "tonne",
     "C,celsius,degrees C,degrees centigrade": "celsius", "F,fahrenheit,degrees F": "fahrenheit",
     "°,degree,degrees": "celsius fahrenheit", "ton,tons": "ton tonne long_ton",
-    "gallon,gallons": "gallon imperial_gallon", "barrel,barrels": "oil_barrel",
+    "gallon,gallons": "gallon imperial_gallon", "barrel,barrels": "oil_barrel", "mcg": "microgram",
 }  # fmt: skip
 _SIGNS = {"$": "dollars", "US$": "US dollars", "Rs": "rupees", "Rs.": "rupees", "₦": "nairas", "Ksh": "shillings"}
+_SIGNS |= {"N": "nairas", "R": "rand"}
 _EVERYDAY_WORDS = frozenset({"in", "c", "dec", "tn", "K", "real", "won", "mark", "marks", "all", "top", "try", "cup"})
 
 
