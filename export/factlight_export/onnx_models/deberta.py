@@ -24,7 +24,9 @@ class _Attention(nn.Module):
         self.distance_keys = nn.Buffer(self._by_head(self.key(distance_vectors[None])).contiguous())
         self.distance_queries = nn.Buffer(self._by_head(self.query(distance_vectors[None])).contiguous() * self.scale)
 
-    def forward(self, states: Tensor, padding: Tensor, relative_pos: _Distances, **_unused: Any) -> tuple[Tensor, None]:
+    def forward(
+        self, states: Tensor, padding: Tensor, *_flags: bool, relative_pos: _Distances, **_unused: Any
+    ) -> tuple[Tensor, None]:
         first, end, of_pairs = relative_pos
         queries = self._by_head(self.query(states) * self.scale)
         keys = self._by_head(self.key(states))
