@@ -3,7 +3,7 @@
 import msgspec
 
 from factlight import Depth, Document, Kind
-from factlight_server.debunks import is_debunking_title, is_fact_check_address
+from factlight_server.wording.debunks import is_debunk, is_fact_check_address
 
 
 class Subject(msgspec.Struct, frozen=True, kw_only=True):
@@ -31,7 +31,7 @@ class Subject(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def is_debunk(self) -> bool:
-        return self.kind != "claim" and (is_debunking_title(self.title) or is_fact_check_address(self.url))
+        return self.kind != "claim" and (is_fact_check_address(self.url) or is_debunk(self.title, self.text))
 
     @property
     def has_footage(self) -> bool:

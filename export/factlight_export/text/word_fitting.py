@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
-from sklearn.preprocessing import normalize
 
+from factlight_export.ngram_features import texts_per_bucket, tf_idf
 from factlight_export.text.dataset import Article, is_ordinary
-from factlight_server.screen.word_model import BUCKETS, WordModel, word_counts
+from factlight_server.screen.word_model import WordModel, word_counts
 
 _MIN_ARTICLES = 3
 # At full weight, a file of real rows alone teaches that its topics are real.
@@ -16,12 +15,10 @@ _ORDINARY_WEIGHT = 0.1
 
 
 def fit_word_model(articles: Sequence[Article], weights: dict[str, float]) -> WordModel:
-    buckets, counts = zip(*(word_counts(article.title, article.text) for article in articles), strict=True)
-    columns, starts = np.concatenate(buckets), np.cumsum([0, *map(len, buckets)])
-    seen_in = np.bincount(columns, minlength=BUCKETS)
+    texts = [word_counts(article.title, article.text) for article in articles]
+    seen_in = texts_per_bucket(texts)
     rarity = np.where(seen_in >= _MIN_ARTICLES, 1 + np.log(len(articles) / (1 + seen_in)), 0).astype(np.float32)
-    features = csr_matrix((np.concatenate(counts) * rarity[columns], columns, starts), (len(articles), BUCKETS))
     shares = np.where(is_ordinary(articles), _ORDINARY_WEIGHT, [weights.get(one.group, 1) for one in articles])
     fitted = LogisticRegression(C=8, solver="liblinear", random_state=0)
-    fitted.fit(normalize(features), [article.fake for article in articles], shares)
+    fitted.fit(tf_idf(texts, rarity), [article.fake for article in articles], shares)
     return WordModel(rarity, fitted.coef_[0].astype(np.float32))

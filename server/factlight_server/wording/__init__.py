@@ -1,0 +1,1 @@
+"""Small models of what a text is doing: refuting a claim, or addressing a model."""
