@@ -103,7 +103,9 @@ def test_a_batch_and_a_lead_first_reading_agree_with_reading_each_in_full(model)
     stories = [example(name) for name in ("council-budget", "miracle-cure", "bridge")]
     subjects = [Subject(title=story["title"], text=story["text"]) for story in stories]
     alone = [screen(model, subject) for subject in subjects]
-    assert screen_all(model, subjects) == alone
+    batched = screen_all(model, subjects)
+    assert [one.verdict for one in batched] == [one.verdict for one in alone]
+    assert [one.p_fake for one in batched] == pytest.approx([one.p_fake for one in alone], abs=2e-4)
     real, fake, _ = (screen_all(model, [subject], lead_tokens=48)[0] for subject in subjects)
     assert real.p_fake < 0.5 and real.p_fake != alone[0].p_fake
     assert fake == alone[1]

@@ -49,9 +49,8 @@ def convert_video(trained: Path, manifest: Manifest, folder: Path, ladder: Ladde
     head, recipe = load_head(trained)
     outputs = ["logits", "frame_weights", "edge_weights", "shares"]
     names = {"input_names": list(Graphs._fields), "output_names": outputs, "dynamic_axes": _SIZES}
-    torch.onnx.export(
-        head, tuple(_probe(recipe, [9, 6, 4], 7, -1)), folder / "model.onnx", opset_version=17, dynamo=False, **names
-    )  # type: ignore[arg-type]
+    traced = tuple(_probe(recipe, [9, 6, 4], 7, -1))
+    torch.onnx.export(head, traced, folder / "model.onnx", opset_version=17, dynamo=False, **names)  # type: ignore[arg-type]
     exact = replace(_EXACT, worst=min(_EXACT.worst, ladder.worst))
     exact.descend(manifest, folder, lambda _precision: _gap(head, recipe, folder))
 

@@ -1,0 +1,192 @@
+"""The served models are the trained ones, and an installation finds the right build of each."""
+
+import shutil
+
+import numpy as np
+import onnx
+import pytest
+import torch
+from peft import LoraConfig, get_peft_model
+from support.videos import ball, write_video
+from transformers import (
+    AutoTokenizer,
+    BertConfig,
+    BertForSequenceClassification,
+    DebertaV2Config,
+    DebertaV2ForSequenceClassification,
+)
+
+from factlight_export.adapters import save_adapter
+from factlight_export.hub import download
+from factlight_export.onnx_models import convert as converting
+from factlight_export.onnx_models.ladder import ladder_for
+from factlight_export.onnx_models.trained import export_trained
+from factlight_server.errors import ModelUnavailable, UserError
+from factlight_server.evidence.scores import bert_score, meaning
+from factlight_server.final.reading import Reading, token_ids
+from factlight_server.runtime import catalog, shipped
+from factlight_server.runtime.manifest import Manifest, read_manifest, write_manifest
+from factlight_server.runtime.models import Models
+from factlight_server.runtime.session import TextModel, softmax
+from factlight_server.screen.stage import fake_margin
+from factlight_server.settings import read_settings
+from factlight_server.video.model import VideoModel
+from factlight_server.video.siglip import SiglipEncoder
+from factlight_server.video.speech import Transcriber
+
+TINY = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
+STANCES = ["entailment", "neutral", "contradiction"]
+CLAIM, PASSAGE = "The bridge has reopened.", "Traffic crossed the repaired bridge again on Monday."
+
+
+@pytest.mark.parametrize("name", [name for name in catalog.SPECS if name != "llm"])
+def test_each_manifest_states_a_small_gap(models, name):
+    figures = read_manifest(catalog.SPECS[name].folder(models)).figures
+    assert figures["parity_gap"] <= 0.05 and figures["parity_mean_gap"] <= 0.01
+    assert figures["parity_inputs"] >= {"video-encoder": 88, "speech": 12}.get(name, 256)
+
+
+# The pinned figures are those of the torch models.
+def test_the_screen_gives_the_trained_models_scores(models):
+    model = TextModel(catalog.SCREEN.folder(models))
+    articles = [
+        ("Council approves new bus lanes", "The vote on Monday was seven to two. Work starts in May."),
+        ("Star couple headed for divorce, insider claims", "The marriage is hanging by a thread, a source reveals."),
+    ]
+    assert [fake_margin(model, *article) for article in articles] == pytest.approx([-2.078, 2.7709], abs=0.02)
+
+
+def test_the_final_classifier_gives_the_trained_models_scores(models):
+    model = TextModel(catalog.FINAL.folder(models))
+    reasons = [f"Evidence: supported. Supports: {PASSAGE}", "Evidence: contradicted. Contradicts: It is still shut."]
+    found = [softmax(model.run_ids(token_ids(model.tokenizer, Reading(CLAIM, "", "", one))))[1] for one in reasons]
+    assert found == pytest.approx([0.2478, 0.9654], abs=0.01)
+
+
+def test_the_encoder_gives_the_trained_models_similarities(models):
+    model = TextModel(catalog.ENCODER.folder(models))
+    claim, passage, other = map(model.run, (CLAIM, PASSAGE, "Bees make honey."))
+    found = [meaning(claim) @ meaning(passage), meaning(claim) @ meaning(other), bert_score(claim, passage)]
+    assert found == pytest.approx([0.577, -0.021, 0.5272], abs=0.01)
+
+
+def test_the_names_model_tags_people_bodies_and_places(models):
+    model = TextModel(catalog.NAMES.folder(models))
+    shares = np.array([softmax(row) for row in model.run("Maria Lopez left Oxford University for Kenya")[1:-1]])
+    tags = [model.manifest.labels[at] for at in shares.argmax(axis=1)]
+    assert tags == ["B-PER", "I-PER", "O", "B-ORG", "I-ORG", "O", "B-LOC"]
+    assert shares.max(axis=1) == pytest.approx([0.9986, 0.9989, 0.9976, 0.9636, 0.9933, 0.9975, 0.9839], abs=0.002)
+
+
+def test_the_video_encoder_gives_the_trained_models_cosines(models):
+    encoder = SiglipEncoder(catalog.VIDEO_ENCODER.folder(models))
+    titles = np.stack([encoder.text(title).vectors[0] for title in ("a red ball", "a crowded railway station")])
+    assert (titles @ encoder.frames([ball()])[0]) == pytest.approx([0.1128, -0.0863], abs=0.02)
+
+
+def test_the_video_head_gives_the_trained_models_score(models):
+    vectors = np.random.RandomState(0).normal(0.3, 1, (10, 768)).astype(np.float32)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    scored = VideoModel(catalog.VIDEO.folder(models), None).score([vectors[:6]], vectors[6:])
+    assert scored.p_fake == pytest.approx(0.065, abs=0.002)
+
+
+def test_the_speech_model_hears_what_was_said(models, tmp_path):
+    clip = write_video(tmp_path / "clip.mp4", [ball()] * 2, speech=True)
+    assert "old bridge on tuesday" in Transcriber(catalog.SPEECH.folder(models)).transcribe(clip).lower()
+
+
+@pytest.fixture(scope="module")
+def tokenizer():
+    return AutoTokenizer.from_pretrained(download(catalog.ENCODER.base, catalog.ENCODER.revision))
+
+
+def manifest_of(base="toy", labels=STANCES):
+    known = {"task": converting.CLASSIFIER, "revision": None, "licence": "MIT", "version": "1"}
+    return Manifest(**known, base=str(base), labels=labels, max_tokens=48)
+
+
+def with_an_outlier(tokenizer):
+    """One huge value that no weight reads, beside which int8 rounds all the others to nothing."""
+    torch.manual_seed(0)
+    config = BertConfig(vocab_size=len(tokenizer), num_labels=3, initializer_range=0.3, **TINY)
+    config._attn_implementation = "eager"
+    model = BertForSequenceClassification(config)
+    for layer in model.bert.encoder.layer:
+        layer.intermediate.dense.bias.data[0] = 1e4
+        layer.output.dense.weight.data[:, 0] = 0
+    return model
+
+
+def test_a_model_that_int8_ruins_is_served_in_a_finer_precision(tokenizer, tmp_path):
+    converting.convert(with_an_outlier(tokenizer), tokenizer, manifest_of(), tmp_path)
+    served = TextModel(tmp_path)
+    expected = with_an_outlier(tokenizer).eval()(**tokenizer(PASSAGE, CLAIM, return_tensors="pt")).logits[0]
+    assert served.manifest.precision == "fp32"
+    assert served.run(PASSAGE, CLAIM) == pytest.approx(expected.tolist(), abs=0.01)
+    assert [file.name for file in tmp_path.glob("*.onnx")] == ["model.onnx"]
+
+
+def test_a_named_precision_that_ruins_the_model_is_refused(tokenizer, tmp_path):
+    with pytest.raises(UserError, match="Parity check failed: int8 differs"):
+        converting.convert(with_an_outlier(tokenizer), tokenizer, manifest_of(), tmp_path, ladder_for("int8", None))
+
+
+@pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 0.005), ("fp16", 0.05)])
+def test_a_deberta_adapter_with_more_labels_than_its_base_is_served(tokenizer, tmp_path, precision, tolerance):
+    torch.manual_seed(0)
+    relative = {"relative_attention": True, "position_buckets": 16, "max_relative_positions": 32}
+    shape = {"share_att_key": True, "pos_att_type": ["p2c", "c2p"], "pooler_hidden_size": 32, **relative, **TINY}
+    config = DebertaV2Config(vocab_size=len(tokenizer), num_labels=3, initializer_range=0.2, **shape)
+    for part in (DebertaV2ForSequenceClassification(config), tokenizer):
+        part.save_pretrained(base := tmp_path / "base")
+    wider = DebertaV2ForSequenceClassification.from_pretrained(base, num_labels=5, ignore_mismatched_sizes=True)
+    lora = LoraConfig(target_modules=["query_proj"], modules_to_save=["classifier", "pooler"], init_lora_weights=False)
+    tuned = get_peft_model(wider, lora).eval()
+    long_pair = PASSAGE * 20, CLAIM
+    expected = tuned(**tokenizer(*long_pair, truncation=True, max_length=48, return_tensors="pt")).logits[0]
+    save_adapter(tuned, str(base), tmp_path / "trained")
+    write_manifest(tmp_path / "trained", manifest_of(base, [*STANCES, "hearsay", "partial"]))
+
+    export_trained(tmp_path / "trained", tmp_path / "served", tolerance, precision)
+    served = TextModel(tmp_path / "served")
+    assert softmax(served.run(*long_pair)) == pytest.approx(expected.softmax(0).tolist(), abs=tolerance)
+    assert served.tokenizer.decode(served.tokenizer.encode(*long_pair).ids).endswith(CLAIM.lower())
+    weights = onnx.load(served.folder / "model.onnx").graph.initializer
+    assert not any("rel_embeddings" in table.name for table in weights)
+
+
+def test_changed_weights_change_the_version_and_the_folder(tmp_path, monkeypatch):
+    for copy in ("same", "changed"):
+        shutil.copytree(shipped.SHIPPED_WEIGHTS / "final", tmp_path / copy / "final")
+    weights = tmp_path / "changed" / "final" / "adapter_model.safetensors"
+    content = bytearray(weights.read_bytes())
+    content[-1] ^= 1
+    weights.write_bytes(content)
+
+    version, folder = catalog.FINAL.version, catalog.FINAL.folder(tmp_path)
+    monkeypatch.setattr(shipped, "SHIPPED_WEIGHTS", tmp_path / "same")
+    assert (catalog.FINAL.version, catalog.FINAL.folder(tmp_path)) == (version, folder)
+    monkeypatch.setattr(shipped, "SHIPPED_WEIGHTS", tmp_path / "changed")
+    assert catalog.FINAL.version != version and catalog.FINAL.folder(tmp_path) != folder
+
+
+def test_an_upgrade_keeps_the_llm_and_the_librarys_vectors(tmp_path):
+    assert catalog.LLM.folder(tmp_path).name == "llm-c3776ae4"
+    assert catalog.ENCODER.version == "a3f5255c"
+
+
+async def test_an_installation_that_cannot_build_keeps_its_screen_and_says_what_to_copy(tmp_path, monkeypatch):
+    for old in ("screen-93348f3a", "stance-9b4b0386"):
+        (tmp_path / old).mkdir()
+        write_manifest(tmp_path / old, manifest_of())
+    monkeypatch.setenv("FACTLIGHT_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("FACTLIGHT_MODELS", str(tmp_path))
+    assert Models(read_settings()).state(catalog.SCREEN).state == "absent"
+
+    monkeypatch.setattr("factlight_server.runtime.models.has_extra", lambda _extra: False)
+    models = Models(read_settings())
+    assert await models.built(catalog.SCREEN) == tmp_path / "screen-93348f3a"
+    assert catalog.SCREEN.folder(tmp_path).name in models.state(catalog.SCREEN).detail
+    with pytest.raises(ModelUnavailable, match=f"copy the folder {catalog.STANCE.folder(tmp_path).name}"):
+        await models.built(catalog.STANCE)
