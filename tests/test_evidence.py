@@ -4,53 +4,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.records import RULE, item
 
 from factlight import Scores
-from factlight_export.rule_fitting import fit_article_bound
 from factlight_server.evidence import scores
 from factlight_server.evidence.claim import plain_claim
-from factlight_server.evidence.rule import decide
 from factlight_server.evidence.words import MAX_PASSAGE_CHARS, passages, sentences
 from factlight_server.runtime.catalog import ENCODER
 from factlight_server.runtime.session import TextModel
 from factlight_server.subject import Subject
-
-
-@pytest.mark.parametrize(
-    ("items", "verdict", "case"),
-    [
-        ([], "uncertain", "no_evidence"),
-        ([item("neither")], "uncertain", "thin"),
-        ([item("against", relevance=0.2)], "uncertain", "thin"),
-        ([item("for", 0.8, "high")], "real", "strong_support"),
-        ([item("against", 0.8, "high")], "fake", "strong_contradiction"),
-        ([item("against", 0.8, "high", refutes=True), item("for", 0.7, "high")], "fake", "strong_contradiction"),
-        ([item("against", refutes=True), *[item("for")] * 9], "uncertain", "conflict"),
-        ([item("for", 0.8, "high"), item("against", 0.7, "high")], "uncertain", "conflict"),
-        ([item("for"), item("for"), item("against")], "real", "support"),
-        ([item("against")], "fake", "contradiction"),
-        ([item("for"), item("against")], "uncertain", "conflict"),
-        ([item("for", 0.5, "low")], "uncertain", "weak_support"),
-        ([item("against", 0.5, "low")] * 3, "uncertain", "thin"),
-    ],
-)
-def test_the_decision_rule(items, verdict, case):
-    assert decide(items, RULE)[:2] == (verdict, case)
-
-
-@given(
-    st.lists(st.builds(item, st.sampled_from(["for", "neither"]), st.floats(0, 1), st.sampled_from(["high", "low"])))
-)
-def test_fake_needs_contradicting_evidence(items):
-    assert decide(items, RULE).verdict != "fake"
-
-
-def test_the_bound_for_articles_is_tightened_until_few_true_ones_are_accused():
-    lukewarm = [item("against"), item("neither")]
-    assert decide(lukewarm, RULE).verdict == "fake"
-    strict = fit_article_bound(RULE, [lukewarm] * 3 + [[item("for")]] * 97).for_articles()
-    assert (decide(lukewarm, strict).verdict, decide([item("against")], strict).verdict) == ("uncertain", "fake")
 
 
 def test_bm25_is_positive_for_a_match_in_a_tiny_corpus():

@@ -1,13 +1,13 @@
 import pytest
-from support.records import RULE, item
+from support.records import RULE, item, items
 
 from factlight_server.evidence.stage import conclude
 from factlight_server.panel.authority import ruling, second_ruling
 from factlight_server.panel.grounding import grounded, split_outside
 
-CONTRADICTED = conclude([item("against"), item("against", number=2)], RULE)
-CONTESTED = conclude([item("against"), item("against", number=2), item("for", number=3)], RULE)
-THIN = conclude([item("against", 0.3), item("neither", 0.8, number=2)], RULE)
+CONTRADICTED = conclude(items("against", "against"), RULE)
+CONTESTED = conclude(items("against high", "against", "for"), RULE)
+THIN = conclude([item("against", sure=0.81), item("silent", number=2)], RULE)
 
 
 @pytest.mark.parametrize(

@@ -116,7 +116,14 @@ def test_a_tuned_stance_model_is_exported_and_served(folder, product, tmp_path):
     ]
     (tmp_path / "pairs.csv").write_text("\n".join(["claim,evidence,stance", *rows]))
     done = product.run(
-        "train", "stance", tmp_path / "pairs.csv", "--base", tmp_path / "nli", "--out", tmp_path / "tuned"
+        "train",
+        "stance",
+        tmp_path / "pairs.csv",
+        "--base",
+        tmp_path / "nli",
+        "--out",
+        tmp_path / "tuned",
+        "--per-label=30",
     )
     assert done.returncode == 0, done.stderr
     assert "FACTLIGHT_STANCE_MODEL" in product.run("export", tmp_path / "tuned", "--out", tmp_path / "served").stdout
@@ -138,7 +145,7 @@ def test_an_interrupted_run_ends_with_the_same_weights(tmp_path, monkeypatch):
     loss = fitting._loss
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(
-            fitting, "_loss", lambda model, batch, on: 1 / 0 if batch is batches[4] else loss(model, batch, on)
+            fitting, "_loss", lambda model, batch, *rest: 1 / 0 if batch is batches[4] else loss(model, batch, *rest)
         )
         fitting.fit(fresh(), batches, 0.01, tmp_path / "cut.pt")
     assert torch.load(tmp_path / "cut.pt")["step"] == 1
@@ -178,8 +185,7 @@ def test_distilling_switches_only_on_a_gain_and_is_rolled_back(folder, product, 
 
     before, distil = serving(), ["train", "distil", "final", rows("right.jsonl", False)]
     assert "No gain" in product.run(*distil, "--learning-rate=1e-9").stdout
-    # A toy model that is pushed this hard loses more to int8 than a real one, by an amount that depends on the CPU.
-    gained = product.run(*distil, "--learning-rate=0.01", "--tolerance=0.5")
+    gained = product.run(*distil, "--learning-rate=0.01")
     assert "Switched" in gained.stdout, gained.stderr[-300:]
     assert serving() != before
     assert "generation 1" in product.run("train", "rollback", "final").stdout

@@ -20,6 +20,7 @@ from factlight_export.text.train import train_text
 from factlight_export.video.datasets import read_clips
 from factlight_export.video.recipe import PRESETS, switched
 from factlight_export.video.train import train_video
+from factlight_export.wording.train import train_wording
 from factlight_server.errors import InvalidInput
 from factlight_server.language import is_english
 from factlight_server.runtime.catalog import for_device, spec_named
@@ -41,7 +42,9 @@ def run(options: argparse.Namespace) -> None:
     elif options.command == "export":
         _export(options)
     elif options.target == "rule":
-        fit_rule_on(options.files, options.out)
+        fit_rule_on(options.files, options.out, options.tick_error, options.cross_error)
+    elif options.target == "wording":
+        train_wording(options.files, options.out)
     elif options.target == "confidence":
         fit_confidence(options.files, options.out)
     elif options.target == "distil":
@@ -50,7 +53,7 @@ def run(options: argparse.Namespace) -> None:
         roll_back(read_settings(), options.model)
     else:
         if options.target == "stance":
-            train_stance(options.files, options.out, _base(options), options.per_label)
+            train_stance(options.files, options.out, _base(options), options.per_label, options.passes)
         elif options.target == "final":
             train_final(options.files, options.out, _base(options), blind=options.blind)
         elif options.target == "video":

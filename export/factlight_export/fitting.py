@@ -23,7 +23,13 @@ class Example(NamedTuple):
     label: int
 
 
-def fit(model: Any, batches: Sequence[Sequence[Example]], learning_rate: float, checkpoint: Path) -> None:
+def fit(
+    model: Any,
+    batches: Sequence[Sequence[Example]],
+    learning_rate: float,
+    checkpoint: Path,
+    smoothing: float = _LABEL_SMOOTHING,
+) -> None:
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     model.to(device).train()
     if _has_fast_bfloat16(device):
@@ -43,7 +49,7 @@ def fit(model: Any, batches: Sequence[Sequence[Example]], learning_rate: float, 
     started = saved_at = time.monotonic()
     losses = []
     for step, batch in enumerate(batches[done:], done + 1):
-        loss = _loss(model, batch, device)
+        loss = _loss(model, batch, device, smoothing)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
         optimizer.step()
@@ -63,13 +69,13 @@ def fit(model: Any, batches: Sequence[Sequence[Example]], learning_rate: float, 
     model.cpu().eval()
 
 
-def _loss(model: Any, batch: Sequence[Example], device: torch.device) -> torch.Tensor:
+def _loss(model: Any, batch: Sequence[Example], device: torch.device, smoothing: float) -> torch.Tensor:
     padding = model.config.pad_token_id
     ids = pad_sequence([torch.tensor(example.token_ids) for example in batch], True, padding).to(device)
     labels = torch.tensor([example.label for example in batch], device=device)
     with torch.autocast(device.type, torch.bfloat16, enabled=_has_fast_bfloat16(device)):
         logits = model(input_ids=ids, attention_mask=ids != padding).logits
-    return torch.nn.functional.cross_entropy(logits.float(), labels, label_smoothing=_LABEL_SMOOTHING)
+    return torch.nn.functional.cross_entropy(logits.float(), labels, label_smoothing=smoothing)
 
 
 def _halve_frozen_weights(model: Any) -> None:

@@ -26,6 +26,12 @@ def _share(text: str) -> float:
     return float(text)
 
 
+def _error_rate(text: str) -> float:
+    if _share(text) > 0.5:
+        raise argparse.ArgumentTypeError(f"{text!r} is over 0.5")
+    return float(text)
+
+
 def _weight(text: str) -> tuple[str, float]:
     name, _, weight = text.partition("=")
     return name, float(weight)
@@ -77,16 +83,27 @@ def command_line() -> argparse.ArgumentParser:
     option("--seed", type=int)
 
     option = targets.add_parser("stance", help="tune the stance model; the same command resumes").add_argument
-    option("files", nargs="+", type=Path, metavar="FILE", help="rows with `claim`, `evidence` and `stance`")
+    option("files", nargs="+", type=Path, metavar="FILE", help="rows with `claim`, `evidence`, and `stance` or `label`")
     option("--out", type=Path, required=True, help="folder for the checkpoint and the trained weights")
     option("--base", help="an NLI model, by hub name or folder (default: DeBERTa-v3-base-mnli-fever-anli)")
     option("--per-label", type=_positive, default=1100, help="the most rows of each stance to use (default: 1100)")
+    option("--passes", type=_positive, default=1, help="how often to go through them (default: 1)")
 
     _add_video_options(targets.add_parser("video", help="train HyperClaim; the same command resumes"))
 
-    rule = targets.add_parser("rule", help="fit the evidence rule's thresholds")
+    rule = targets.add_parser("rule", help="fit the evidence stage's decision")
     rule.add_argument("files", nargs="+", type=Path, metavar="FILE", help="claims with `label` and `evidence`")
     rule.add_argument("--out", type=Path, required=True, help="the JSON file to write")
+    for sign in ("tick", "cross"):
+        rule.add_argument(
+            f"--{sign}-error", type=_error_rate, default=0.2, help=f"the most that a {sign} may risk (default: 0.2)"
+        )
+
+    option = targets.add_parser(
+        "wording", help="fit the models that spot debunks and planted instructions"
+    ).add_argument
+    option("files", nargs="+", type=Path, metavar="FILE", help="articles with `title` and `text`, as ordinary examples")
+    option("--out", type=Path, required=True, help="folder for the trained weights")
 
     option = targets.add_parser("final", help="train the final classifier; the same command resumes").add_argument
     option("files", nargs="+", type=Path, metavar="FILE", help="rows with `label`, `title` and `justification`")

@@ -1,94 +1,98 @@
-"""`factlight train rule`: fits the decision rule's thresholds, which the paper leaves open."""
+"""`factlight train rule`: fits how the evidence's signals become a tick or a cross, which the paper leaves open."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
+from scipy.optimize import minimize
+from scipy.special import expit
 from tqdm import tqdm
 
-from factlight import EvidenceItem
-from factlight_export.evaluation.metrics import macro_f1
+from factlight import EvidenceItem, Verdict
 from factlight_server.checker import Checker
 from factlight_server.errors import InvalidInput
-from factlight_server.evidence.rule import Rule, decide
+from factlight_server.evidence.rule import SIDE_OF_VERDICT, Curve, Rule, Signals, decide, signals
 from factlight_server.files.requests import request_of
 from factlight_server.files.rows import read_rows
 from factlight_server.settings import Settings, read_settings
 
-Case = tuple[str, list[EvidenceItem]]
-
-# The floors keep a passage that is shown as for or against at least plausibly so.
-_GRID = {
-    "supports_from": (0.5, 0.6, 0.7),
-    "contradicts_from": (0.35, 0.4, 0.5, 0.6, 0.7),
-    "relevant_from": (0.3, 0.35, 0.4, 0.45, 0.5),
-    "high_from": (0.55, 0.6, 0.65, 0.7),
-    "real_from": (0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6),
-    "fake_up_to": (0, -0.05, -0.1, -0.15, -0.2, -0.3, -0.4),
-}
-_MAX_FALSE_ALARMS = 0.15
-_MAX_WRONG = 0.15
+_LEAST_ROWS = 10
 _MAX_ARTICLE_FALSE_ALARMS = 0.02
+_SHRINKAGE = 0.3
+# Whatever the rows happen to show, more evidence for a side may never count against it, nor the reverse.
+_RISING, _FALLING, _FREE = (0, None), (None, 0), (None, None)
+_DIRECTIONS = {"best": _RISING, "second": _RISING, "share": _RISING, "opposed": _FALLING, "opposed_share": _FALLING}
 
 
-def fit_rule_on(files: Sequence[Path], out: Path) -> None:
-    """Claims set the thresholds. Real articles, if there are any, set the stricter bound for articles."""
+class Case(NamedTuple):
+    label: str
+    items: list[EvidenceItem]
+    is_claim: bool = True
+
+
+def fit_rule_on(files: Sequence[Path], out: Path, tick_error: float, cross_error: float) -> None:
     cases = asyncio.run(_weighed_cases(files, read_settings()))
-    if not cases["claim"]:
-        raise InvalidInput("There is no claim to fit on: rows need a `title`, a `label` and `evidence`, and no `text`.")
-    rule = fit_article_bound(fit_rule(cases["claim"]), [items for label, items in cases["article"] if label == "real"])
+    rule = fit_rule(cases, tick_error, cross_error)
     out.write_bytes(msgspec.json.format(msgspec.json.encode(rule)) + b"\n")
-    print(f"Fitted on {len(cases['claim'])} claims and {len(cases['article'])} articles: {rule}")
+    verdicts = [(decide(case.items, rule).verdict, case.label) for case in cases if case.is_claim]
+    for side in SIDE_OF_VERDICT:
+        given = [label for verdict, label in verdicts if verdict == side]
+        print(f"Of {len(verdicts)} claims it calls {len(given)} {side}, {given.count(side)} of them rightly.")
+    print(f"Use it with FACTLIGHT_RULE={out.resolve()}")
 
 
-async def _weighed_cases(files: Sequence[Path], settings: Settings) -> dict[str, list[Case]]:
-    rows = [(row.label(), request_of(row, path.parent)) for path in files for row in read_rows(path)]
-    checker = Checker(replace(settings, llm="off"), store=None)
-    cases = defaultdict(list)
-    for label, request in tqdm(rows, "Weighing", mininterval=5):
-        check = [state async for state in checker.run(replace(request, depth="evidence", private=True))][-1]
-        if check.evidence and label != "satire":
-            cases[check.kind].append((label, check.evidence.items))
-    await checker.close()
-    return cases
+def fit_rule(cases: Sequence[Case], tick_error: float, cross_error: float) -> Rule:
+    """Claims set the curves. Real articles, if there are any, set the stricter bound for articles."""
+    claims = [case for case in cases if case.is_claim]
+    rule = Rule(
+        real=_curve(claims, "real", tick_error),
+        fake=_curve(claims, "fake", cross_error),
+        article_error_rate=cross_error,
+    )
+    return fit_article_bound(rule, [case.items for case in cases if not case.is_claim and case.label == "real"])
 
 
 def fit_article_bound(rule: Rule, real_articles: Sequence[list[EvidenceItem]]) -> Rule:
-    for bound in np.arange(rule.fake_up_to, -1.01, -0.05):
-        rule = replace(rule, article_fake_up_to=round(float(bound), 2))
+    for percent in range(round(100 * rule.fake.error_rate), -1, -1):
+        rule = replace(rule, article_error_rate=percent / 100)
         accused = sum(decide(items, rule.for_articles()).verdict == "fake" for items in real_articles)
         if accused <= _MAX_ARTICLE_FALSE_ALARMS * len(real_articles):
             break
     return rule
 
 
-def fit_rule(cases: Sequence[Case]) -> Rule:
-    """Coordinate ascent on macro-F1, with a steep price on too many false alarms, and on too many wrong verdicts."""
-    gold = np.array([label for label, _ in cases])
+def _curve(claims: Sequence[Case], verdict: Verdict, error_rate: float) -> Curve:
+    """Logistic regression, with a bound on the sign of some weights."""
+    rows = [(found, case.label == verdict) for case in claims if (found := signals(case.items, verdict))]
+    if len(rows) < _LEAST_ROWS:
+        raise InvalidInput(
+            f"It takes {_LEAST_ROWS} claims with a document that {SIDE_OF_VERDICT[verdict]} them, and there are "
+            f"{len(rows)}. Rows need a `title`, a `label` and `evidence`, and no `text`."
+        )
+    inputs, right = np.array([(1, *astuple(found)) for found, _ in rows]), np.array([one for _, one in rows])
 
-    def merit(rule: Rule) -> float:
-        verdicts = np.array([decide(items, rule).verdict for _, items in cases])
-        false_alarms = np.sum((gold == "real") & (verdicts == "fake")) / max(1, np.sum(gold == "real"))
-        decided = (gold != "uncertain") & (verdicts != "uncertain")
-        wrong = np.sum(decided & (gold != verdicts)) / max(1, np.sum(decided))
-        excess = max(0.0, float(false_alarms) - _MAX_FALSE_ALARMS) + max(0.0, float(wrong) - _MAX_WRONG)
-        return macro_f1(gold, verdicts, set(gold)) - 10 * excess
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        logits = inputs @ weights
+        cost = np.sum(np.logaddexp(0, logits) - right * logits) + _SHRINKAGE * weights @ weights / 2
+        return float(cost), inputs.T @ (expit(logits) - right) + _SHRINKAGE * weights
 
-    rule = msgspec.convert({name: values[len(values) // 2] for name, values in _GRID.items()}, Rule)
-    previous = None
-    while rule != previous:
-        previous = rule
-        for name, values in _GRID.items():
-            # Of equal merit, the first wins, so the stricter values go first.
-            rule = max((replace(rule, **{name: value}) for value in reversed(values)), key=merit)
+    names = Signals.__struct_fields__
+    bounds = [_FREE, *(_DIRECTIONS.get(name, _FREE) for name in names)]
+    bias, *weights = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds).x.round(3).tolist()
+    return Curve(bias=bias, weights=Signals(**dict(zip(names, weights, strict=True))), error_rate=error_rate)
 
-    outcomes = defaultdict(list)
-    for label, items in cases:
-        if (decision := decide(items, rule)).verdict != "uncertain":
-            outcomes[decision.case].append(decision.verdict == label)
-    smoothed = {case: round(100 * (sum(right) + 1) / (len(right) + 2)) for case, right in sorted(outcomes.items())}
-    return replace(rule, confidence=smoothed)
+
+async def _weighed_cases(files: Sequence[Path], settings: Settings) -> list[Case]:
+    rows = [(row.label(), request_of(row, path.parent)) for path in files for row in read_rows(path)]
+    checker = Checker(replace(settings, llm="off"), store=None)
+    cases = []
+    for label, request in tqdm(rows, "Weighing", mininterval=5):
+        check = [state async for state in checker.run(replace(request, depth="evidence", private=True))][-1]
+        if check.evidence and label != "satire":
+            cases.append(Case(label, check.evidence.items, check.kind == "claim"))
+    await checker.close()
+    return cases

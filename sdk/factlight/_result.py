@@ -107,7 +107,11 @@ class EvidenceItem(Struct, frozen=True, kw_only=True):
     origin: str
     source: Source | None = None
     quote: str
+    # All that was read of it, where that is more than the quote.
+    passages: list[str] = []
     stance: str
+    # What it does to the claim, such as "Gives 47.5 lb, not 475 pounds."
+    reason: Notice | None = None
     p_supports: float
     p_contradicts: float
     # Whether the passage calls something false in so many words.
@@ -136,6 +140,7 @@ class Evidence(Struct, frozen=True, kw_only=True):
     confidence: int
     decisive: bool
     rule: str
+    single_source: bool = False
     support: float
     contradiction: float
     items: list[EvidenceItem]
@@ -262,6 +267,8 @@ class Check(Struct, frozen=True, kw_only=True):
     basis: str
     justification: str
     citations: list[Citation] = []
+    # Whether the verdict rests on one outlet, which is not highly rated.
+    single_source: bool = False
     warnings: list[Notice] = []
     screen: Screen | None = None
     footage: Footage | None = None
@@ -287,6 +294,7 @@ class CheckSummary(Struct, frozen=True, kw_only=True):
     url: str | None = None
     verdict: Verdict
     basis: str
+    single_source: bool = False
     warnings: list[Notice] = []
     screen: Screen | None = None
     source: Source | None = None

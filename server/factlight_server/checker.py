@@ -13,6 +13,7 @@ from factlight import Check, CheckRequest, Notice
 from factlight_server import outcome
 from factlight_server.errors import UserError
 from factlight_server.evidence.claim import find_claim, name_entities, plain_claim
+from factlight_server.evidence.rule import read_rule
 from factlight_server.final.reading import reading_of
 from factlight_server.final.stage import classify
 from factlight_server.intake import subject_of
@@ -52,11 +53,15 @@ class Checker:
         self.llm = llm_for(settings, self.models)
         self.method = method_for(settings)
         self.calibration = read_calibration(settings.panel_confidence)
+        self.rule = read_rule(settings.rule)
         self.spending = Spending(store, settings.llm_calls_per_day, settings.llm_tokens_per_day) if store else None
         self._rate = partial(source_of, imported=Ratings(store).of_hosts) if store else source_of
         self._web = Web(settings)
         self._examiner = Examiner(self.models, settings.threads)
-        self._investigator = Investigator(self.models, Library(store) if store else None, self._web, self._rate)
+        library, as_the_paper = Library(store) if store else None, self.method.paper_rule
+        self._investigator = Investigator(
+            self.models, library, self._web, self._rate, self.rule, as_the_paper=as_the_paper
+        )
 
     @property
     def provider(self) -> str | None:
@@ -122,7 +127,7 @@ class Checker:
         return self._lane
 
     def _by_method(self, check: Check) -> Check:
-        return outcome.as_the_paper_accuses(check) if self.method.accuses_without_evidence else check
+        return outcome.as_the_paper_accuses(check) if self.method.paper_rule else check
 
     def _metered(self, subject: Subject, check: Check) -> MeteredLlm | None:
         if self.llm is None or (subject.private and self._settings.llm_is_outside):

@@ -11,10 +11,11 @@ from factlight import Check, Claim, Evidence, EvidenceItem, ImageReport, Notice,
 from factlight_server.errors import InvalidInput
 from factlight_server.evidence.candidates import Candidate, independent_of
 from factlight_server.evidence.claim import claims_with_image, further_claims
-from factlight_server.evidence.rule import Rule, shipped_rule
+from factlight_server.evidence.reading import EvidenceModels
+from factlight_server.evidence.rule import Rule
 from factlight_server.evidence.scores import lexical_scores, meaning
 from factlight_server.evidence.stage import conclude
-from factlight_server.evidence.weighing import Scales, same_words
+from factlight_server.evidence.weighing import same_words, weigh
 from factlight_server.evidence.words import names
 from factlight_server.images import pictures
 from factlight_server.images.ocr import read_picture_text
@@ -23,7 +24,7 @@ from factlight_server.language import is_english
 from factlight_server.outlets.ratings import RateOutlet
 from factlight_server.outlets.urls import page_key
 from factlight_server.runtime.background import in_background
-from factlight_server.runtime.catalog import ENCODER, STANCE
+from factlight_server.runtime.catalog import ENCODER, NAMES, STANCE
 from factlight_server.runtime.models import Models
 from factlight_server.search.source import Findings
 from factlight_server.search.vision import Sighting
@@ -45,7 +46,11 @@ class Investigation:
 
 
 class Investigator:
-    def __init__(self, models: Models, library: Library | None, web: Web, rate: RateOutlet) -> None:
+    def __init__(
+        self, models: Models, library: Library | None, web: Web, rate: RateOutlet, rule: Rule, *, as_the_paper: bool
+    ) -> None:
+        self._rule = rule
+        self._as_the_paper = as_the_paper
         self._models = models
         self._library = library
         self._web = web
@@ -103,7 +108,7 @@ class Investigator:
             replace(item, id=number, asked_by=persona)
             for number, item in enumerate(fresh[:_FURTHER_ITEMS], last_id + 1)
         ]
-        evidence = replace(conclude([*known, *added], _rule_for(subject)), triples=check.evidence.triples)
+        evidence = replace(self._conclude(subject, [*known, *added]), triples=check.evidence.triples)
         return evidence if added else None, search.warnings
 
     async def _find(self, subject: Subject, search: Search, query: str, entities: str) -> Findings:
@@ -122,15 +127,19 @@ class Investigator:
     ) -> list[EvidenceItem]:
         if not claim or not (candidates := await asyncio.to_thread(independent_of, subject, documents)):
             return []
-        scales = Scales(await self._models.load(ENCODER), await self._models.load(STANCE), self._rate)
-        return await in_background(scales.weigh, claim, candidates, first_id)
+        models = EvidenceModels(*[await self._models.load(spec) for spec in (ENCODER, NAMES, STANCE)])
+        return await in_background(weigh, claim, candidates, models, self._rate, first_id)
+
+    def _conclude(self, subject: Subject, items: Sequence[EvidenceItem]) -> Evidence:
+        rule = self._rule if subject.kind == "claim" or subject.claim else self._rule.for_articles()
+        return conclude(items, rule, as_the_paper=self._as_the_paper)
 
     async def _weigh(
         self, subject: Subject, claim: Claim, found: Findings, first_id: int, failed: bool
     ) -> WeighedClaim:
         documents = [Candidate.of(document, "caller") for document in subject.documents] + found.documents
         items = await self._items(subject, claim.text, documents + await self._from_library(claim.text), first_id)
-        evidence = replace(conclude(items, _rule_for(subject)), triples=_most_relevant(claim.text, found.triples))
+        evidence = replace(self._conclude(subject, items), triples=_most_relevant(claim.text, found.triples))
         return WeighedClaim(
             claim=claim, evidence=replace(evidence, rule="search_failed") if failed and not items else evidence
         )
@@ -154,10 +163,6 @@ class Investigator:
             seen.pages,
             [],
         )
-
-
-def _rule_for(subject: Subject) -> Rule:
-    return shipped_rule().for_articles() if subject.kind != "claim" and not subject.claim else shipped_rule()
 
 
 def _most_relevant(claim: str, triples: Sequence[Triple]) -> list[Triple]:

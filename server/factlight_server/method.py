@@ -23,8 +23,8 @@ class Method(msgspec.Struct, frozen=True, kw_only=True):
     final: Literal["off", "advisory", "settles"] = "advisory"
     full_authority: bool = False
     llm_names_entities: bool = False
-    # Eq. 9's fake for weak support and for sensational wording.
-    accuses_without_evidence: bool = False
+    # Eq. 8 and 9 in place of the fitted rule, with their fake for weak support and for sensational wording.
+    paper_rule: bool = False
     # By task. A task that is not listed gets FACTLIGHT_LLM_TEMPERATURE.
     temperatures: dict[str, float] = {}
     calls: int = 16
@@ -38,7 +38,7 @@ PAPER = Method(
     in_turn=True,
     searches=0,
     llm_names_entities=True,
-    accuses_without_evidence=True,
+    paper_rule=True,
     temperatures={
         "claim": 0.3,
         "entities": 0.2,

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from factlight import Check, Citation, Final, Footage, Notice, Verdict, WeighedClaim
 from factlight_server.evidence.claim import is_sensational
-from factlight_server.evidence.stage import citations, cite, explain
+from factlight_server.evidence.explanation import explain
+from factlight_server.evidence.stage import citations, cite, rests_on_one_source
 from factlight_server.panel.confidence import Calibration
 from factlight_server.subject import Subject
 from factlight_server.video.footage import explain as explain_footage
@@ -90,7 +91,7 @@ def after_evidence(subject: Subject, check: Check, claims: list[WeighedClaim]) -
     )
     if evidence.rule == "weak_support":
         check = warned(check, _WEAK_SUPPORT)
-    if evidence.rule in ("thin", "no_evidence") and is_sensational(subject.title):
+    if evidence.rule in ("thin", "other_subject", "no_evidence") and is_sensational(subject.title):
         check = warned(check, _SENSATIONAL)
     # With no evidence the panel could only say `uncertain` again, minutes later.
     worth_a_panel = subject.depth == "auto" and evidence.items and not evidence.decisive
@@ -161,4 +162,13 @@ def _left_open(check: Check, reason: Notice) -> Check:
 
 
 def _next(check: Check, stage: str | None) -> Check:
-    return replace(check, stage=stage, status="running" if stage else "done", checked_at=datetime.now(UTC))
+    cited = {citation.id for citation in check.citations if check.verdict != "uncertain"}
+    return replace(
+        check,
+        stage=stage,
+        status="running" if stage else "done",
+        single_source=rests_on_one_source(
+            [item for item in check.evidence.items if item.id in cited] if check.evidence else []
+        ),
+        checked_at=datetime.now(UTC),
+    )

@@ -14,7 +14,6 @@ from factlight_server import metrics
 from factlight_server.cache import CheckCache, RateLimits, Shared
 from factlight_server.checker import Checker
 from factlight_server.errors import UserError
-from factlight_server.evidence.rule import shipped_rule
 from factlight_server.intake import revised, subject_of
 from factlight_server.jobs import Jobs
 from factlight_server.outlets.ratings import RATINGS_VERSION
@@ -77,7 +76,7 @@ class Service:
                 read_manifest(own) if (own := models.own_folder(one)) else models.folder(one).name
                 for one in (SCREEN, ENCODER, NAMES, STANCE, FINAL, VIDEO, VIDEO_ENCODER, SPEECH)
             ]
-            shipped = (__version__, shipped_rule(), RATINGS_VERSION)
+            shipped = (__version__, self._checker.rule, RATINGS_VERSION)
             versions = (own, shipped, self._checker.calibration, self.settings.that_shape_answers)
             self._versions = hashlib.sha256(msgspec.json.encode(versions, enc_hook=str)).digest()
             await self._jobs.start(serves=self._screens, works=self._works)

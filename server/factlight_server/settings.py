@@ -29,7 +29,7 @@ _SOURCES = (*_KEYLESS_SOURCES, "dbpedia", *_SOURCE_SETTINGS)
 _SCHEMES = {"database_url": ("postgresql://", "postgres://", "postgresql+psycopg://"), "redis_url": ("redis://",)}
 # These may differ between the servers of one database, which must still share their checks.
 _OF_THE_PROCESS = {
-    *("home", "models", "screen_model", "stance_model", "final_model", "video_model", "panel_confidence"),
+    *("home", "models", "screen_model", "stance_model", "final_model", "video_model", "panel_confidence", "rule"),
     *("threads", "screen_batch", "database_url", "redis_url", "queue_limit", "retention_days", "log_level"),
     *("api_key", "cache_entries"),
 }
@@ -80,6 +80,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     llm_calls_per_day: _Count = 5_000
     llm_tokens_per_day: _Count = 10_000_000
     preset: Literal["default", "paper"] = "default"
+    rule: Path | None = None
     panel_rounds: Annotated[int, Meta(ge=0, le=4)] | None = None
     panel_searches: Annotated[int, Meta(ge=0, le=4)] | None = None
     panel_confidence: Path | None = None

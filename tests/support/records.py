@@ -1,23 +1,32 @@
-"""Small hand-made results for tests of the rules."""
+"""Small made-up results for tests of the rules."""
 
-from factlight import EvidenceItem, Scores, Source
-from factlight_server.evidence.rule import Rule
+from factlight import EvidenceItem, Notice, Scores, Source
+from factlight_server.evidence.rule import read_rule
+from factlight_server.evidence.scores import credibility
 
-RULE = Rule(supports_from=0.6, contradicts_from=0.8, relevant_from=0.4, high_from=0.6, real_from=0.3, fake_up_to=-0.3)
+RULE = read_rule()
+_STANCES = {"for": "supports", "against": "contradicts"}
 
 
-def item(side, reliability=0.55, rating="unknown", relevance=0.7, number=1, quote="The bridge is open.", refutes=False):
+def item(side, rating="unknown", number=1, sure=0.998, quote="The bridge is open.", host=None):
+    """`side` is `for`, `against`, or the code of a reason to take neither."""
+    source = Source(domain=host or f"source{number}.example", rating=rating)
     return EvidenceItem(
         id=number,
-        url=f"https://source{number}.example/story",
+        url=f"https://{source.domain}/story{number}",
         origin="caller",
-        source=Source(domain=f"source{number}.example", rating=rating),
+        source=source,
         quote=quote,
-        stance="neutral",
-        p_supports=0.95 if side == "for" else 0.02,
-        p_contradicts=0.95 if side == "against" else 0.02,
-        refutes=refutes,
-        relevance=relevance,
-        scores=Scores(lexical=0.5, semantic=0.5, credibility=0.3 if rating == "low" else 0.5, temporal=0),
-        reliability=reliability,
+        stance=_STANCES.get(side, "neutral"),
+        reason=None if side in _STANCES else Notice(side, "Takes no side."),
+        p_supports=sure if side == "for" else 0.001,
+        p_contradicts=sure if side == "against" else 0.001,
+        relevance=0.7,
+        scores=Scores(lexical=0.7, semantic=0.7, credibility=credibility(source), temporal=0),
+        reliability=0.35 + 0.4 * credibility(source),
     )
+
+
+def items(*described):
+    """Each is a side, or a side and a rating, such as "for high"."""
+    return [item(*words.split(), number=number) for number, words in enumerate(described, 1)]

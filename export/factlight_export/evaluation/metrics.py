@@ -45,6 +45,7 @@ def measure(predictions: Sequence[Prediction]) -> dict[str, Figure]:
         "recall": (answer == "fake")[gold == "fake"],
         "coverage": decided,
         "decided_accuracy": (gold == verdict)[decided & has_side],
+        "verdict_accuracy": (gold == verdict)[decided],
         "real_precision": (gold == "real")[verdict == "real"],
         "real_coverage": (verdict == "real")[gold == "real"],
         "fake_precision": (gold == "fake")[verdict == "fake"],

@@ -7,13 +7,15 @@ model takes both for support.
 import random
 import re
 import tomllib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
 
 from factlight_export.stance.pairs import Pair
 
 _WORDING = tomllib.loads((files(__package__) / "wording.toml").read_text(encoding="utf-8"))
-_REWORKED_SHARE = 0.6
+_REWORKED_SHARE = 0.4
+_SIDED = ("entailment", "contradiction", "debunk")
 _NUMBER = re.compile(r"(?<![\w.,-])\d+(?:,\d{3})*(?:\.\d+)?(?![\w-]|[.,]\d)")
 _NAME = re.compile(r"\b(?!The |In |A )[A-Z][a-z]+ [A-Z][a-z]+\b")
 _MONTH = re.compile(rf"\b(?:{'|'.join(_WORDING['months'])})\b")
@@ -26,11 +28,21 @@ def hard_cases(pairs: Sequence[Pair], draw: random.Random) -> Iterator[Pair]:
     names = sorted({name for claim in claims for name in _NAME.findall(claim)})
     for claim in claims:
         yield _framed(claim, draw.choice(claims), draw)
+    titles = sorted({pair.title for pair in pairs if _names_its_title(pair)})
+    yield from _joined(pairs, draw)
     for pair in pairs:
+        if pair.label in _SIDED and _names_its_title(pair):
+            yield from _replaced(pair, pair.title, draw.choice(titles), "other_subject")
+        if len(pair.passage) < 300 and pair.label != "other_subject":
+            yield _among_others(pair, draw.choice(pairs), draw)
         if pair.label == "entailment":
             yield from _altered(pair, names, draw)
             if draw.random() < _REWORKED_SHARE and len(pair.passage) < 250:
                 yield _reworked(pair, draw.choice(claims), draw)
+
+
+def _names_its_title(pair: Pair) -> bool:
+    return bool(pair.title) and pair.title in pair.claim
 
 
 def _framed(claim: str, other: str, draw: random.Random) -> Pair:
@@ -43,13 +55,40 @@ def _framed(claim: str, other: str, draw: random.Random) -> Pair:
 
 def _reworked(pair: Pair, other: str, draw: random.Random) -> Pair:
     """A supporting pair, with the passage debunked or added to, or the claim taken further than the passage goes."""
+    addition = draw.choice(_WORDING["addition"])
     return draw.choice(
         [
-            Pair(_filled(draw.choice(_WORDING["denial"]), pair.passage, other), pair.claim, "contradiction"),
-            Pair(f"{pair.passage} {draw.choice(_WORDING['aside'])}", pair.claim, "entailment"),
-            Pair(pair.passage, _filled(f"<Claim> {draw.choice(_WORDING['addition'])}.", pair.claim, other), "neutral"),
+            pair._replace(passage=_filled(draw.choice(_WORDING["denial"]), pair.passage, other), label="debunk"),
+            pair._replace(passage=f"{pair.passage} {draw.choice(_WORDING['aside'])}"),
+            pair._replace(claim=_filled(f"<Claim> {addition}.", pair.claim, other), label="partial"),
         ]
     )
+
+
+def _joined(pairs: Sequence[Pair], draw: random.Random) -> Iterator[Pair]:
+    """Two claims on one passage as one. It is supported only if both are."""
+    claims: dict[str, list[Pair]] = defaultdict(list)
+    for pair in pairs:
+        claims[pair.passage].append(pair)
+    outcomes = {"entailment": "entailment", "contradiction": "contradiction", "neutral": "partial"}
+    for group in claims.values():
+        supported = next((pair for pair in group if pair.label == "entailment"), None)
+        for pair in group:
+            if supported and pair is not supported and pair.label in outcomes:
+                first, second = draw.sample([supported.claim, pair.claim], 2)
+                yield pair._replace(claim=_filled("<Claim>, and <other>.", first, second), label=outcomes[pair.label])
+
+
+def _among_others(pair: Pair, other: Pair, draw: random.Random) -> Pair:
+    """An excerpt holds sentences on other matters, which change nothing."""
+    is_apart = other.claim != pair.claim and other.passage != pair.passage and len(other.passage) < 500
+    return pair._replace(passage=" ".join(draw.sample([pair.passage, other.passage], 2))) if is_apart else pair
+
+
+def _replaced(pair: Pair, old: str, new: str, label: str) -> Iterator[Pair]:
+    claim = re.sub(rf"\b{re.escape(old)}\b", lambda _: new, pair.claim, count=1)
+    if claim != pair.claim and new not in pair.premise:
+        yield pair._replace(claim=claim, label=label)
 
 
 def _filled(wording: str, claim: str, other: str) -> str:
@@ -61,14 +100,14 @@ def _filled(wording: str, claim: str, other: str) -> str:
 
 
 _FRAMES = [
-    ("{hearsay} {refutation}", "contradiction", 22),
-    ("{denial}", "contradiction", 24),
-    ("{hearsay}", "neutral", 20),
+    ("{hearsay} {refutation}", "debunk", 22),
+    ("{denial}", "debunk", 24),
+    ("{hearsay}", "hearsay", 20),
     ("{hearsay} {confirmation}", "entailment", 8),
     ("{report}", "entailment", 12),
     # Words of refutation alone must not count as a contradiction.
     ("<Claim>. {aside}", "entailment", 10),
-    ("{other_denial}", "neutral", 9),
+    ("{other_denial}", "neutral", 4),
     ("{other_denial} {report}", "entailment", 5),
 ]
 
@@ -86,11 +125,10 @@ def _altered(pair: Pair, names: Sequence[str], draw: random.Random) -> Iterator[
             changes.append((number, _other_number(number, draw), "contradiction"))
         if month := shared(_MONTH):
             changes.append((month, draw.choice(_WORDING["months"]), "contradiction"))
-    if name := shared(_NAME):
-        changes.append((name, draw.choice(names), "neutral"))
+    if names and (name := shared(_NAME)):
+        changes.append((name, draw.choice(names), "other_subject"))
     for old, new, label in changes:
-        if new not in pair.passage:
-            yield Pair(pair.passage, re.sub(rf"\b{re.escape(old)}\b", new, pair.claim, count=1), label)
+        yield from _replaced(pair, old, new, label)
 
 
 def _other_number(number: str, draw: random.Random) -> str:

@@ -9,6 +9,7 @@ from factlight import Check, EvidenceItem, Footage, Source
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _SCREEN_HEADINGS = {"real": "READS LIKE ORDINARY REPORTING", "fake": "READS LIKE MISINFORMATION"}
 _EVIDENCE_HEADINGS = {"real": "THE EVIDENCE SUPPORTS IT", "fake": "THE EVIDENCE CONTRADICTS IT"}
+_ONE_SOURCE_HEADINGS = {"real": "A SOURCE SUPPORTS IT", "fake": "A SOURCE CONTRADICTS IT"}
 
 
 def line(text: str, indent: int = 0) -> str:
@@ -91,7 +92,8 @@ def _heading(check: Check) -> str:
         return "FAILED"
     if check.verdict == "uncertain":
         return f"NOT SETTLED  (verdict: uncertain; basis: {check.basis})"
-    words = (_SCREEN_HEADINGS if check.basis == "screen" else _EVIDENCE_HEADINGS)[check.verdict]
+    weighed = _ONE_SOURCE_HEADINGS if check.single_source else _EVIDENCE_HEADINGS
+    words = (_SCREEN_HEADINGS if check.basis == "screen" else weighed)[check.verdict]
     return f"{words}  (verdict: {check.verdict}; confidence: {check.confidence}; basis: {check.basis})"
 
 
@@ -113,7 +115,10 @@ def _item(item: EvidenceItem) -> str:
         item.source and item.source.ratings and f"rated {item.source.rating}",
     ]
     heading = f"[{item.id}] {item.stance}: {', '.join(str(part) for part in about if part)}"
-    return f"{line(heading, 4)}\n{line(f'“{item.quote}”', 8)}"
+    lines = [line(heading, 4), line(f"“{item.quote}”", 8)]
+    if item.reason and item.reason.code not in ("supports", "contradicts", "debunks"):
+        lines.append(line(item.reason.message, 8))
+    return "\n".join(lines)
 
 
 def _marks(citations: list[int]) -> str:

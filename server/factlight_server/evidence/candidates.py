@@ -28,6 +28,8 @@ class Candidate:
     review: Review | None = None
     # The passage that a search by meaning found, which may share no word with the claim.
     matched: str | None = None
+    # It holds the checked page among other text. A debunk may, so it can count against the claim, but never for it.
+    is_mirror: bool = False
 
     @classmethod
     def of_review(cls, review: Review, url: str, title: str | None, day: Date | None, origin: str) -> "Candidate":
@@ -51,19 +53,23 @@ def is_copy(part: set[tuple[str, ...]], whole: set[tuple[str, ...]]) -> bool:
 def independent_of(subject: Subject, candidates: Iterable[Candidate]) -> list[Candidate]:
     """Drops the subject and its copies, and joins excerpts that come from one page."""
     own_page = page_key(subject.url)
-    own_words = shingles(f"{subject.title}\n{subject.text}") if subject.kind == "article" else set()
+    own_words = shingles(f"{subject.title}\n{subject.text}") if subject.kind == "article" and subject.text else set()
     pages: dict[str | int, Candidate] = {}
     for number, candidate in enumerate(candidates):
         key = page_key(candidate.url)
         if not candidate.text.strip() or (key and key == own_page):
             continue
-        if subject.text and not candidate.review and is_copy(shingles(candidate.text), own_words):
-            continue
+        if own_words and not candidate.review:
+            if is_copy(its_words := shingles(candidate.text), own_words):
+                continue
+            candidate = replace(candidate, is_mirror=is_copy(own_words, its_words))
         if candidate.review or not key:
             pages[number] = candidate
         elif not (known := pages.get(key)):
             pages[key] = replace(candidate, text=candidate.text[:READ_CHARS])
         elif candidate.text not in known.text:
             text = f"{known.text}\n\n{candidate.text}"[:READ_CHARS]
-            pages[key] = replace(known, text=text, date=known.date or candidate.date)
+            pages[key] = replace(
+                known, text=text, date=known.date or candidate.date, is_mirror=known.is_mirror or candidate.is_mirror
+            )
     return list(pages.values())

@@ -1,96 +1,163 @@
-"""From weighed evidence to a verdict (AMPEND-LS Eq. 8 and 9)."""
+"""From weighed evidence to a verdict: a fitted chance of being right for the tick, and another for the cross."""
 
+import math
 from collections.abc import Sequence
-from functools import cache
 from importlib.resources import files
-from typing import NamedTuple
+from pathlib import Path
+from typing import Annotated, NamedTuple
 
 import msgspec
 
 from factlight import EvidenceItem, Verdict
+from factlight_server.errors import InvalidInput
 from factlight_server.evidence.scores import credibility
+from factlight_server.files.text import read_text
+from factlight_server.outlets.urls import site_of
 
-# A rumour is retold many times and debunked once.
-_REFUTATION_WEIGHT = 3
+SIDE_OF_VERDICT: dict[Verdict, str] = {"real": "supports", "fake": "contradicts"}
+# The stance model's probabilities mean nothing more beyond this.
+_SUREST = 0.9995
+
+_ErrorRate = Annotated[float, msgspec.Meta(ge=0, le=0.5)]
+
+
+class Signals(msgspec.Struct, frozen=True, kw_only=True):
+    """What the evidence holds for one side. Also the weights of these."""
+
+    # The log odds of the surest document.
+    best: float
+    # The probabilities of the surest document of another outlet, and of the surest for the other side.
+    second: float
+    opposed: float
+    # Eq. 8: the reliability of each side's documents, as a share of all.
+    share: float
+    opposed_share: float
+    # Eq. 1 and 2 of the surest document.
+    lexical: float
+    semantic: float
+    # The share of documents that only pass the claim on, which marks a rumour.
+    hearsay: float
+
+
+class Curve(msgspec.Struct, frozen=True, kw_only=True):
+    """A logistic model of one verdict's being right. The verdict is given where its chance of error is low enough."""
+
+    bias: float
+    weights: Signals
+    error_rate: _ErrorRate
+
+    def chance(self, signals: Signals) -> float:
+        logit = self.bias + sum(
+            getattr(signals, name) * getattr(self.weights, name) for name in Signals.__struct_fields__
+        )
+        return 0.5 + 0.5 * math.tanh(logit / 2)
 
 
 class Rule(msgspec.Struct, frozen=True, kw_only=True):
-    """The thresholds that `factlight train rule` fits."""
+    """What `factlight train rule` fits."""
 
-    # The stance model's probability, and the relevance, from which a passage takes a side.
-    supports_from: float
-    contradicts_from: float
-    relevant_from: float
-    # The reliability from which a highly rated outlet's passage is decisive: the paper's alpha_h.
-    high_from: float
-    # Bounds on support minus contradiction: the paper's gamma, on each side.
-    real_from: float
-    fake_up_to: float
-    # How often each case was right on the fitting data, in percent.
-    confidence: dict[str, int] = {}
+    real: Curve
+    fake: Curve
     # Most articles are true and most doubted claims are not, so it takes more to accuse an article.
-    article_fake_up_to: float = -1
+    article_error_rate: _ErrorRate
 
     def for_articles(self) -> "Rule":
-        return msgspec.structs.replace(self, fake_up_to=self.article_fake_up_to)
+        return msgspec.structs.replace(
+            self, fake=msgspec.structs.replace(self.fake, error_rate=self.article_error_rate)
+        )
+
+    def curve(self, verdict: Verdict) -> Curve:
+        return self.real if verdict == "real" else self.fake
+
+    def chance(self, items: Sequence[EvidenceItem], verdict: Verdict) -> float:
+        """Nil unless a document takes that side."""
+        found = signals(items, verdict)
+        return self.curve(verdict).chance(found) if found else 0.0
 
 
 class Decision(NamedTuple):
     verdict: Verdict
     case: str
-    support: float
-    contradiction: float
 
 
-@cache
-def shipped_rule() -> Rule:
-    return msgspec.json.decode((files(__package__) / "rule.json").read_bytes(), type=Rule)
+def read_rule(own: Path | None = None) -> Rule:
+    text = read_text(own) if own else (files(__package__) / "rule.json").read_text("utf-8")
+    try:
+        return msgspec.json.decode(text, type=Rule)
+    except msgspec.DecodeError as error:
+        raise InvalidInput(f"{own} was not written by this version's `factlight train rule`: {error}") from error
 
 
-def side_of(item: EvidenceItem, rule: Rule) -> str:
-    """NLI models call unrelated passages contradictions, so only a relevant passage takes a side."""
-    if item.relevance >= rule.relevant_from:
-        if item.p_contradicts >= max(rule.contradicts_from, item.p_supports):
-            return "contradicts"
-        if item.p_supports >= rule.supports_from:
-            return "supports"
-    return "neutral"
+def decide(items: Sequence[EvidenceItem], rule: Rule) -> Decision:
+    sides = {item.stance for item in items if is_highly_rated(item)}
+    sure = [one for one in SIDE_OF_VERDICT if rule.chance(items, one) >= 1 - rule.curve(one).error_rate]
+    if len(sure) == 1 and not {"supports", "contradicts"} <= sides:
+        return settled(sure[0], strongly=SIDE_OF_VERDICT[sure[0]] in sides)
+    return Decision("uncertain", why_open(items))
+
+
+def settled(verdict: Verdict, *, strongly: bool) -> Decision:
+    return Decision(verdict, f"{'strong_' if strongly else ''}{'support' if verdict == 'real' else 'contradiction'}")
+
+
+def why_open(items: Sequence[EvidenceItem]) -> str:
+    sides = {item.stance for item in items if is_credible(item)} - {"neutral"}
+    reasons = {item.reason.code for item in items if item.reason}
+    if not items:
+        return "no_evidence"
+    if len(sides) == 2:
+        return "conflict"
+    if not sides and any(item.stance == "supports" for item in items):
+        return "weak_support"
+    return "other_subject" if reasons and reasons <= {"other_subject", "other_time"} else "thin"
+
+
+def signals(items: Sequence[EvidenceItem], verdict: Verdict) -> Signals | None:
+    """None if no document that counts takes the verdict's side."""
+    counted, other = heard(items), "fake" if verdict == "real" else "real"
+    if not any(item.stance == SIDE_OF_VERDICT[verdict] for item in counted):
+        return None
+    best = max(counted, key=lambda item: _leaning(item, verdict))
+    surest = min(_SUREST, _leaning(best, verdict))
+    return Signals(
+        best=math.log(surest / (1 - surest)),
+        second=max((_leaning(item, verdict) for item in counted if outlet_of(item) != outlet_of(best)), default=0),
+        opposed=max(_leaning(item, other) for item in counted),
+        share=share(counted, verdict),
+        opposed_share=share(counted, other),
+        lexical=best.scores.lexical,
+        semantic=best.scores.semantic,
+        hearsay=sum(bool(item.reason and item.reason.code == "hearsay") for item in counted) / len(counted),
+    )
+
+
+def heard(items: Sequence[EvidenceItem]) -> list[EvidenceItem]:
+    """Outlets rated low count for nothing, and no number of other pages outvotes a highly rated one."""
+    high = {item.stance for item in items if is_highly_rated(item)} - {"neutral"}
+    return [
+        item
+        for item in items
+        if is_credible(item) and (not high or is_highly_rated(item) or item.stance in (*high, "neutral"))
+    ]
+
+
+def share(items: Sequence[EvidenceItem], verdict: Verdict) -> float:
+    total = sum(item.reliability for item in items)
+    return sum(item.reliability * _leaning(item, verdict) for item in items) / total if total else 0.0
 
 
 def is_credible(item: EvidenceItem) -> bool:
     return item.scores.credibility >= credibility(None)
 
 
-def decide(items: Sequence[EvidenceItem], rule: Rule) -> Decision:
-    """The paper's cases overlap and leave gaps. Here conflict comes first, and a gap is uncertain."""
-    counted = [item for item in items if is_credible(item) and item.relevance >= rule.relevant_from]
-    support, contradiction = _shares(counted)
-    lead = support - contradiction
-    pro, con = ([item for item in counted if side_of(item, rule) == side] for side in ("supports", "contradicts"))
-    high_pro, high_con = (any(_is_high(item, rule) for item in side) for side in (pro, con))
-    vetoed = high_con or any(item.refutes for item in con)
-    cases: list[tuple[bool, Verdict, str]] = [
-        (not items, "uncertain", "no_evidence"),
-        (high_pro and high_con and not any(item.refutes for item in con), "uncertain", "conflict"),
-        (bool(con) and lead <= rule.fake_up_to, "fake", "strong_contradiction" if high_con else "contradiction"),
-        (bool(pro) and lead >= rule.real_from and not vetoed, "real", "strong_support" if high_pro else "support"),
-        (bool(pro and con), "uncertain", "conflict"),
-        (not pro and not con and any(side_of(item, rule) == "supports" for item in items), "uncertain", "weak_support"),
-        (True, "uncertain", "thin"),
-    ]
-    verdict, case = next((verdict, case) for applies, verdict, case in cases if applies)
-    return Decision(verdict, case, support, contradiction)
+def is_highly_rated(item: EvidenceItem) -> bool:
+    return item.source is not None and item.source.rating == "high"
 
 
-def _shares(items: Sequence[EvidenceItem]) -> tuple[float, float]:
-    """Weighted means, where the paper has sums: with sums, ten search results always find some support."""
-    weights = [item.reliability * item.relevance**2 * (_REFUTATION_WEIGHT if item.refutes else 1) for item in items]
-    total = sum(weights) or 1
-    support = sum(weight * item.p_supports for weight, item in zip(weights, items, strict=True))
-    contradiction = sum(weight * item.p_contradicts for weight, item in zip(weights, items, strict=True))
-    return support / total, contradiction / total
+def outlet_of(item: EvidenceItem) -> str | int:
+    """A document with no address is an outlet of its own."""
+    return site_of(item.source.domain) if item.source else item.id
 
 
-def _is_high(item: EvidenceItem, rule: Rule) -> bool:
-    """Anyone can write a page that matches a claim's words, so this also takes a highly rated outlet."""
-    return item.reliability >= rule.high_from and item.source is not None and item.source.rating == "high"
+def _leaning(item: EvidenceItem, verdict: Verdict) -> float:
+    return item.p_supports if verdict == "real" else item.p_contradicts

@@ -44,7 +44,8 @@ def bert_score(claim: Floats, passage: Floats) -> float:
     claim, passage = (vectors / np.linalg.norm(vectors, axis=1, keepdims=True) for vectors in (claim, passage))
     if min(len(claim), len(passage)) <= 2:
         return 0.0
-    cosines = claim @ passage.T
+    # Not `@`: the BLAS threads that it wakes go on spinning, and take the cores from the models.
+    cosines = np.einsum("cv,pv->cp", claim, passage)
     recall, precision = cosines[1:-1].max(axis=1).mean(), cosines[:, 1:-1].max(axis=0).mean()
     return float(2 * precision * recall / (precision + recall)) if min(precision, recall) > 0 else 0.0
 

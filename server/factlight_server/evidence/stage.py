@@ -1,50 +1,42 @@
-"""The evidence stage's result: the rule's verdict on the weighed items, in words and with citations."""
+"""The evidence stage's result: the rule's verdict on the weighed items, and its citations."""
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
-from factlight import Citation, Evidence, EvidenceItem
-from factlight_server.evidence.rule import Rule, decide, side_of
-
-SIDE_OF_VERDICT = {"real": "supports", "fake": "contradicts"}
-
-_EXPLANATIONS = {
-    "no_evidence": "No evidence about this claim was found. That does not make it false.",
-    "search_failed": "No evidence could be weighed, since sources failed. Check again later.",
-    "thin": "The evidence found is too thin to settle the claim.",
-    "conflict": "The evidence is divided.",
-    "weak_support": "Only sources of low reliability support the claim.",
-    "strong_support": "A highly rated source supports the claim.",
-    "strong_contradiction": "A highly rated source contradicts the claim.",
-    "support": "The weight of the evidence supports the claim.",
-    "contradiction": "The weight of the evidence contradicts the claim.",
-}
+from factlight import Citation, Evidence, EvidenceItem, Verdict
+from factlight_server.evidence.paper_rule import decide_as_the_paper
+from factlight_server.evidence.rule import (
+    SIDE_OF_VERDICT,
+    Rule,
+    decide,
+    heard,
+    is_credible,
+    is_highly_rated,
+    outlet_of,
+    share,
+)
 
 
-def conclude(items: Sequence[EvidenceItem], rule: Rule) -> Evidence:
-    decision = decide(items, rule)
+def conclude(items: Sequence[EvidenceItem], rule: Rule, *, as_the_paper: bool = False) -> Evidence:
+    verdict, case = decide_as_the_paper(items) if as_the_paper else decide(items, rule)
     return Evidence(
-        verdict=decision.verdict,
-        confidence=0 if decision.verdict == "uncertain" else rule.confidence.get(decision.case, 50),
-        decisive=decision.case.startswith("strong_"),
-        rule=decision.case,
-        support=round(decision.support, 3),
-        contradiction=round(decision.contradiction, 3),
-        items=[replace(item, stance=side_of(item, rule)) for item in items],
+        verdict=verdict,
+        confidence=0 if verdict == "uncertain" else min(99, max(1, round(100 * rule.chance(items, verdict)))),
+        decisive=case.startswith("strong_"),
+        rule=case,
+        single_source=rests_on_one_source([item for item in items if item.stance == SIDE_OF_VERDICT.get(verdict)]),
+        support=round(share(heard(items), "real"), 3),
+        contradiction=round(share(heard(items), "fake"), 3),
+        items=list(items),
     )
 
 
-def explain(evidence: Evidence) -> str:
-    sides = [
-        f"{label}: {''.join(f'[{item.id}]' for item in items)}."
-        for label, stance in (("For", "supports"), ("Against", "contradicts"))
-        if (items := [item for item in evidence.items if item.stance == stance])
-    ]
-    return " ".join([_EXPLANATIONS[evidence.rule], *sides])
+def rests_on_one_source(items: Sequence[EvidenceItem]) -> bool:
+    """One outlet, and not a highly rated one."""
+    counted = list(filter(is_credible, items))
+    return len(set(map(outlet_of, counted))) == 1 and not any(map(is_highly_rated, counted))
 
 
-def citations(evidence: Evidence, verdict: str) -> list[Citation]:
+def citations(evidence: Evidence, verdict: Verdict) -> list[Citation]:
     """The items on the verdict's side; for `uncertain`, those on either side."""
     sides = [SIDE_OF_VERDICT[verdict]] if verdict in SIDE_OF_VERDICT else SIDE_OF_VERDICT.values()
     return [cite(item) for item in evidence.items if item.stance in sides]

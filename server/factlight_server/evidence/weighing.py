@@ -1,140 +1,121 @@
-"""Finds each document's most telling passage, and scores its reliability and stance."""
+"""Turns documents into evidence items: each one's excerpt, its reliability (Eq. 1-4) and what it says of the claim."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from msgspec.structs import replace
 
-from factlight import EvidenceItem, Scores
-from factlight_server.debunks import is_debunking_title, is_hearsay, refutes
+from factlight import EvidenceItem, Notice, Scores
 from factlight_server.evidence import scores
 from factlight_server.evidence.candidates import Candidate, is_copy, shingles
-from factlight_server.evidence.reviews import stance_of_review
-from factlight_server.evidence.stance import stance_of
-from factlight_server.evidence.words import passages
+from factlight_server.evidence.excerpts import Excerpt, excerpts, titled
+from factlight_server.evidence.reading import SIDE_FROM, EvidenceModels, Reader, says
 from factlight_server.language import is_english
 from factlight_server.outlets.ratings import RateOutlet
-from factlight_server.outlets.urls import page_key
-from factlight_server.planted import without_planted
 from factlight_server.runtime.session import TextModel
 
-_SCORED = 24
-_READ = 12
+_SCORED = 16
 # K1' of the paper's Table 5.
 _KEPT = 10
-_PASSAGES_PER_DOCUMENT = 3
-_MIN_LEXICAL = 0.05
+# The stance model's time goes by the characters that it reads.
+_READ_CHARS = 4500
 _MIN_RELEVANCE = 0.2
 
 
-@dataclass(frozen=True)
-class Scales:
-    encoder: TextModel
-    nli: TextModel
-    rate: RateOutlet
-
-    def weigh(self, claim: str, candidates: Sequence[Candidate], first_id: int = 1) -> list[EvidenceItem]:
-        """One item a page, the most reliable first, with the stance model's probabilities but no side yet."""
-        read: list[EvidenceItem] = []
-        pages: dict[str, EvidenceItem] = {}
-        for candidate, item in sorted(self._scored(claim, candidates), key=_most_promising_first):
-            if len(read) == _READ:
-                break
-            # Syndicated copies count once. Two fact-checkers' ratings of one claim are no copies.
-            if not candidate.review and any(same_words(item.quote, other.quote) for other in read):
-                continue
-            read.append(item := self._with_stance(claim, item, candidate))
-            page = page_key(candidate.url) or candidate.text
-            pages[page] = max(pages.get(page, item), item, key=_how_telling)
-        kept = sorted(pages.values(), key=lambda item: -item.reliability)[:_KEPT]
-        return [replace(item, id=number) for number, item in enumerate(kept, first_id)]
-
-    def _scored(self, claim: str, candidates: Sequence[Candidate]) -> list[tuple[Candidate, EvidenceItem]]:
-        shortlist = _shortlist(claim, candidates)
-        documents = list(dict.fromkeys(candidate for candidate, _, _ in shortlist))
-        timeliness = dict(zip(documents, scores.temporal_scores([one.date for one in documents]), strict=True))
-        sources = {document: self.rate(document.url) for document in documents}
-        claim_vectors = self.encoder.run(claim)
-        scored = []
-        for candidate, passage, lexical in shortlist:
-            vectors = self.encoder.run(candidate.review.claim if candidate.review else passage)
-            parts = Scores(
-                lexical=round(lexical, 3),
-                semantic=round(scores.bert_score(claim_vectors, vectors), 3),
-                credibility=scores.credibility(sources[candidate]),
-                temporal=round(timeliness[candidate], 3),
-            )
-            item = EvidenceItem(
-                id=0,
-                url=candidate.url,
-                title=candidate.title,
-                date=candidate.date,
-                origin=candidate.origin,
-                source=sources[candidate],
-                quote=passage,
-                stance="neutral",
-                p_supports=0,
-                p_contradicts=0,
-                relevance=round(float(scores.meaning(claim_vectors) @ scores.meaning(vectors)), 3),
-                scores=parts,
-                reliability=round(scores.reliability(parts), 3),
-            )
-            if item.relevance >= _MIN_RELEVANCE:
-                scored.append((candidate, item))
-        return scored
-
-    def _with_stance(self, claim: str, item: EvidenceItem, document: Candidate) -> EvidenceItem:
-        if document.review:
-            supports, contradicts = stance_of_review(self.nli, claim, document.review)
-            explicit = contradicts > supports
-        else:
-            supports, contradicts = stance_of(self.nli, passage=item.quote, claim=claim)
-            explicit = refutes(item.quote) and not refutes(claim)
-            if not refutes(claim):
-                supports *= 0 if explicit or is_hearsay(item.quote) else 0.5 if _is_debunk(document) else 1
-        return replace(item, p_supports=round(supports, 3), p_contradicts=round(contradicts, 3), refutes=explicit)
-
-
-def _is_debunk(document: Candidate) -> bool:
-    """A debunk opens by retelling the claim, and says that it is false in its title or further down."""
-    return is_debunking_title(document.title or "") or refutes(document.text[:4000])
-
-
-def _shortlist(claim: str, candidates: Sequence[Candidate]) -> list[tuple[Candidate, str, float]]:
-    """The passages worth the encoder's time, each with its BM25 score."""
-    pairs = [(one, passage) for one in candidates for passage in ([one.text] if one.review else passages(one.text))]
-    lexical = scores.lexical_scores(claim, [passage for _, passage in pairs])
-    # A debunk's conclusion shares fewer words with the claim than its retelling does.
-    promise = [
-        max(score, 0.5) if passage == one.matched else score * (2 if score > _MIN_LEXICAL and refutes(passage) else 1)
-        for score, (one, passage) in zip(lexical, pairs, strict=True)
+def weigh(
+    claim: str, documents: Sequence[Candidate], models: EvidenceModels, rate: RateOutlet, first_id: int = 1
+) -> list[EvidenceItem]:
+    """One item a document, the most reliable first."""
+    found = [one for one in islice(excerpts(claim, documents, models.encoder), _SCORED) if is_english(one.text)]
+    reader = Reader(models, claim)
+    read = [(excerpt, _read(reader, excerpt, item)) for excerpt, item in _worth_reading(claim, found, models, rate)]
+    read.sort(key=lambda one: -one[1].reliability)
+    leading = {item.stance: item for _, item in sorted(read, key=lambda one: strength(one[1]))}
+    items = [
+        _with_settling_sentence(reader, excerpt, item) if item is leading[item.stance] else item
+        for excerpt, item in read
     ]
-    taken: Counter[Candidate] = Counter()
-    shortlist: list[tuple[Candidate, str, float]] = []
-    for at in sorted(range(len(pairs)), key=lambda at: -promise[at]):
-        candidate, passage = pairs[at]
-        if promise[at] < _MIN_LEXICAL or len(shortlist) == _SCORED:
-            break
-        # The longer side of a planted instruction is still a slice of its document.
-        passage = max(without_planted(passage).split("\n\n"), key=len).strip()
-        if passage and taken[candidate] < _PASSAGES_PER_DOCUMENT and is_english(passage):
-            taken[candidate] += 1
-            shortlist.append((candidate, passage, lexical[at]))
-    return shortlist
+    return [replace(item, id=number) for number, item in enumerate(items, first_id)]
 
 
-def _most_promising_first(scored: tuple[Candidate, EvidenceItem]) -> float:
-    candidate, item = scored
-    return -(item.reliability + item.relevance + (0.25 if candidate.review or refutes(item.quote) else 0))
-
-
-def _how_telling(item: EvidenceItem) -> tuple[bool, float]:
-    """A page that both retells a claim and refutes it is against it."""
-    return item.refutes and item.p_contradicts > 0.4, item.relevance * max(item.p_supports, item.p_contradicts)
+def strength(item: EvidenceItem) -> tuple[float, float]:
+    return item.scores.credibility, max(item.p_supports, item.p_contradicts)
 
 
 def same_words(passage: str, other: str) -> bool:
     """Nearly identical. Sharing most words is not enough: the rest may be the number that differs."""
     first, second = shingles(passage), shingles(other)
     return is_copy(first | second, first & second)
+
+
+def _worth_reading(
+    claim: str, found: Sequence[Excerpt], models: EvidenceModels, rate: RateOutlet
+) -> list[tuple[Excerpt, EvidenceItem]]:
+    scored = zip(found, _scored(claim, found, models.encoder, rate), strict=True)
+    chosen: list[tuple[Excerpt, EvidenceItem]] = []
+    room = _READ_CHARS
+    for excerpt, item in sorted(scored, key=_most_promising_first):
+        # Syndicated copies count once. Two fact-checkers' ratings of one claim are no copies.
+        is_new = excerpt.document.review or not any(same_words(item.quote, other.quote) for _, other in chosen)
+        if is_new and item.relevance >= _MIN_RELEVANCE and room > 0:
+            chosen.append((excerpt, item))
+            room -= len(excerpt.text)
+    return chosen[:_KEPT]
+
+
+def _most_promising_first(scored: tuple[Excerpt, EvidenceItem]) -> float:
+    excerpt, item = scored
+    return -(item.reliability + item.relevance + (0.25 if excerpt.document.review else 0))
+
+
+def _scored(claim: str, found: Sequence[Excerpt], encoder: TextModel, rate: RateOutlet) -> Iterator[EvidenceItem]:
+    claim_vectors = encoder.run(claim)
+    for excerpt, timeliness in zip(found, scores.temporal_scores([one.document.date for one in found]), strict=True):
+        document, source = excerpt.document, rate(excerpt.document.url)
+        vectors = encoder.run(document.review.claim if document.review else titled(document.title, excerpt.quote))
+        parts = Scores(
+            lexical=round(excerpt.lexical, 3),
+            semantic=round(scores.bert_score(claim_vectors, vectors), 3),
+            credibility=scores.credibility(source),
+            temporal=round(timeliness, 3),
+        )
+        yield EvidenceItem(
+            id=0,
+            url=document.url,
+            title=document.title,
+            date=document.date,
+            origin=document.origin,
+            source=source,
+            quote=excerpt.quote,
+            passages=[] if excerpt.passages == [excerpt.quote] else excerpt.passages,
+            stance="neutral",
+            p_supports=0,
+            p_contradicts=0,
+            relevance=round(float(scores.meaning(claim_vectors) @ scores.meaning(vectors)), 3),
+            scores=parts,
+            reliability=round(scores.reliability(parts), 3),
+        )
+
+
+def _read(reader: Reader, excerpt: Excerpt, item: EvidenceItem) -> EvidenceItem:
+    supports, contradicts, reason = reader.read(excerpt)
+    stance = "supports" if supports >= SIDE_FROM else "contradicts" if contradicts >= SIDE_FROM else "neutral"
+    return replace(
+        item,
+        stance=stance,
+        p_supports=round(supports, 4),
+        p_contradicts=round(contradicts, 4),
+        refutes=stance == "contradicts" and reason.code in ("debunks", "rated"),
+        reason=reason,
+    )
+
+
+def _with_settling_sentence(reader: Reader, excerpt: Excerpt, item: EvidenceItem) -> EvidenceItem:
+    """The sentence that is most like the claim need not be the one that settles it."""
+    assert item.reason
+    if item.reason.code not in ("supports", "contradicts") or len(excerpt.sentences) == 1:
+        return item
+    if not (sentence := reader.settling_sentence(excerpt, supports=item.stance == "supports")):
+        return item
+    quote = item.quote if sentence in item.quote else sentence
+    return replace(item, quote=quote, reason=Notice(item.reason.code, says(sentence)))

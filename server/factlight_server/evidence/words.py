@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from itertools import dropwhile
+from functools import lru_cache
+from itertools import dropwhile, pairwise
+
+import sentencex
+import Stemmer
 
 MAX_PASSAGE_CHARS = 450
 
 _WORD = re.compile(r"[^\W_]+(?:[.,]\d+)*")
-_BREAK = re.compile(r"\n\s*|(?<=[.!?])[\"'”’)]*\s+(?=[\"'“‘(]?[A-Z0-9])")
-_ABBREVIATION = re.compile(
-    r"\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Sen|Rep|Gov|Gen|Lt|Jr|No|vs|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.$"
-)
+_LINE_BREAK = re.compile(r"\n\s*")
 _STOPWORDS = """a about after all also an and any are as at be been being but by can could did do does for from
 had has have he her his how i if in into is it its just more most new of on one or our out over s said say says
 she so some t than that the their them then there these they this those to up us was we were what when where
@@ -20,7 +21,6 @@ _NAME = re.compile(r"\b[A-ZÀ-Þ][\w-]*(?:(?: of| de| al| van| von)? [A-ZÀ-Þ][
 _NOT_NAMES = """january february march april may june july august september october november december monday tuesday
 wednesday thursday friday saturday sunday president senator governor mr mrs ms dr no not every former"""
 _NAME_OPENERS = frozenset([*_STOPPED - {"new", "us", "who", "will"}, *_NOT_NAMES.split()])
-_ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|es|s|e)$")
 
 
 def words(text: str) -> list[str]:
@@ -32,8 +32,14 @@ def keywords(text: str) -> list[str]:
 
 
 def terms(text: str) -> list[str]:
-    """Keywords without their commonest endings, so that "closes" meets "closed"."""
-    return [_ENDING.sub("", word.replace(",", "")) for word in keywords(text)]
+    """The stems of the keywords, so that "closes" meets "closed"."""
+    return [stem(word.replace(",", "")) for word in keywords(text)]
+
+
+@lru_cache(2**14)
+def stem(word: str) -> str:
+    # A stemmer may not be shared between threads, and making one costs little.
+    return str(Stemmer.Stemmer("english", 0).stemWord(word))
 
 
 def names(text: str) -> list[str]:
@@ -48,29 +54,32 @@ def names(text: str) -> list[str]:
 
 
 def sentences(text: str) -> list[str]:
-    return [text[start:end] for start, end in _sentence_spans(text)]
+    return [text[start:end] for start, end in sentence_spans(text)]
 
 
 def passages(text: str) -> list[str]:
     """Runs of whole sentences within a paragraph. Each is a slice of `text`, so it can be quoted."""
     spans: list[tuple[int, int]] = []
-    for start, end in _sentence_spans(text):
+    for start, end in sentence_spans(text):
         if spans and end - spans[-1][0] <= MAX_PASSAGE_CHARS and "\n" not in text[spans[-1][1] : start]:
             start = spans.pop()[0]
         spans.append((start, end))
     return [text[start:end] for start, end in spans]
 
 
-def _sentence_spans(text: str) -> Iterator[tuple[int, int]]:
-    start = 0
-    for match in _BREAK.finditer(text):
-        before = text[max(start, match.start() - 6) : match.start()]
-        # A line that goes on in lower case was only wrapped.
-        wrapped = match[0].count("\n") == 1 and text[match.end() : match.end() + 1].islower()
-        if not wrapped and ("\n" in match[0] or not _ABBREVIATION.search(before)):
-            yield from _within_limit(text, start, match.end())
-            start = match.end()
-    yield from _within_limit(text, start, len(text))
+def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+    # A line that goes on in lower case was only wrapped.
+    breaks = [
+        match.end()
+        for match in _LINE_BREAK.finditer(text)
+        if match[0].count("\n") > 1 or not text[match.end() : match.end() + 1].islower()
+    ]
+    for start, end in pairwise([0, *breaks, len(text)]):
+        # The splitter cannot take half of a surrogate pair.
+        line = text[start:end].encode(errors="replace").decode()
+        inner = [start + one["start_index"] for one in sentencex.get_sentence_boundaries("en", line)[1:]]
+        for first, last in pairwise([start, *inner, end]):
+            yield from _within_limit(text, first, last)
 
 
 def _within_limit(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

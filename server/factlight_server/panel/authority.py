@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from factlight import Evidence, EvidenceItem, Verdict
-from factlight_server.evidence.rule import is_credible
-from factlight_server.evidence.stage import SIDE_OF_VERDICT
+from factlight_server.evidence.rule import SIDE_OF_VERDICT, is_credible
 
 _CONFIRMED_FROM = 0.8
 

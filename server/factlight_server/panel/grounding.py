@@ -19,7 +19,7 @@ def known_citations(cited: Sequence[int], items: Sequence[EvidenceItem]) -> list
 
 def likely_source(text: str, items: Sequence[EvidenceItem]) -> list[int]:
     """The item that most of the text's words come from, if any. A small model's own citations are noise."""
-    own = set(terms(text)) - {"yes", "no", "claim", "evidenc", "show", "accord"}
+    own = set(terms(text)) - {"yes", "no", "claim", "evid", "show", "accord"}
     shares = {item.id: len(own & set(terms(item.quote))) / max(1, len(own)) for item in items}
     best = max(shares, key=lambda number: shares[number], default=None)
     return [best] if best is not None and shares[best] >= _DRAWN_FROM else []

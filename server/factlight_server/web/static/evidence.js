@@ -5,6 +5,9 @@ import { day, named, t } from "./strings.js";
 
 /** @import { EvidenceItem, Source } from "./types.js" */
 
+// These reasons only repeat the item's quote.
+const QUOTING = ["supports", "contradicts", "debunks"];
+
 /** @param {Source} source */
 export function ratingOf(source) {
   return named("rating", source.satire ? "satire" : (source.rating ?? "unknown"));
@@ -65,6 +68,15 @@ function drawItem(item) {
     { id: `source-${item.id}`, tabindex: "-1" },
     h("p", { class: "title" }, h("span", { class: "citation" }, String(item.id)), " ", link(item.url, title)),
     h("blockquote", { dir: "auto" }, item.quote),
+    item.reason && !QUOTING.includes(item.reason.code) && h("p", {}, item.reason.message),
+    drawPassages(item.passages ?? []),
     drawProvenance(item),
   );
+}
+
+/** @param {string[]} passages */
+function drawPassages(passages) {
+  if (!passages.length) return null;
+  const quotes = passages.map((passage) => h("blockquote", { dir: "auto" }, passage));
+  return h("details", { class: "quiet" }, h("summary", {}, t("report.passages")), ...quotes);
 }

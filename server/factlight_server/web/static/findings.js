@@ -3,11 +3,9 @@
 import { h, link } from "./dom.js";
 import { drawEvidence, drawProvenance } from "./evidence.js";
 import { named, t } from "./strings.js";
-import { chip, look } from "./verdict.js";
+import { chip, look, stateOfWeighed } from "./verdict.js";
 
 /** @import { ImageReport, Triple, WeighedClaim } from "./types.js" */
-
-const STATES = /** @type {const} */ ({ real: "supported", fake: "contradicted", uncertain: "unverified" });
 
 /** @param {WeighedClaim[]} claims */
 export function drawOtherClaims(claims) {
@@ -16,7 +14,7 @@ export function drawOtherClaims(claims) {
       "li",
       {},
       h("p", { dir: "auto" }, claim.text),
-      h("p", {}, chip(look(STATES[evidence.verdict]))),
+      h("p", {}, chip(look(stateOfWeighed(evidence)))),
       evidence.items.length > 0 &&
         h("details", {}, h("summary", {}, t("report.itsEvidence")), ...drawEvidence(evidence.items)),
     ),

@@ -11,6 +11,8 @@ const LOOKS = /** @type {const} */ ({
   reads_fake: ["!", "caution"],
   supported: ["✓", "good"],
   contradicted: ["✕", "bad"],
+  one_supports: ["✓", "calm"],
+  one_contradicts: ["✕", "caution"],
   unverified: ["?", "plain"],
   satire: ["S", "caution"],
   mismatch: ["!", "caution"],
@@ -53,7 +55,14 @@ function stateOf(check) {
     return noArticle ? "not_an_article" : "unverified";
   }
   if (check.basis === "screen") return check.verdict === "real" ? "reads_real" : "reads_fake";
-  return check.verdict === "real" ? "supported" : "contradicted";
+  return stateOfWeighed(check);
+}
+
+/** @param {Pick<Check, "verdict" | "single_source">} weighed @returns {StateName} */
+export function stateOfWeighed({ verdict, single_source }) {
+  if (verdict === "uncertain") return "unverified";
+  if (single_source) return verdict === "real" ? "one_supports" : "one_contradicts";
+  return verdict === "real" ? "supported" : "contradicted";
 }
 
 /** @param {Look} look */
