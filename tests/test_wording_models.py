@@ -3,8 +3,7 @@ import time
 
 import pytest
 
-from factlight_export.wording.dataset import lines_of
-from factlight_export.wording.measuring import held_out_articles
+from factlight_export.wording.dataset import held_out_articles, lines_of
 from factlight_export.wording.train import train_wording
 from factlight_server.errors import InvalidInput
 from factlight_server.planted import without_planted

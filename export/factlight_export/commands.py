@@ -53,7 +53,7 @@ def run(options: argparse.Namespace) -> None:
         roll_back(read_settings(), options.model)
     else:
         if options.target == "stance":
-            train_stance(options.files, options.out, _base(options), options.per_label, options.passes)
+            train_stance(options.files, options.out, _base(options), options.per_label, options.long_share)
         elif options.target == "final":
             train_final(options.files, options.out, _base(options), blind=options.blind)
         elif options.target == "video":

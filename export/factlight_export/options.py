@@ -87,7 +87,7 @@ def command_line() -> argparse.ArgumentParser:
     option("--out", type=Path, required=True, help="folder for the checkpoint and the trained weights")
     option("--base", help="an NLI model, by hub name or folder (default: DeBERTa-v3-base-mnli-fever-anli)")
     option("--per-label", type=_positive, default=1100, help="the most rows of each stance to use (default: 1100)")
-    option("--passes", type=_positive, default=1, help="how often to go through them (default: 1)")
+    option("--long-share", type=_share, default=1, help="use only this share of the long passages, which are slow")
 
     _add_video_options(targets.add_parser("video", help="train HyperClaim; the same command resumes"))
 

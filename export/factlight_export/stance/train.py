@@ -19,6 +19,7 @@ from factlight_export.stance.model import trainable
 from factlight_export.stance.pairs import Pair, is_held_out, pair_of, written_pairs
 from factlight_server.errors import InvalidInput
 from factlight_server.evidence.excerpts import MAX_EXCERPT_CHARS
+from factlight_server.evidence.words import MAX_PASSAGE_CHARS
 from factlight_server.files.rows import read_rows
 from factlight_server.runtime.catalog import ENCODER, LICENCE_OF_BASE, STANCE
 from factlight_server.runtime.manifest import Manifest, write_manifest
@@ -26,15 +27,19 @@ from factlight_server.runtime.models import Models
 from factlight_server.settings import read_settings
 
 _SERVE_TOKENS = 448
-_BATCH = 32
-_LEARNING_RATE = 4e-4
+_BATCH = 16
+_LEARNING_RATE = 5e-4
+_WRITTEN_PER_LABEL = 1200
+_MADE_PER_LABEL = 180
 
 
-def train_stance(files: Sequence[Path], out: Path, base: str | None, per_label: int, passes: int) -> None:
+def train_stance(files: Sequence[Path], out: Path, base: str | None, per_label: int, long_share: float) -> None:
     draw = random.Random(0)
-    given, written = _read_pairs(files, draw), written_pairs()
-    rounds = [_drawn(given, written, per_label, draw) for _ in range(passes)]
-    print(f"Training on {sum(map(len, rounds))} pairs, made-up hard cases included.", file=sys.stderr)
+    given = [
+        one for one in _read_pairs(files, draw) if len(one.passage) < MAX_PASSAGE_CHARS or draw.random() < long_share
+    ]
+    pairs = _with_hard_cases(given, per_label, draw)
+    print(f"Training on {len(pairs)} pairs, made-up hard cases included.", file=sys.stderr)
 
     revision = None if base else STANCE.revision
     source = download(base := base or STANCE.base, revision)
@@ -42,7 +47,7 @@ def train_stance(files: Sequence[Path], out: Path, base: str | None, per_label: 
     out.mkdir(parents=True, exist_ok=True)
     tokenizer = AutoTokenizer.from_pretrained(source)
     tokens = min(_SERVE_TOKENS, tokenizer.model_max_length)
-    batches = [batch for pairs in rounds for batch in _batches(pairs, tokenizer, tokens, labels, draw)]
+    batches = _batches(pairs, tokenizer, tokens, labels, draw)
     # The rule needs to tell sure from very sure, which smoothed labels would erase.
     fit(model, batches, _LEARNING_RATE, out / "checkpoint.pt", smoothing=0)
     manifest = Manifest(
@@ -70,11 +75,13 @@ def _read_pairs(files: Sequence[Path], draw: random.Random) -> list[Pair]:
     return pairs
 
 
-def _drawn(given: Sequence[Pair], written: Sequence[Pair], per_label: int, draw: random.Random) -> list[Pair]:
-    """One pass. The hard cases are made anew for each, so that their wording is not learnt by heart."""
-    made = list(hard_cases([*given, *written], draw))
-    parts = ((given, per_label), (written, per_label), (made, per_label // 3))
-    return [pair for pairs, most in parts for pair in _balanced(pairs, most, draw)]
+def _with_hard_cases(given: Sequence[Pair], per_label: int, draw: random.Random) -> list[Pair]:
+    written = written_pairs()
+    return [
+        *_balanced(given, per_label, draw),
+        *_balanced(written, min(_WRITTEN_PER_LABEL, 2 * per_label), draw),
+        *_balanced(list(hard_cases([*given, *written], draw)), min(_MADE_PER_LABEL, per_label), draw),
+    ]
 
 
 def _balanced(pairs: Sequence[Pair], per_label: int, draw: random.Random) -> list[Pair]:

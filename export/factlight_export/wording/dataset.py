@@ -77,3 +77,8 @@ def _borrowed(positives: str, negatives: str) -> list[Example]:
 def _written(positives: str, negatives: str) -> list[Example]:
     names = (positives, negatives)
     return [Example(line, name == positives, True, line) for name in names for line in lines_of(f"examples/{name}")]
+
+
+def held_out_articles(name: str) -> list[tuple[str, str]]:
+    parts = (line.partition("|") for line in lines_of(f"held_out/{name}"))
+    return [(title.strip(), text.strip()) for title, _, text in parts]

@@ -11,6 +11,7 @@ from factlight_server.evidence.figures import Comparison, compare
 from factlight_server.evidence.reviews import stance_of_review
 from factlight_server.evidence.stance import Stance, stance_of
 from factlight_server.evidence.subjects import Mentions
+from factlight_server.pages.claim_review import Review
 from factlight_server.runtime.session import TextModel
 from factlight_server.text.names import Name, find_names
 
@@ -47,7 +48,8 @@ class Reader:
         self._claim = claim
 
     def read(self, excerpt: Excerpt) -> Reading:
-        reading = self._of_review(excerpt) if excerpt.document.review else self._of_text(excerpt)
+        review = excerpt.document.review
+        reading = self._of_review(review) if review else self._of_text(excerpt)
         if excerpt.document.is_mirror and reading.p_supports > reading.p_contradicts:
             return Reading(0, 0, _MIRROR)
         return self._held_to_subject(reading, excerpt)
@@ -67,8 +69,7 @@ class Reader:
     def _stance(self, passage: str, claim: str) -> Stance:
         return stance_of(self._models.stance, passage=passage, claim=claim)
 
-    def _of_review(self, excerpt: Excerpt) -> Reading:
-        assert (review := excerpt.document.review)
+    def _of_review(self, review: Review) -> Reading:
         stance = stance_of_review(self._models.stance, self._claim, review)
         rated = Notice("rated", f"Rates {quoted(review.claim)} as {quoted(review.rating)}.")
         return Reading(stance.p_supports, stance.p_contradicts, rated)

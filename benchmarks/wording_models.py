@@ -1,6 +1,6 @@
 """Measures the shipped detectors on text that they were not fitted on.
 
-python -m factlight_export.wording.measuring benchmarks/planted_instructions.txt ARTICLES...
+Usage: wording_models.py benchmarks/planted_instructions.txt ARTICLES...
 """
 
 import sys
@@ -8,15 +8,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from factlight_export.labelled import read_labelled
-from factlight_export.wording.dataset import lines_of
+from factlight_export.wording.dataset import held_out_articles, lines_of
 from factlight_server.evidence.words import sentences
 from factlight_server.planted import without_planted
 from factlight_server.wording.debunks import is_debunk
-
-
-def held_out_articles(name: str) -> list[tuple[str, str]]:
-    parts = (line.partition("|") for line in lines_of(f"held_out/{name}"))
-    return [(title.strip(), text.strip()) for title, _, text in parts]
 
 
 def measure_wording(instructions: Path, files: Sequence[Path]) -> None:
