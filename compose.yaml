@@ -5,10 +5,27 @@ x-factlight: &factlight
   restart: unless-stopped
   stop_grace_period: 20s
   volumes: [data:/data]
+  # Any FACTLIGHT_ setting in this file reaches the containers.
+  env_file: [{ path: .env, required: false }]
   environment:
     FACTLIGHT_DATABASE_URL: postgresql://factlight:${POSTGRES_PASSWORD:?choose one, of letters and digits}@postgres/factlight
     FACTLIGHT_REDIS_URL: redis://redis
-    FACTLIGHT_LOG_LEVEL: info
+    FACTLIGHT_LOG_LEVEL: ${FACTLIGHT_LOG_LEVEL:-info}
+    # These are also taken from the shell.
+    FACTLIGHT_CONTACT:
+    FACTLIGHT_API_KEY:
+    FACTLIGHT_OFFLINE:
+    FACTLIGHT_SOURCES:
+    FACTLIGHT_LLM:
+    FACTLIGHT_LLM_MODEL:
+    FACTLIGHT_LLM_API_KEY:
+    FACTLIGHT_TAVILY_KEY:
+    FACTLIGHT_BRAVE_KEY:
+    FACTLIGHT_SEARXNG_URL:
+    FACTLIGHT_GOOGLE_FACT_CHECK_KEY:
+    FACTLIGHT_GOOGLE_GRAPH_KEY:
+    FACTLIGHT_GOOGLE_VISION_KEY:
+    FACTLIGHT_RETENTION_DAYS:
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_started }

@@ -1,4 +1,8 @@
+import csv
+import io
 import json
+import os
+import pty
 import subprocess
 
 from support.product import EXAMPLES, eventually, example
@@ -71,3 +75,44 @@ def test_a_port_in_use_is_named(server):
 
 def test_a_page_cannot_drive_the_terminal():
     assert line("a\x1b[2Jb\u202ec") == "a [2Jb c"
+
+
+def test_no_format_lets_a_title_or_a_file_name_drive_the_terminal(product, tmp_path):
+    title = "The bridge \x1b[2J \x9b2J \u202e is shut."
+    (file := tmp_path / "a\x1b[2J\udcff.txt").write_text("The bridge is open.")
+    runs = [product.run("check", title, "--depth=screen", f"--format={form}") for form in ("json", "csv")]
+    runs += [product.run("library", *arguments) for arguments in (["add", file], ["list"], ["add", f"{file}.csv"])]
+    assert [run.returncode for run in runs] == [0, 0, 0, 0, 2] and json.loads(runs[0].stdout)["title"] == title
+    assert not set("\x1b\x9b\u202e") & set("".join(run.stdout + run.stderr for run in runs))
+
+
+def test_bad_rows_keep_their_places_through_a_server(server, tmp_path):
+    good = json.dumps(example("council-budget"))
+    (file := tmp_path / "rows.jsonl").write_text("\n".join(["{", good, json.dumps({"title": "a" * 3000}), good, "7"]))
+    done = server.product.run("check", file, "--format=csv", "--server", server.url)
+    statuses = [row["status"] for row in csv.DictReader(io.StringIO(done.stdout))]
+    assert (done.returncode, statuses) == (1, ["failed", "done", "failed", "done", "failed"])
+
+
+def test_a_terminal_is_asked_for_the_contact_once(product, sources):
+    def check(typed):
+        own, terminal = pty.openpty()
+        os.write(own, typed)
+        command, environment = ["factlight", "check", "--depth=screen", "It is shut."], product.environment(**wiki)
+        subprocess.run(command, env=environment, stdin=terminal, stdout=terminal, stderr=terminal, check=True)
+        shown = os.read(own, 9999).decode()
+        os.close(own)
+        os.close(terminal)
+        return shown
+
+    wiki = {"offline": 0, "sources": "wikipedia", "wikipedia_url": sources.settings["wikipedia_url"]}
+    assert check(b"nobody\ndesk@herald.example\n").count("Your e-mail address") == 2
+    assert "Your e-mail address" not in check(b"\n")
+    assert "desk@herald.example" in product.run("sources", "contact").stdout
+
+
+def test_a_command_on_a_full_disk_ends_in_one_line(product):
+    product.run("keys", "list")
+    command = ["sh", "-c", "ulimit -f 1; exec factlight keys add ada"]
+    done = subprocess.run(command, env=product.environment(), capture_output=True, text=True)
+    assert done.returncode == 1 and "disk may be full" in done.stderr and done.stderr.count("\n") == 1

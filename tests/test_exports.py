@@ -69,3 +69,14 @@ def test_the_check_before_publishing(server, tmp_path, name, code):
     command = [sys.executable, EXAMPLES / "before_publishing.py", *files]
     done = subprocess.run(command, env=server.product.environment(url=server.url), capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (code, ""), done.stdout
+
+
+def test_exports_carry_no_markup_script_address_or_escape_code(refuted):
+    words = "Shut</script><!-- \x1b[2J\x9b"
+    cited = [replace(refuted.citations[0], url=url) for url in ("javascript:alert(1)", "https://a.example/</script>")]
+    hostile = replace(refuted, title=words, claim=replace(refuted.claim, text=words), url="data:,a", citations=cited)
+    review = claim_review(hostile)
+    assert "<" not in json.dumps(review) and "appearance" not in review["itemReviewed"]
+    assert review["citation"] == ["https://a.example/%3C/script%3E"]
+    write_csv([hostile], table := io.StringIO())
+    assert rows_of(table.getvalue())[0]["title"] == "Shut</script><!--  [2J "

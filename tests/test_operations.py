@@ -14,7 +14,7 @@ import pytest
 from support.product import EXAMPLES, eventually, example
 from support.videos import rolling
 
-from factlight import AsyncClient, Client, NotAllowed, NotFound, RateLimited
+from factlight import AsyncClient, Client, InvalidRequest, NotAllowed, NotFound, RateLimited
 
 CLAIM = {"kind": "claim", "title": "The Zanzibar ferry runs on electric power.", "depth": "evidence"}
 
@@ -116,12 +116,19 @@ def test_a_full_disk_is_named_and_corrupts_nothing(product):
     with Path(os.devnull).open("w") as nowhere:
         server = product.serve("--no-jobs", log=nowhere)
     kept = server.client.check(**example("council-budget"))
-    size = (product.home / "factlight.sqlite-wal").stat().st_size
+    unwanted = server.client.check(**example("miracle-cure"))
+    # Room for the database as it is, and for no more log.
+    size = max(file.stat().st_size for file in product.home.glob("factlight.sqlite*") if "reserve" not in file.name)
     before = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
-    long = example("council-budget", text=example("council-budget")["text"] * 200)
+    long = example("council-budget", text=example("council-budget")["text"] * 300)
     refused = server.http.post("/v1/checks", json=long)
     assert refused.status_code == 507 and "disk" in refused.json()["detail"]
+    outcomes = server.http.post("/v1/batch", json={"checks": [example("council-budget"), long]}).json()
+    assert (outcomes[0]["check"]["id"], outcomes[1]["problem"]["code"]) == (kept.id, "insufficient_storage")
+    eventually(lambda: server.http.get("/v1/ready").status_code == 503)
+    server.client.delete(unwanted)
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, before)
+    assert server.http.get("/v1/ready").status_code == 204 and len(server.http.get("/v1/checks").json()) == 1
     assert server.client.get(kept) == kept and server.client.check(**long).status == "done"
     with closing(sqlite3.connect(product.home / "factlight.sqlite")) as database:
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
@@ -140,3 +147,64 @@ def test_schemathesis_finds_no_server_error(product, tmp_path):
     command = ["schemathesis", "run", f"{server.url}/schema/openapi.json", "--exclude-path-regex", "events$", *options]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
+
+
+def test_an_upload_is_its_keys_own_and_stays_while_a_check_is_about_it(product, tmp_path):
+    server = product.serve("--no-jobs")
+    ada, bo = (Client(server.url, api_key=product.run("keys", "add", name).stdout.strip()) for name in ("ada", "bo"))
+    video = ada.upload(file := rolling(tmp_path / "ball.gif"))
+    with pytest.raises(InvalidRequest, match="no uploaded video"):
+        bo.check(title="A ball", video=video)
+    first, second = (ada.check(title=title, video=video) for title in ("A ball", "A red ball"))
+    bo.delete(bo.check(title="A ball", video=file))
+    ada.delete(first)
+    assert len(list((product.home / "uploads").iterdir())) == 1
+    ada.delete(second)
+    assert list((product.home / "uploads").iterdir()) == []
+
+
+def test_removing_the_last_key_does_not_open_the_server(product):
+    server = product.serve("--no-jobs")
+    product.run("keys", "add", "ada")
+    assert product.run("keys", "open").returncode == 2
+    assert "factlight keys open" in product.run("keys", "remove", "ada").stderr
+    assert server.http.get("/v1/checks").status_code == 401
+    product.run("keys", "open")
+    assert server.http.get("/v1/checks").status_code == 200
+
+
+def test_a_delete_beside_a_reader_says_that_the_text_remains_and_erases_it_later(product):
+    server = product.serve("--no-jobs")
+    check = server.client.check(**CLAIM)
+    with closing(sqlite3.connect(product.home / "factlight.sqlite", isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM checks").fetchall()
+        deleted = server.http.delete(f"/v1/checks/{check.id}", timeout=10)
+        assert (deleted.status_code, deleted.json()["code"]) == (202, "not_erased_yet")
+        assert server.client.check(**example("council-budget")).status == "done"
+    eventually(lambda: not files_with(product, "Zanzibar"))
+
+
+def test_a_removed_or_replaced_document_leaves_no_word_in_the_index(product, tmp_path):
+    (other := tmp_path / "other.txt").write_text("The bridge is open.")
+    (note := tmp_path / "note.txt").write_text("The ferry is called quixotry.")
+    product.run("library", "add", note, other)
+    assert files_with(product, "uixotr")
+    note.write_text("The ferry is called zymurgy.")
+    product.run("library", "add", note)
+    assert not files_with(product, "uixotr") and files_with(product, "ymurg")
+    product.run("library", "remove", note)
+    assert not files_with(product, "ymurg")
+
+
+def test_the_operator_gives_the_contact_once_for_all_processes(product, sources):
+    settings = sources.settings | {"sources": "wikipedia", "contact": ""}
+    server = product.serve(**settings)
+    assert server.client.health().needs_contact
+    assert "factlight sources contact" in server.finish(**CLAIM).warnings[0].message
+    assert server.http.put("/v1/contact", json={"contact": "nobody"}).status_code == 400
+    assert server.http.put("/v1/contact", json={"contact": "desk@herald.example"}).status_code == 204
+    assert not server.client.health().needs_contact and server.finish(**CLAIM).warnings == []
+    assert "desk@herald.example" in product.run("sources", "contact").stdout
+    as_ada = {"Authorization": f"Bearer {product.run('keys', 'add', 'ada').stdout.strip()}"}
+    assert server.http.put("/v1/contact", json={"contact": ""}, headers=as_ada).status_code == 403

@@ -18,16 +18,21 @@ substack.com,neutral,high
 facebook.com,neutral,high
 weekly.example,left,high
 spoof.example,left,low
+edition.harrow.example,neutral,high
+www1.skerry.example,neutral,low
 """,
     "cred1.csv": """domain,category,credibility_score
 courier.example/blogs,unreliable,0.1
 weekly.example/humor,satire,0.2
 spoof.example,satire,0.2
 rants.substack.com,conspiracy,0.1
+veterans.example,mixed,0.15
+fair.example,reliable,0.7
 broken. com,fake,0.1
 """,
     "perennial.csv": """name,status,wiki_url,urls
 The Courier,"[""Generally reliable""]",x,"[""www.courier.example/masthead"", ""www.wikidata.org/wiki/q1#p856""]"
+Wikipedia (The Signpost),"[""Generally unreliable""]",x,"[""www.wikipedia.org""]"
 Shout TV,"[""Blacklisted"", ""Deprecated""]",x,"[""//shout.tv"", ""www.nasdaq.com/symbol/s"", ""youtube.com/c/shout""]"
 """,
 }
@@ -51,6 +56,11 @@ def rated(url, lists):
         ("https://courier.example/blogs/rant", "disputed"),
         ("https://courier.example/blogsmith", "high"),
         ("https://split.example/", "disputed"),
+        ("https://veterans.example/", "low"),
+        ("https://fair.example/", "medium"),
+        ("https://en.wikipedia.org/wiki/A", "medium"),
+        ("https://us.harrow.example/", "high"),
+        ("https://www.skerry.example/", "low"),
         ("https://weekly.example/Humor/piece", "satire"),
         ("https://weekly.example/humor/../news", "high"),
         ("https://spoof.example/", "satire"),

@@ -11,11 +11,25 @@ from support.loopback import Reply
 
 from factlight_server.errors import InvalidInput
 from factlight_server.evidence.words import names
+from factlight_server.pages.wiki_text import article_text
+from factlight_server.runtime.catalog import ENCODER
+from factlight_server.runtime.catalog import NAMES as TAGGER
+from factlight_server.runtime.session import TextModel
+from factlight_server.search.contact import valid_contact
+from factlight_server.search.limits import Limit
+from factlight_server.search.query import Query, query_for
 from factlight_server.search.web import Web
+from factlight_server.search.wikipedia import searches
 from factlight_server.settings import Settings, read_settings
+from factlight_server.store.database import open_database
+from factlight_server.store.notes import Notes
 
 NAMES = [service.__name__ for service in SERVICES]
 DAY = date(2026, 3, 4)
+
+
+def query_of(claim):
+    return Query(claim, names(claim), entities=names(claim))
 
 
 @pytest.fixture
@@ -23,13 +37,13 @@ async def ask(sources):
     """Asks one source, through a `Web` that lasts for the test."""
     webs = {}
 
-    async def asking(name, claim=CLAIM, **settings):
+    async def asking(name, claim=CLAIM, *, refresh=False, **settings):
         web = webs.setdefault(name, Web(Settings(**sources.settings | {"sources": name} | settings)))
-        search = web.begin()
+        search = await web.begin(refresh=refresh)
         if name == "google_vision":
             seen = await web.examine(search, claim.encode())
             return seen.pages, seen.entities, search
-        found = await web.find(search, claim, entities=claim)
+        found = await web.find(search, query_of(claim))
         return found.documents, found.triples, search
 
     yield asking
@@ -128,6 +142,7 @@ async def test_a_short_pause_is_waited_out_and_the_answer_is_cached(ask, sources
 
 
 async def test_wikimedias_allowance_depends_on_a_contact_and_is_shared(ask, sources):
+    sources.fault = lambda _: {}
     for number in range(8):
         *_, search = await ask("wikipedia,wikidata", f"The Bridge Number{number} fell.", contact=None)
     assert len(sources.asked) == 10 and search.failures.keys() == {"wikipedia", "wikidata"}
@@ -173,3 +188,80 @@ def test_which_sources_are_on():
 def test_names_in_a_claim():
     claim = "Yesterday in March, President Ada Quill said the Bank of Skerry left Harrowmere."
     assert names(claim) == ["Ada Quill", "Bank of Skerry", "Harrowmere", "Yesterday"]
+
+
+@pytest.mark.parametrize(
+    ("name", "reply", "remedy"),
+    [
+        ("wikipedia", None, "factlight sources contact"),
+        ("wikidata", None, "factlight sources contact"),
+        ("tavily", Reply({"error": {"code": "daily_cap_reached", "retry_after_seconds": 9000}}, 429), "TAVILY_KEY"),
+        ("searxng", Reply(status=403), "search.formats"),
+        ("brave", Reply(status=500), "FACTLIGHT_BRAVE_URL"),
+    ],
+)
+async def test_a_warning_holds_its_remedy(ask, sources, name, reply, remedy):
+    sources.fault = lambda _: reply
+    assert remedy in (await ask(name, contact=None))[2].warnings[0].message
+
+
+async def test_a_refresh_asks_the_source_and_the_site_again(ask, sources):
+    sources.page = f"<html><body><article><p>{DENIAL * 5}</p></article></body></html>"
+    for refresh, asked in ((False, 2), (False, 2), (True, 4)):
+        await ask("tavily", refresh=refresh)
+        assert len(sources.asked) == asked
+    assert "(operator@factlight.example)" in sources.site.asked[0].headers["User-Agent"]
+
+
+async def test_brave_is_asked_once_a_second(ask, sources):
+    times = []
+    sources.fault = lambda asked: times.append(time.monotonic())
+    for claim in (CLAIM, "The Skerry Ferry sank."):
+        await ask("brave", claim)
+    assert times[1] - times[0] >= 1
+
+
+def test_processes_share_a_limit_and_a_pause(tmp_path):
+    first, second = (Limit(Notes(open_database(tmp_path)), "wiki", calls=2, per_seconds=60) for _ in range(2))
+    assert [limit.book(patience=5) for limit in (first, second, first)] == [0, 0, None]
+    with_key = Limit(Notes(open_database(tmp_path)), "wiki key", calls=2, per_seconds=60)
+    assert with_key.book(patience=5) == 0
+    first.pause(500)
+    assert second.book(patience=100) is None
+
+
+@pytest.mark.parametrize("typed", ["ada", "a@b", "a@b.example\r\nX: y", "javascript:alert(1)", "a@b.example) (c"])
+def test_a_contact_is_an_address(typed):
+    assert valid_contact(" www.desk.example/about ") == "https://www.desk.example/about"
+    with pytest.raises(InvalidInput, match="e-mail address"):
+        valid_contact(typed)
+
+
+@pytest.mark.parametrize(
+    ("claim", "wanted", "unwanted"),
+    [
+        ("Eating carrots dramatically improves night vision according to scientists", "carrots", "dramatically"),
+        ("New York has more bridges than any other city", "new york", "york"),
+    ],
+)
+def test_wikipedia_is_searched_by_the_claims_subject(models, claim, wanted, unwanted):
+    asked = searches(query_for(claim, TextModel(ENCODER.folder(models)), TextModel(TAGGER.folder(models))))
+    assert wanted in asked[0] and wanted in asked and unwanted not in asked
+
+
+async def test_wikipedias_best_articles_are_read_whole_with_their_tables(ask, sources):
+    (bridge, town), _, _ = await ask("wikipedia")
+    assert (bridge.text, town.text) == (f"Length: 412 m.\n\n{DENIAL}", "A town.")
+
+
+async def test_an_article_without_html_is_read_from_its_extract(ask, sources):
+    sources.fault = lambda asked: {"error": {"code": "nosuchpageid"}} if asked.query["action"] == "parse" else None
+    (bridge, _), _, _ = await ask("wikipedia")
+    assert DENIAL in bridge.text
+
+
+def test_each_row_of_a_table_can_be_read_alone():
+    table = """<table><caption>Winners</caption><tr><th>Year</th><th>Crew</th></tr>
+    <tr><td rowspan="2">1990</td><td>Skerry</td></tr><tr><td>Marden<br>Quill</td></tr></table>
+    <div class="navbox"><ul><li>Other races</li></ul></div>"""
+    assert article_text(table) == "Winners: Year: 1990, Crew: Skerry.\n\nWinners: Year: 1990, Crew: Marden; Quill."

@@ -8,17 +8,24 @@ from alembic.config import Config
 from alembic.migration import MigrationContext
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from sqlalchemy import create_engine
+from support.records import RUNNING
 
 from factlight_server.errors import UserError
 from factlight_server.evidence.candidates import Candidate
 from factlight_server.files.documents import Holding
+from factlight_server.files.ratings import PERENNIAL
 from factlight_server.store.checks import Checks
 from factlight_server.store.database import open_database
+from factlight_server.store.erasure import erase_deleted
+from factlight_server.store.keys import Keys
 from factlight_server.store.library import Library
+from factlight_server.store.ratings import Ratings
 from factlight_server.store.revision import revision
 from factlight_server.store.schema import metadata
 from factlight_server.store.spending import Spending
+from factlight_server.subject import Subject
 
 # With no meaning, only the words can match.
 NO_MEANING = np.zeros(4, np.float32)
@@ -100,3 +107,27 @@ def test_a_lost_worker_is_counted_once_however_many_notice(tmp_path):
     with engine.begin() as connection:
         connection.execute(metadata.tables["checks"].insert(), row)
     assert [Checks(engine).count_lost_worker("a", worker) for worker in ("one", "one", "two")] == [1, 0, 2]
+
+
+def test_an_upgrade_corrects_imported_ratings_and_keeps_the_server_closed(tmp_path):
+    rated = [("CRED-1", "a.example", "medium"), ("MBFC", "b.example", "medium"), (PERENNIAL, "wikipedia.org", "low")]
+    with database_of_format("0006", tmp_path) as connection:
+        connection.exec_driver_sql("INSERT INTO ratings VALUES (?, ?, '', ?, '2026-01-01')", rated)
+        connection.exec_driver_sql("INSERT INTO api_keys VALUES ('k', 'ada', NULL, 1, 1)")
+        row = ("a", b'{"video": "uploads/v", "background": true}')
+        connection.exec_driver_sql("INSERT INTO checks VALUES (?, '', 'video', ?, x'7b7d', 0, 0, '', 0, '')", row)
+    store = open_database(tmp_path)
+    found = Ratings(store).of_hosts([host for _, host, _ in rated])
+    assert sorted((entry.host, entry.rating) for entry in found) == [("a.example", "low"), ("b.example", "medium")]
+    assert Keys(store).are_required() and Checks(store).videos_in_use() == {"uploads/v"}
+    assert Checks(store).standing("a").background
+
+
+def test_a_slow_reader_of_all_checks_holds_up_no_erasure_and_misses_none(tmp_path):
+    checks = Checks(store := open_database(tmp_path))
+    for number in range(250):
+        checks.add("", Subject(), replace(RUNNING, id=f"{number:03}", stage=None), reuse=False, most_unfinished=1)
+    newest = next(reading := checks.finished())
+    checks.delete(newest.id)
+    assert erase_deleted(store)
+    assert [newest.id, *(check.id for check in reading)] == [f"{number:03}" for number in reversed(range(250))]

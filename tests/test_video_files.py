@@ -111,5 +111,5 @@ def test_a_rows_video_is_found_beside_its_table(tmp_path):
     (request,) = requests_from(str(table))
     assert (request.kind, request.file, request.comments) == ("video", str(tmp_path / "clips/a.mp4"), ["Nice", "Old"])
     table.write_text("title,video\nA ball,b.mp4\n")
-    with pytest.raises(InvalidInput, match="there is no file"):
-        requests_from(str(table))
+    (bad,) = requests_from(str(table))
+    assert "there is no file" in str(bad.error)

@@ -7,7 +7,6 @@ import warnings
 
 from factlight_export.options import command_line
 from factlight_server.cli import print_in_utf8, report
-from factlight_server.errors import UserError
 from factlight_server.extras import require_extra
 
 
@@ -30,7 +29,7 @@ def main(arguments: list[str]) -> int:
             from factlight_export.commands import run
 
             run(options)
-    except (UserError, KeyboardInterrupt, BrokenPipeError) as error:
+    except (Exception, KeyboardInterrupt) as error:
         return report(error)
     return 0
 

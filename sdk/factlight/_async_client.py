@@ -87,6 +87,8 @@ class AsyncClient:
                             yield change
                         if events.finished:
                             return
+                if events.has_lasted:
+                    retries.used = 0
                 raise events.broken()
             except (httpx.RequestError, ApiError) as error:
                 await asyncio.sleep(retries.pause_after(error))

@@ -92,6 +92,8 @@ class Client:
                             yield change
                         if events.finished:
                             return
+                if events.has_lasted:
+                    retries.used = 0
                 raise events.broken()
             except (httpx.RequestError, ApiError) as error:
                 time.sleep(retries.pause_after(error))

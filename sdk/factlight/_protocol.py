@@ -23,6 +23,7 @@ DEFAULT_URL = "http://127.0.0.1:8787"
 DEFAULT_TIMEOUT = 30.0
 DEFAULT_WAIT = 900.0
 _MAX_PAUSE = 30.0
+_STEADY_SECONDS = 60
 _CHUNK_BYTES = 2**18
 _PART_CHECKS, _PART_BYTES = 32, 1_000_000
 _ERRORS: dict[int, type[errors.ApiError]] = {
@@ -203,10 +204,16 @@ class Events:
         self._event = ""
         self._data = ""
         self._pending = b""
+        self._connected_at = time.monotonic()
 
     @property
     def finished(self) -> bool:
         return self._latest is not None and self._latest.status != "running"
+
+    @property
+    def has_lasted(self) -> bool:
+        """The server closes a stream that has long been idle, which is no failure."""
+        return time.monotonic() - self._connected_at > _STEADY_SECONDS
 
     def feed(self, chunk: bytes) -> list[Check]:
         # httpx's own line splitter also breaks at U+2028, which may stand inside a JSON string.
@@ -221,6 +228,7 @@ class Events:
 
     def reconnect(self) -> None:
         self._event, self._data, self._pending = "", "", b""
+        self._connected_at = time.monotonic()
 
     def _read(self, line: str) -> Check | None:
         if line:

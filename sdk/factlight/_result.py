@@ -318,6 +318,8 @@ class Health(Struct, frozen=True, kw_only=True):
     offline: bool
     llm: str
     key_required: bool
+    # Wikipedia or Wikidata is asked, and there is no contact to give them.
+    needs_contact: bool = False
     # The execution provider of onnxruntime that runs the screen.
     provider: str | None = None
     models: list[ModelState]

@@ -16,7 +16,7 @@ from factlight_server.evidence.claim import find_claim, name_entities, plain_cla
 from factlight_server.evidence.rule import read_rule
 from factlight_server.final.reading import reading_of
 from factlight_server.final.stage import classify
-from factlight_server.intake import subject_of
+from factlight_server.intake import fetched, subject_of
 from factlight_server.investigator import Investigator
 from factlight_server.language import is_english
 from factlight_server.llm.builtin import BuiltinLlm
@@ -33,8 +33,8 @@ from factlight_server.screen import stage as screen_stage
 from factlight_server.screen.lane import Lane
 from factlight_server.search.web import Web
 from factlight_server.settings import Settings
-from factlight_server.store.database import look_up
 from factlight_server.store.library import Library
+from factlight_server.store.notes import NotesDespiteOutages
 from factlight_server.store.ratings import Ratings
 from factlight_server.store.spending import Spending
 from factlight_server.subject import Subject
@@ -56,11 +56,11 @@ class Checker:
         self.rule = read_rule(settings.rule)
         self.spending = Spending(store, settings.llm_calls_per_day, settings.llm_tokens_per_day) if store else None
         self._rate = partial(source_of, imported=Ratings(store).of_hosts) if store else source_of
-        self._web = Web(settings)
+        self.web = Web(settings, NotesDespiteOutages(store) if store else None)
         self._examiner = Examiner(self.models, settings.threads)
         library, as_the_paper = Library(store) if store else None, self.method.paper_rule
         self._investigator = Investigator(
-            self.models, library, self._web, self._rate, self.rule, as_the_paper=as_the_paper
+            self.models, library, self.web, self._rate, self.rule, as_the_paper=as_the_paper
         )
 
     @property
@@ -71,9 +71,14 @@ class Checker:
         await asyncio.gather(self._screens(), asyncio.to_thread(is_english, "warm"))
         await self.screen(Subject(title="So that the first reader does not wait for what is loaded on first use"))
 
+    async def subject_of(self, request: CheckRequest, owner: str = "") -> Subject:
+        return await subject_of(request, self._settings, self.web, owner)
+
+    async def fetched_again(self, subject: Subject) -> Subject:
+        return await fetched(subject, self._settings, self.web)
+
     async def screen(self, subject: Subject) -> Check:
         result = await (await self._screens()).screen(subject)
-        rate = partial(self._rate, subject.url)
         check = Check(
             id=secrets.token_hex(12),
             status="running",
@@ -85,7 +90,7 @@ class Checker:
             basis="screen",
             justification=screen_stage.explain(result),
             screen=result,
-            source=await look_up(self._store, rate) if self._store and subject.url else rate(),
+            source=await asyncio.to_thread(self._rate, subject.url) if subject.url else None,
             checked_at=datetime.now(UTC),
         )
         if subject.frames and self._examiner.is_quick:
@@ -108,7 +113,7 @@ class Checker:
 
     async def run(self, request: CheckRequest) -> AsyncIterator[Check]:
         """Every state of a check, with no server and no job."""
-        subject = await subject_of(request, self._settings)
+        subject = await self.subject_of(request)
         yield (check := await self.screen(subject))
         while check.stage:
             async for state in self.advance(subject, check):
@@ -117,7 +122,7 @@ class Checker:
     async def close(self) -> None:
         if self.llm:
             await self.llm.close()
-        await self._web.close()
+        await self.web.close()
         await self.models.close()
 
     async def _screens(self) -> Lane:
@@ -146,7 +151,7 @@ class Checker:
         return outcome.with_footage(replace(check, warnings=check.warnings + warnings), footage)
 
     async def _weigh_evidence(self, subject: Subject, check: Check) -> Check:
-        claim, entities = plain_claim(subject), ""
+        claim, entities = await asyncio.to_thread(plain_claim, subject), list[str]()
         if llm := self._metered(subject, check):
             try:
                 claim = await asyncio.wait_for(find_claim(subject, llm), _CLAIM_SECONDS)
@@ -158,9 +163,9 @@ class Checker:
             check = replace(check, usage=llm.usage if llm.usage.calls else None)
         found = await self._investigator.investigate(subject, claim, entities)
         check = replace(check, claim=claim, image=found.image, warnings=check.warnings + found.warnings)
-        return (
-            outcome.after_evidence(subject, check, found.claims) if found.claims else outcome.in_unknown_language(check)
-        )
+        if not found.claims:
+            return outcome.in_unknown_language(check)
+        return await asyncio.to_thread(outcome.after_evidence, subject, check, found.claims)
 
     async def _convene_panel(self, subject: Subject, check: Check) -> AsyncIterator[Check]:
         if (llm := self._metered(subject, check)) is None:
@@ -179,7 +184,7 @@ class Checker:
                     notice = Notice(error.code, f"{error} The evidence stage's verdict stands.")
                     yield outcome.finished(outcome.warned(replace(check, panel=None, usage=llm.usage), notice))
                     return
-        judged = outcome.after_panel(subject, sitting.check, sitting.verdict, self.calibration)
+        judged = await asyncio.to_thread(outcome.after_panel, subject, sitting.check, sitting.verdict, self.calibration)
         yield outcome.finished(judged if self.method.final == "off" else await self._classify(subject, judged))
 
     async def _classify(self, subject: Subject, check: Check) -> Check:
@@ -187,7 +192,8 @@ class Checker:
             final = await in_background(classify, await self.models.load(FINAL), reading_of(check, subject.text))
         except UserError as error:
             return outcome.warned(check, Notice("final_unavailable", str(error)))
-        return outcome.after_final(subject, check, final, self.calibration, settles=self.method.final == "settles")
+        settles = self.method.final == "settles"
+        return await asyncio.to_thread(outcome.after_final, subject, check, final, self.calibration, settles=settles)
 
 
 def _with_speech(subject: Subject, check: Check) -> Subject:

@@ -17,7 +17,7 @@ def read_date(text: str) -> date:
             parser.parse(text, default=_DEFAULT, dayfirst=day_first, ignoretz=True).date()
             for day_first in (False, True)
         )
-    except (ValueError, OverflowError) as error:
+    except (ValueError, ArithmeticError) as error:
         raise InvalidInput(f"{text!r} is not a date; write it like 2026-03-01") from error
     if first.year < 1000:
         raise InvalidInput(f"the date {text!r} has no year; write it like 2026-03-01")

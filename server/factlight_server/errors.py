@@ -1,5 +1,9 @@
 """Failures whose message is written for the person who has to mend them."""
 
+import errno
+
+_POSTGRESQL_DISK_FULL = "53100"
+
 
 class UserError(Exception):
     """Shown as one line, without a traceback."""
@@ -20,3 +24,13 @@ class TooMany(UserError):
         super().__init__(message)
         self.code = code
         self.seconds = seconds
+
+
+def is_full_disk(error: BaseException) -> bool:
+    """Whether the file system, SQLite or PostgreSQL had no room to write."""
+    cause = getattr(error, "orig", error)
+    return (
+        getattr(cause, "errno", None) in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
+        or getattr(cause, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR"))
+        or getattr(cause, "sqlstate", None) == _POSTGRESQL_DISK_FULL
+    )

@@ -4,7 +4,12 @@ from importlib.util import find_spec
 
 from factlight_server.errors import UserError
 
-_MODULES = {"server": ("litestar", "onnxruntime", "dbos"), "export": ("torch", "optimum", "peft")}
+_MODULES = {
+    "server": ("litestar", "onnxruntime", "dbos"),
+    "export": ("torch", "optimum", "peft"),
+    # A package must be known to exist before one inside it is sought.
+    "vision": ("google", "google.cloud", "google.cloud.vision"),
+}
 
 
 def has_extra(extra: str) -> bool:

@@ -11,7 +11,7 @@ from factlight_server.errors import InvalidInput
 from factlight_server.files.videos import FileRequest
 from factlight_server.images.pictures import bytes_of, open_picture
 from factlight_server.pages.extract import Page, extract_page
-from factlight_server.pages.fetch import fetch_page
+from factlight_server.search.web import Web
 from factlight_server.settings import Settings
 from factlight_server.store.uploads import Uploads
 from factlight_server.subject import Subject
@@ -20,47 +20,71 @@ from factlight_server.video.decoding import examine
 _MAX_TITLE_CHARS = 2000
 
 
-async def subject_of(request: CheckRequest, settings: Settings) -> Subject:
+def is_link(request: CheckRequest) -> bool:
+    """Whether the page has to be fetched."""
+    sent = (request.title, request.text, request.html, request.video)
+    is_bare = not request.frames and not any(part and not part.isspace() for part in sent)
+    return request.kind == "article" and is_bare and bool((request.url or "").strip())
+
+
+async def subject_of(request: CheckRequest, settings: Settings, web: Web, owner: str = "") -> Subject:
+    subject = await asyncio.to_thread(_as_sent, request, settings, owner)
+    if subject.kind != "article" or subject.text:
+        return subject
+    if is_link(request):
+        return await fetched(replace(subject, link=subject.url), settings, web)
+    if request.html and not request.html.isspace():
+        page = await web.extractor.run(extract_page, request.html)
+        return _with_page(subject, page if page.text or page.title else Page(is_listing=True))
+    if not subject.title:
+        raise InvalidInput("Nothing to check: send a `title`, `text`, `html`, `url` or `image`.")
+    return subject
+
+
+async def fetched(subject: Subject, settings: Settings, web: Web) -> Subject:
+    """With the page that is at its link now."""
+    if settings.offline or subject.private:
+        cause = "FACTLIGHT_OFFLINE is set" if settings.offline else "the check is private"
+        raise InvalidInput(f"The page was not fetched because {cause}. Send its text or HTML instead.")
+    return _with_page(replace(subject, title="", url=""), await web.read_page(subject.link))
+
+
+def _with_page(subject: Subject, page: Page) -> Subject:
+    title, url = subject.title or page.title[:_MAX_TITLE_CHARS], subject.url or page.url
+    return replace(subject, title=title, text=page.text, url=url, is_listing=page.is_listing)
+
+
+def _as_sent(request: CheckRequest, settings: Settings, owner: str) -> Subject:
     title, text, url = ((value or "").strip() for value in (request.title, request.text, request.url))
     claim = (request.claim or "").strip()
     if request.image:
         open_picture(bytes_of(request.image))
     kind = "claim" if request.image and not (title or text or url or request.html) else request.kind
-    frames, video = await asyncio.to_thread(_footage, request, settings)
+    frames, video = _footage(request, settings, owner)
     kind = "video" if frames or video else kind
     if kind != "article":
         title = title or claim or text[:_MAX_TITLE_CHARS]
         text = (request.transcript or "").strip() if kind == "video" else ""
         if not (title or text or request.image or frames or video):
             raise InvalidInput(f"Nothing to check: a {kind} needs its words in `title`.")
-
-    page = Page()
-    if kind == "article" and not text:
-        if request.html and request.html.strip():
-            page = await asyncio.to_thread(extract_page, request.html)
-            page = page if page.text or page.title else Page(is_listing=True)
-        elif url and not title:
-            url, html = await _fetch(url, request, settings)
-            page = await asyncio.to_thread(extract_page, html)
-        elif not title:
-            raise InvalidInput("Nothing to check: send a `title`, `text`, `html`, `url` or `image`.")
     return Subject(
         kind=kind,
         depth=_depth(request.depth, request.persuasion),
-        title=title or page.title[:_MAX_TITLE_CHARS],
-        text=text or page.text,
-        url=url or page.url,
+        title=title,
+        text=text,
+        url=url,
         claim=claim,
         image=request.image or "",
         frames=frames,
         frame_times=request.frame_times,
         video=video,
         comments=request.comments if kind == "video" else [],
-        is_listing=page.is_listing,
         documents=[_with_iso_date(document) for document in request.evidence],
+        owner=owner,
         private=request.private,
         background=request.background,
         persuasion=request.persuasion,
+        refresh=request.refresh,
     )
 
 
@@ -75,10 +99,11 @@ def revised(subject: Subject, changes: Recheck) -> Subject:
         claim=claim,
         private=subject.private if changes.private is None else changes.private,
         background=False,
+        refresh=False,
     )
 
 
-def _footage(request: CheckRequest, settings: Settings) -> tuple[list[str], str]:
+def _footage(request: CheckRequest, settings: Settings, owner: str) -> tuple[list[str], str]:
     """The frames, or the path of the video's file."""
     if isinstance(request, FileRequest):
         examine(Path(request.file))
@@ -92,20 +117,13 @@ def _footage(request: CheckRequest, settings: Settings) -> tuple[list[str], str]
             open_picture(bytes_of(frame))
         except InvalidInput as error:
             raise InvalidInput(f"Frame {number}: {error}") from error
-    return request.frames, str(Uploads(settings.home).file(request.video)) if request.video else ""
+    return request.frames, str(Uploads(settings.home).file(request.video, owner)) if request.video else ""
 
 
 def _depth(asked: Depth, persuasion: bool) -> Depth:
     if persuasion and asked in ("screen", "evidence"):
         raise InvalidInput(f"Persuasion is analysed by the panel, which the depth `{asked}` leaves out.")
     return "panel" if persuasion else asked
-
-
-async def _fetch(url: str, request: CheckRequest, settings: Settings) -> tuple[str, bytes]:
-    if settings.offline or request.private:
-        cause = "FACTLIGHT_OFFLINE is set" if settings.offline else "the check is private"
-        raise InvalidInput(f"The page was not fetched because {cause}. Send its text or HTML instead.")
-    return await fetch_page(url, allow_private=settings.fetch_private_addresses)
 
 
 def _with_iso_date(document: Document) -> Document:

@@ -26,6 +26,7 @@ from factlight_server.outlets.urls import page_key
 from factlight_server.runtime.background import in_background
 from factlight_server.runtime.catalog import ENCODER, NAMES, STANCE
 from factlight_server.runtime.models import Models
+from factlight_server.search.query import Query, query_for
 from factlight_server.search.source import Findings
 from factlight_server.search.vision import Sighting
 from factlight_server.search.web import Search, Web
@@ -56,24 +57,25 @@ class Investigator:
         self._web = web
         self._rate = rate
 
-    async def investigate(self, subject: Subject, main: Claim, entities: str = "") -> Investigation:
+    async def investigate(self, subject: Subject, main: Claim, entities: Sequence[str] = ()) -> Investigation:
         """`entities` are the names to look up in knowledge graphs, in place of those found in the main claim."""
-        search = self._web.begin()
-        claims = [main, *further_claims(subject, main)]
+        claims = [main, *await asyncio.to_thread(further_claims, subject, main)]
+        search = await self._web.begin(refresh=subject.refresh)
         looking = asyncio.create_task(self._examine_image(subject, search))
         try:
             if subject.kind == "claim" and (image := (await looking)[0]):
                 claims = claims_with_image(subject, claims, image.text)
-                search.deadline = self._web.begin().deadline
             context = "" if claims[0].origin == "caller" else subject.text[:500]
-            if claims[0].text and not is_english(f"{claims[0].text} {context}"):
+            if claims[0].text and not await asyncio.to_thread(is_english, f"{claims[0].text} {context}"):
                 claims = []
-            found = await asyncio.gather(
-                *(
-                    self._find(subject, search, one.text, entities or one.text if one is claims[0] else "")
-                    for one in claims
-                )
-            )
+            queries = [await self._query(subject, search, claim.text) for claim in claims]
+            # Only the main claim gets background facts.
+            queries = [
+                query._replace(entities=() if at else entities or query.entities) for at, query in enumerate(queries)
+            ]
+            # Reading the image, or waiting for a model, is no time spent searching.
+            search.deadline = (await self._web.begin()).deadline
+            found = await asyncio.gather(*(self._find(search, query) for query in queries))
             image, image_pages, warnings = await looking
         finally:
             looking.cancel()
@@ -83,7 +85,7 @@ class Investigator:
             findings.documents += image_pages
             first_id = 1 + sum(len(earlier.evidence.items) for earlier in weighed)
             weighed.append(await self._weigh(subject, claim, findings, first_id, bool(search.failures)))
-        if weighed and not weighed[0].evidence.items and (subject.private or not self._web.sources):
+        if weighed and not weighed[0].evidence.items and (subject.private or not search.sources.of_claims):
             cause = "the check is private" if subject.private else "the server asks no outside source"
             warnings.append(Notice("web_not_searched", f"The web was not searched, because {cause}."))
         return Investigation(weighed, image, warnings + search.warnings)
@@ -97,8 +99,9 @@ class Investigator:
         query = " ".join(
             [*(name for name in names(claim)[:2] if name not in question), *question.split()[:_QUERY_WORDS]]
         )
-        search = self._web.begin()
-        documents = (await self._find(subject, search, query, "")).documents + await self._from_library(query)
+        search = await self._web.begin(refresh=subject.refresh)
+        asked = (await self._query(subject, search, query))._replace(entities=())
+        documents = (await self._find(search, asked)).documents + await self._from_library(query)
         seen = {page_key(item.url) for item in known if item.url}
         of_others = [item for other in check.other_claims for item in other.evidence.items]
         last_id = max((item.id for item in [*known, *of_others]), default=0)
@@ -111,10 +114,14 @@ class Investigator:
         evidence = replace(self._conclude(subject, [*known, *added]), triples=check.evidence.triples)
         return evidence if added else None, search.warnings
 
-    async def _find(self, subject: Subject, search: Search, query: str, entities: str) -> Findings:
-        if subject.private or not query:
-            return Findings()
-        return await self._web.find(search, query, entities=entities)
+    async def _query(self, subject: Subject, search: Search, text: str) -> Query:
+        """Empty if nothing is to be asked."""
+        if subject.private or not text or not search.sources.of_claims:
+            return Query("")
+        return await in_background(query_for, text, await self._models.load(ENCODER), await self._models.load(NAMES))
+
+    async def _find(self, search: Search, query: Query) -> Findings:
+        return await self._web.find(search, query) if query.text else Findings()
 
     async def _from_library(self, query: str) -> list[Candidate]:
         if not (library := self._library) or not query or await asyncio.to_thread(library.is_empty):
@@ -139,7 +146,8 @@ class Investigator:
     ) -> WeighedClaim:
         documents = [Candidate.of(document, "caller") for document in subject.documents] + found.documents
         items = await self._items(subject, claim.text, documents + await self._from_library(claim.text), first_id)
-        evidence = replace(self._conclude(subject, items), triples=_most_relevant(claim.text, found.triples))
+        triples = await asyncio.to_thread(_most_relevant, claim.text, found.triples)
+        evidence = replace(self._conclude(subject, items), triples=triples)
         return WeighedClaim(
             claim=claim, evidence=replace(evidence, rule="search_failed") if failed and not items else evidence
         )
@@ -151,10 +159,11 @@ class Investigator:
         if not subject.image:
             return None, [], []
         try:
-            picture = await asyncio.to_thread(pictures.load_picture, pictures.bytes_of(subject.image))
+            picture = await asyncio.to_thread(lambda: pictures.load_picture(pictures.bytes_of(subject.image)))
         except InvalidInput as error:
             return None, [], [Notice("image_not_checked", f"{error} Only the words were examined.")]
-        seen = Sighting() if subject.private else await self._web.examine(search, pictures.as_jpeg(picture))
+        jpeg = await asyncio.to_thread(pictures.as_jpeg, picture)
+        seen = Sighting() if subject.private else await self._web.examine(search, jpeg)
         text = seen.text or await in_background(read_picture_text, picture)
         if self._library and (fingerprint := await asyncio.to_thread(pictures.fingerprint, picture)):
             seen.pages += await asyncio.to_thread(self._library.with_picture, fingerprint)

@@ -22,7 +22,7 @@ from factlight_server import metrics, outcome
 from factlight_server.checker import Checker
 from factlight_server.errors import UserError
 from factlight_server.settings import Settings
-from factlight_server.store.checks import Checks
+from factlight_server.store.checks import Checks, Standing
 from factlight_server.store.database import OUTAGE, jobs_address
 from factlight_server.store.workers import DEAD_AFTER_SECONDS, Workers
 from factlight_server.subject import Subject
@@ -45,6 +45,16 @@ _ENQUEUE_SECONDS = 3
 _GRACE_SECONDS = 5
 _RECORDING_SECONDS = 1
 _FORGOTTEN_AT_ONCE = 1000
+# A priority is a time in seconds, and must fit in 31 bits.
+_PRIORITY_EPOCH = 1_700_000_000
+_TURN_SECONDS = 2
+_BACKGROUND_SECONDS = 30 * 24 * 3600
+
+
+def priority(standing: Standing, now: float) -> int:
+    """The lowest goes first. A job counts as later for each that its key has waiting, so that keys take turns."""
+    delay = _TURN_SECONDS * standing.own_waiting + _BACKGROUND_SECONDS * standing.background
+    return max(1, int(now) - _PRIORITY_EPOCH + delay)
 
 
 class Jobs:
@@ -109,20 +119,33 @@ class Jobs:
             self._workers.leave(self._id)
         DBOS.destroy(destroy_registry=True)
 
-    async def enqueue(self, check_id: str, stage: str, *, background: bool) -> None:
+    async def enqueue(self, check_id: str, stage: str) -> None:
         """The store already says that the stage is owed, so if this fails the upkeep tries again."""
         try:
-            with SetWorkflowID(_workflow_id(check_id, stage)), SetEnqueueOptions(priority=2 if background else 1):
-                async with asyncio.timeout(_ENQUEUE_SECONDS):
+            async with asyncio.timeout(_ENQUEUE_SECONDS):
+                turn = priority(await asyncio.to_thread(self._checks.standing, check_id), time.time())
+                with SetWorkflowID(_workflow_id(check_id, stage)), SetEnqueueOptions(priority=turn):
                     await DBOS.enqueue_workflow_async(stage, self._workflow, check_id, stage)
             self._wake(stage)
         except (TimeoutError, *OUTAGE):
             log.warning("The %s stage of check %s could not be queued yet", stage, check_id)
 
+    async def hurry(self, check_id: str, stage: str) -> None:
+        """A reader now waits for what may be a background check. DBOS cannot change a queued job's priority."""
+        with suppress(TimeoutError, *OUTAGE):
+            async with asyncio.timeout(_ENQUEUE_SECONDS):
+                if not await asyncio.to_thread(self._checks.bring_to_foreground, check_id):
+                    return
+                status = await DBOS.get_workflow_status_async(workflow_id := _workflow_id(check_id, stage))
+                if status and status.status == "ENQUEUED":
+                    await DBOS.delete_workflow_async(workflow_id)
+                    await self.enqueue(check_id, stage)
+
     async def forget(self, check_id: str) -> None:
-        """Drops the jobs of a deleted check. A running one sees that its check is gone and stops."""
-        ids = [_workflow_id(check_id, stage) for stage in self._at_once]
-        await DBOS.delete_workflows_async(ids)
+        """Drops the jobs of a deleted check. One that is running, or is missed, sees that its check is gone."""
+        with suppress(TimeoutError, *OUTAGE):
+            async with asyncio.timeout(_ENQUEUE_SECONDS):
+                await DBOS.delete_workflows_async([_workflow_id(check_id, stage) for stage in self._at_once])
 
     async def forget_finished(self) -> None:
         while done := await DBOS.list_workflows_async(
@@ -175,7 +198,7 @@ class Jobs:
         )
         metrics.LLM_CALLS.inc(max(0, (state.usage or Usage()).calls - (check.usage or Usage()).calls))
         if state.stage:
-            await self.enqueue(check.id, state.stage, background=subject.background)
+            await self.enqueue(check.id, state.stage)
 
     async def _keep_up(self) -> None:
         adopts_from = 0.0
@@ -208,7 +231,7 @@ class Jobs:
                 # Never enqueued, or ended by a shutdown. If the stage was done after all, the new one does nothing.
                 if workflow:
                     await DBOS.delete_workflow_async(workflow_id)
-                await self.enqueue(check_id, stage, background=False)
+                await self.enqueue(check_id, stage)
 
     def _fail_if_deadly(self, check_id: str, stage: str, worker: str) -> None:
         """A check that crashes whoever takes it would otherwise keep the whole queue down."""

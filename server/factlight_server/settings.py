@@ -31,7 +31,7 @@ _SCHEMES = {"database_url": ("postgresql://", "postgres://", "postgresql+psycopg
 _OF_THE_PROCESS = {
     *("home", "models", "screen_model", "stance_model", "final_model", "video_model", "panel_confidence", "rule"),
     *("threads", "screen_batch", "database_url", "redis_url", "queue_limit", "retention_days", "log_level"),
-    *("api_key", "cache_entries"),
+    *("api_key", "cache_entries", "stall_seconds", "contact"),
 }
 _SWITCH = {
     "1": True,
@@ -59,6 +59,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     database_url: str | None = None
     redis_url: str | None = None
     queue_limit: _Count = 1000
+    stall_seconds: _Seconds = 20
     retention_days: Annotated[float, Meta(gt=0, le=10**6)] | None = None
     log_level: Literal["info", "warning", "error"] = "warning"
     offline: bool = False

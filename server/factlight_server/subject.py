@@ -14,6 +14,8 @@ class Subject(msgspec.Struct, frozen=True, kw_only=True):
     title: str = ""
     text: str = ""
     url: str = ""
+    # The address that was fetched, if the caller sent nothing else.
+    link: str = ""
     claim: str = ""
     image: str = ""
     # A video's `text` is its transcript, and its footage is either frames or a file.
@@ -28,6 +30,8 @@ class Subject(msgspec.Struct, frozen=True, kw_only=True):
     private: bool = False
     background: bool = False
     persuasion: bool = False
+    # Sources are asked again, though their last answers are at hand.
+    refresh: bool = False
 
     @property
     def is_debunk(self) -> bool:

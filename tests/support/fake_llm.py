@@ -33,6 +33,8 @@ class FakeLlm(Loopback):
         return [asked.json["messages"][-1]["content"] for asked in self.asked if asked.body]
 
     def _answer(self, asked):
+        if not asked.path.startswith("/v1/"):
+            return Reply("404 page not found", 404)
         if asked.path == "/v1/models":
             return {"object": "list", "data": [{"id": "fake-model", "object": "model"}]}
         if (fault := self.fault(asked.json)) is not None:

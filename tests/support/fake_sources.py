@@ -1,5 +1,6 @@
 """Each outside service on loopback, with the replies and refusals that its documentation describes."""
 
+import re
 from contextlib import ExitStack
 
 from support.loopback import Loopback, Reply
@@ -9,10 +10,21 @@ DENIAL = "The Harrowmere Bridge did not collapse on Tuesday night, and is open a
 KEY = "secret-key"
 KEYED = ("brave", "google_fact_check", "google_graph", "google_vision")
 FORBIDDEN = Reply({"error": {"code": 403, "status": "PERMISSION_DENIED", "message": f"Bad key {KEY}"}}, 403)
+NO_CONTACT = Reply("Please respect our robot policy.", 403)
+INFOBOX = '<table class="infobox"><tr><th>Length</th><td>412 m<sup class="reference">[1]</sup></td></tr></table>'
+
+
+def has_contact(asked):
+    return re.search(r"\(.*(@|://).*\)", asked.headers["User-Agent"])
 
 
 def wikipedia(asked, empty):
     query = asked.query
+    if not has_contact(asked):
+        return NO_CONTACT
+    if query["action"] == "parse":
+        body = f"{INFOBOX}<h2>History</h2><p>{DENIAL}</p>" if query["pageid"] == "7" else "<p>A town.</p>"
+        return {"parse": {"pageid": int(query["pageid"]), "text": f'<div class="mw-parser-output">{body}</div>'}}
     if len(query.get("gsrsearch", "")) > 300:
         return {"error": {"code": "cirrussearch-query-too-long", "info": "Too long."}}
     if empty:
@@ -32,6 +44,8 @@ def wikidata(asked, empty):
     def statement(value, rank="normal", **more):
         return {"rank": rank, "mainsnak": {"snaktype": "value", "datavalue": {"value": value}}, **more}
 
+    if not has_contact(asked):
+        return NO_CONTACT
     if asked.query["action"] == "wbsearchentities":
         return {"search": [] if empty else [{"id": "Q1", "label": "Harrowmere Bridge"}], "success": 1}
     since = {"P580": [{"datavalue": {"value": {"time": "+1974-04-00T00:00:00Z", "precision": 10}}}]}

@@ -1,10 +1,23 @@
 """Small made-up results for tests of the rules."""
 
-from factlight import EvidenceItem, Notice, Scores, Source
+from datetime import UTC, datetime
+
+from factlight import Check, EvidenceItem, Notice, Scores, Source
 from factlight_server.evidence.rule import read_rule
 from factlight_server.evidence.scores import credibility
 
 RULE = read_rule()
+RUNNING = Check(
+    id="a",
+    status="running",
+    stage="evidence",
+    kind="claim",
+    verdict="uncertain",
+    confidence=0,
+    basis="screen",
+    justification="",
+    checked_at=datetime.now(UTC),
+)
 _STANCES = {"for": "supports", "against": "contradicts"}
 
 

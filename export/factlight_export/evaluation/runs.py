@@ -16,7 +16,6 @@ from factlight_server.checker import Checker
 from factlight_server.errors import InvalidInput, UserError
 from factlight_server.files.rows import Row
 from factlight_server.final.reading import reading_of
-from factlight_server.intake import subject_of
 from factlight_server.llm.interface import Completion
 from factlight_server.method import Method
 from factlight_server.runtime.catalog import FINAL, SCREEN, STANCE, VIDEO
@@ -90,7 +89,7 @@ class Run:
         return results
 
     async def _up_to_panel(self, request: CheckRequest) -> tuple[Subject, Check]:
-        subject = await subject_of(request, self._settings)
+        subject = await self.checker.subject_of(request)
         check = await self.checker.screen(subject)
         while check.stage in ("video", "evidence"):
             check = await self._advanced(subject, check)

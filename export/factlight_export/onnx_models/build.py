@@ -1,6 +1,7 @@
 """Builds the catalogue's models on the user's machine."""
 
 import io
+import shutil
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
@@ -19,6 +20,7 @@ from factlight_export.onnx_models.whisper import convert_whisper
 from factlight_export.video.siglip import Siglip
 from factlight_server.errors import UserError
 from factlight_server.runtime.catalog import VIDEO, ModelSpec
+from factlight_server.runtime.inventory import damage_in
 from factlight_server.runtime.manifest import Manifest, is_complete, read_manifest, write_manifest
 from factlight_server.runtime.shipped import SHIPPED_WEIGHTS as SHIPPED_WEIGHTS
 
@@ -37,6 +39,9 @@ def build(spec: ModelSpec, models: Path) -> None:
         print(f"Waiting for another process that is building the {spec.name} model.", file=sys.stderr)
         lock.acquire()
     try:
+        if is_complete(folder) and (damaged := damage_in(folder)):
+            print(f"The {spec.name} model is damaged: {damaged} is not as it was made.", file=sys.stderr)
+            shutil.rmtree(folder)
         if not is_complete(folder):
             print(f"Building the {spec.name} model, once.", file=sys.stderr)
             if folder.exists() and any(folder.iterdir()):

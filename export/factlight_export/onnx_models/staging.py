@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from factlight_server.errors import InvalidInput
+from factlight_server.runtime.inventory import write_inventory
 
 
 @contextmanager
@@ -15,6 +16,7 @@ def staged(folder: Path) -> Iterator[Path]:
     partial.mkdir(parents=True)
     try:
         yield partial
+        write_inventory(partial)
         if folder.exists():
             folder.rmdir()
         partial.rename(folder)

@@ -56,7 +56,7 @@ class Access(ASGIMiddleware):
         if not self._always_needs_key:
             # While the database is down, the last answer holds.
             with suppress(*OUTAGE):
-                self._had_keys = await look_up(self._service.store, self._service.keys.exist)
+                self._had_keys = await look_up(self._service.store, self._service.keys.are_required)
         return self._always_needs_key or self._had_keys
 
     async def _key_in(self, authorization: str) -> Key | None:

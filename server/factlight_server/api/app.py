@@ -10,11 +10,13 @@ from litestar.types import ASGIApp, ControllerRouterHandler
 from factlight_server.api.access import Access, key_of
 from factlight_server.api.batch import create_batch
 from factlight_server.api.checks import CheckRoutes
+from factlight_server.api.contact import set_contact
 from factlight_server.api.errors import MAX_BODY_BYTES, problem_response
 from factlight_server.api.examples import list_examples
 from factlight_server.api.exports import ExportRoutes
 from factlight_server.api.openapi import openapi_config, swagger_assets
 from factlight_server.api.operations import get_health, get_metrics, get_ready, recorded
+from factlight_server.api.stalls import with_body_deadline
 from factlight_server.api.videos import get_video, upload_video
 from factlight_server.service import Service
 from factlight_server.web.routes import pages
@@ -28,6 +30,7 @@ def create_app(service: Service, *, is_exposed: bool = False) -> ASGIApp:
         create_batch,
         upload_video,
         get_video,
+        set_contact,
         get_health,
         get_ready,
         get_metrics,
@@ -43,4 +46,4 @@ def create_app(service: Service, *, is_exposed: bool = False) -> ASGIApp:
         openapi_config=openapi_config,
         logging_config=None,
     )
-    return recorded(cast(ASGIApp, app))
+    return recorded(with_body_deadline(cast(ASGIApp, app), service.settings.stall_seconds))

@@ -9,7 +9,7 @@ from factlight import Batch, CheckRequest, Outcome
 from factlight_server.api.access import Caller
 from factlight_server.api.checks import REFUSED, require_json_object
 from factlight_server.api.errors import problem_of
-from factlight_server.errors import TooMany, UserError
+from factlight_server.errors import TooMany
 from factlight_server.service import Service
 
 # So that one batch does not stand ahead of every other caller.
@@ -25,7 +25,7 @@ async def create_batch(service: NamedDependency[Service], key: Caller, data: Bat
         try:
             async with places:
                 return Outcome(check=await service.submit(request, key))
-        except UserError as error:
+        except Exception as error:  # Even a full disk must not hide the checks that were stored.
             return Outcome(
                 problem=problem_of(error)[1], retry_after=error.seconds if isinstance(error, TooMany) else None
             )

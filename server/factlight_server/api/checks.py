@@ -1,9 +1,8 @@
 """`/v1/checks`."""
 
 import asyncio
-import time
 from collections.abc import AsyncIterator
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import msgspec
 from litestar import Controller, Request, Response, delete, get, post
@@ -12,28 +11,29 @@ from litestar.openapi import ResponseSpec
 from litestar.params import FromPath, QueryParameter
 from litestar.response import ServerSentEvent, ServerSentEventMessage
 
-from factlight import Check, CheckRequest, CheckSummary, Feedback, Problem, Recheck
+from factlight import Check, CheckRequest, CheckSummary, Feedback, Notice, Problem, Recheck
 from factlight_server.api.access import Caller, only_own_checks, unknown_check
 from factlight_server.errors import InvalidInput
 from factlight_server.service import Service
+from factlight_server.store.erasure import NOT_ERASED_YET
 from factlight_server.store.keys import owner_id
 
-# Proxies and browsers drop a silent stream, and clients check their deadlines when bytes arrive.
-_PING_SECONDS = 1
 REFUSED = {400: ResponseSpec(Problem, description="The request cannot be used.", generate_examples=False)}
 RUNNING = {202: ResponseSpec(Check, description="Still running.", generate_examples=False)}
 BUSY = {429: ResponseSpec(Problem, description="Over a rate limit, or the queue is full.", generate_examples=False)}
+_ERASING = {202: ResponseSpec(Notice, description="Deleted, and not yet overwritten on disk.", generate_examples=False)}
 UNKNOWN = {404: ResponseSpec(Problem, description="There is no such check.", generate_examples=False)}
 
 
 async def require_json_object(request: Request[Any, Any, Any]) -> None:
     """Litestar's own messages for these faults do not name them."""
+    body = await request.body()
     try:
-        msgspec.json.decode((await request.body()).decode(), type=dict[str, msgspec.Raw])
+        msgspec.json.decode(body.decode(), type=dict[str, msgspec.Raw])
     except RecursionError as error:
         raise InvalidInput("The JSON is nested too deeply.") from error
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        cause = error if await request.body() else "it is empty"
+        cause = error if body else "it is empty"
         raise InvalidInput(f"The body must be a JSON object: {cause}.") from error
 
 
@@ -77,16 +77,26 @@ class CheckRoutes(Controller):
         """The check as it stands."""
         return await service.get(check_id) or unknown_check()
 
-    @delete("/{check_id:str}", responses=UNKNOWN)
+    @delete("/{check_id:str}", responses=_ERASING | UNKNOWN)
     async def delete_check(self, service: NamedDependency[Service], check_id: FromPath[str]) -> None:
         """Stops the check's job and removes what is stored of it."""
         if not await service.retention.delete(check_id):
             unknown_check()
+        if not await service.retention.erase():
+            # Litestar allows a route whose usual status is 204 no other return type.
+            return cast(None, Response(Notice("not_erased_yet", NOT_ERASED_YET), status_code=202))
+        return None
 
-    @get("/{check_id:str}/events", responses=UNKNOWN, media_type="text/event-stream")
-    async def check_events(self, service: NamedDependency[Service], check_id: FromPath[str]) -> ServerSentEvent:
-        """A `check` event with the whole check, now and at each change, until it finishes or is `deleted`."""
-        return ServerSentEvent(_events(service, check_id))
+    @get("/{check_id:str}/events", responses=BUSY | UNKNOWN, media_type="text/event-stream")
+    async def check_events(
+        self, service: NamedDependency[Service], check_id: FromPath[str], key: Caller
+    ) -> ServerSentEvent:
+        """A `check` event with the whole check, now and at each change, until it finishes or is `deleted`.
+
+        A stream with no change for ten minutes is closed. Connect again to go on waiting.
+        """
+        service.watches.require_room(owner_id(key))
+        return ServerSentEvent(_events(service.watches.watch(check_id, owner_id(key))))
 
 
 def _started(check: Check) -> Response[Check]:
@@ -94,15 +104,12 @@ def _started(check: Check) -> Response[Check]:
     return Response(check, status_code=status, headers={"Location": f"/v1/checks/{check.id}"})
 
 
-async def _events(service: Service, check_id: str) -> AsyncIterator[ServerSentEventMessage]:
-    sent, sent_at = None, 0.0
-    async for check in service.watch(check_id):
+async def _events(states: AsyncIterator[Check | None]) -> AsyncIterator[ServerSentEventMessage]:
+    sent = None
+    async for check in states:
         if check is None:
             yield ServerSentEventMessage(event="deleted", data="{}")
-        elif check != sent:
-            yield ServerSentEventMessage(event="check", data=msgspec.json.encode(check).decode())
-        elif time.monotonic() - sent_at > _PING_SECONDS:
+        elif check is sent or check == sent:
             yield ServerSentEventMessage(comment="ping", data=None)
         else:
-            continue
-        sent, sent_at = check, time.monotonic()
+            yield ServerSentEventMessage(event="check", data=msgspec.json.encode(sent := check).decode())

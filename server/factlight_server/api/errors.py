@@ -1,6 +1,5 @@
 """Every failure as `{"code": ..., "detail": ...}`."""
 
-import errno
 import logging
 from http import HTTPStatus
 from typing import Any
@@ -9,7 +8,7 @@ from litestar import Request, Response
 from litestar.exceptions import HTTPException
 
 from factlight import Problem
-from factlight_server.errors import InvalidInput, ModelUnavailable, TooMany
+from factlight_server.errors import InvalidInput, ModelUnavailable, TooMany, is_full_disk
 from factlight_server.store.database import OUTAGE
 
 log = logging.getLogger(__name__)
@@ -17,7 +16,6 @@ log = logging.getLogger(__name__)
 MAX_BODY_BYTES = 16_000_000
 _CODES = {400: "invalid_request", 401: "key_required", 403: "forbidden", 404: "not_found", 413: "too_large"}
 _DATABASE_RETRY_SECONDS = 2
-_POSTGRESQL_DISK_FULL = "53100"
 
 
 def problem_response(request: Request[Any, Any, Any], error: Exception) -> Response[Problem]:
@@ -42,22 +40,13 @@ def problem_of(error: Exception) -> tuple[int, Problem]:
         status, detail = error.status_code, _detail(error)
     else:
         log.error("A request failed", exc_info=error)
-        if _is_full_disk(error):
-            status, detail = 507, "The server cannot write to its disk, which may be full. Nothing was stored."
+        if is_full_disk(error):
+            status, detail = 507, "The server cannot write to its disk, which may be full. This was not stored."
         elif isinstance(error, OUTAGE):
             status, detail = 503, "The server's database does not answer. Try again."
         else:
             status, detail = 500, "The server failed. Its log says where."
     return status, Problem(_CODES.get(status, HTTPStatus(status).name.lower()), detail)
-
-
-def _is_full_disk(error: Exception) -> bool:
-    cause = getattr(error, "orig", error)
-    return (
-        getattr(cause, "errno", None) in (errno.ENOSPC, errno.EFBIG)
-        or getattr(cause, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR"))
-        or getattr(cause, "sqlstate", None) == _POSTGRESQL_DISK_FULL
-    )
 
 
 def _detail(error: HTTPException) -> str:

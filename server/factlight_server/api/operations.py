@@ -19,21 +19,22 @@ from factlight_server.service import Service
 log = logging.getLogger(__name__)
 
 _NOT_READY = {503: ResponseSpec(Problem, description="It cannot take checks now.", generate_examples=False)}
-_METHODS = ("GET", "POST", "DELETE")
+_METHODS = ("GET", "POST", "PUT", "DELETE")
 
 
 @get("/v1/health", tags=["Server"])
 async def get_health(service: NamedDependency[Service], request: Request[Any, Any, Any]) -> Health:
     """The server's version, its execution provider and the state of each model. Needs no key."""
-    return service.health(key_required=request.state.key_required)
+    return await service.health(key_required=request.state.key_required)
 
 
 @get("/v1/ready", tags=["Server"], status_code=204, responses=_NOT_READY)
 async def get_ready(service: NamedDependency[Service]) -> None:
-    """Whether the server can take checks: its database answers, and it is not shutting down. Needs no key."""
+    """Whether the server can take checks: it can write to its database, and is not shutting down. Needs no key."""
     if service.stopping.is_set():
         raise ModelUnavailable("The server is shutting down.")
-    await asyncio.to_thread(service.keys.exist)
+    if not await asyncio.to_thread(service.can_store):
+        raise ModelUnavailable("The server's disk is full. Delete checks, or free some space.")
 
 
 @get("/metrics", include_in_schema=False)

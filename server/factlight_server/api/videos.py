@@ -14,6 +14,7 @@ from factlight import Upload
 from factlight_server.api.access import Caller, only_own_checks
 from factlight_server.api.checks import REFUSED, UNKNOWN
 from factlight_server.service import Service
+from factlight_server.store.keys import owner_id
 from factlight_server.video.decoding import MAX_VIDEO_BYTES
 
 
@@ -21,7 +22,7 @@ from factlight_server.video.decoding import MAX_VIDEO_BYTES
 async def upload_video(service: NamedDependency[Service], key: Caller, request: Request[Any, Any, Any]) -> Upload:
     """The body is the file itself: MP4, WebM, MOV, GIF or a still. Send the id as a check's `video`."""
     await service.admit(key)
-    return Upload(id=await service.uploads.add(request.stream()))
+    return Upload(id=await service.uploads.add(request.stream(), owner_id(key)))
 
 
 @get("/v1/checks/{check_id:str}/video", tags=["Checks"], responses=UNKNOWN, guards=[only_own_checks])

@@ -9,8 +9,9 @@ from importlib import import_module
 
 from factlight import FactlightError
 from factlight_server.cli.options import EXPORT_COMMANDS, command_line
-from factlight_server.errors import InvalidInput, UserError
+from factlight_server.errors import InvalidInput, UserError, is_full_disk
 from factlight_server.extras import require_extra
+from factlight_server.text.safety import printable
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -23,21 +24,29 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if not getattr(options, "server", None):
             require_extra("server", f"`factlight {options.command}`")
         return int(import_module(f"{__name__}.{options.command}").run(options))
-    except (UserError, FactlightError, KeyboardInterrupt, BrokenPipeError) as error:
+    except (Exception, KeyboardInterrupt) as error:
         return report(error)
 
 
 def print_in_utf8() -> None:
     """On Windows, output sent to a file would be in the legacy code page, which lacks most characters."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
 
 
 def report(error: BaseException) -> int:
-    """Prints the error as one line and gives the exit code."""
+    """Prints the error as one line and gives the exit code. A fault of Factlight's own is raised again."""
     if isinstance(error, KeyboardInterrupt | BrokenPipeError):
         return 130
-    print(f"factlight: {error}", file=sys.stderr)
+    if is_full_disk(error):
+        message = "Nothing more can be written: the disk may be full. Free some space, and run the command again."
+    elif isinstance(error, UserError | FactlightError):
+        message = str(error)
+    elif type(error).__name__ == "OperationalError":
+        message = f"The database does not answer: {getattr(error, 'orig', error)}"
+    else:
+        raise error
+    print(f"factlight: {printable(message)}", file=sys.stderr)
     return 2 if isinstance(error, InvalidInput) else 1
 
 

@@ -5,96 +5,108 @@ import asyncio
 import secrets
 import sys
 import time
-from collections.abc import AsyncGenerator
+from collections import deque
+from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing
 from datetime import UTC, datetime
-from typing import Any
+from itertools import chain, islice
+from typing import Any, cast
 
 import msgspec
 
 from factlight import AsyncClient, Check, CheckRequest, InvalidRequest, Notice
-from factlight_server.cli.formats import print_checks
+from factlight_server.cli.formats import printing
 from factlight_server.cli.render import render_progress
 from factlight_server.errors import InvalidInput, UserError
-from factlight_server.files.requests import requests_from
+from factlight_server.files.requests import BadRow, requests_from
 from factlight_server.files.videos import FileRequest
+from factlight_server.text.safety import whole_characters
 
 States = AsyncGenerator[Check, None]
+Requests = Iterator[CheckRequest | BadRow]
 
 _PROGRESS_SECONDS = 2
 
 
 def run(options: argparse.Namespace) -> int:
     overrides = {name: value for name in ("depth", "private", "persuasion") if (value := getattr(options, name))}
-    requests = [
-        msgspec.structs.replace(request, **overrides)
-        for source in options.inputs
-        for request in requests_from(source, options.title)
-    ]
-    if options.title and not any(isinstance(request, FileRequest) for request in requests):
+    sources = [requests_from(source, options.title) for source in options.inputs]
+    if options.title and not any(isinstance(one, list) and isinstance(one[0], FileRequest) for one in sources):
         raise InvalidInput("--title goes with a video or a picture.")
-    return asyncio.run(_print_all(requests, options))
-
-
-async def _print_all(requests: list[CheckRequest], options: argparse.Namespace) -> int:
-    failures, shown_at, is_batch = 0, time.monotonic(), len(requests) > 1
-    if options.server:
-        url = options.server if "://" in options.server else f"http://{options.server}"
-        states = _in_a_batch(url, requests) if is_batch else _on_server(url, requests[0])
+    requests: Requests = (
+        request if isinstance(request, BadRow) else msgspec.structs.replace(request, **overrides)
+        for request in chain.from_iterable(sources)
+    )
+    first = list(islice(requests, 2))
+    if len(first) == 1 and isinstance(first[0], BadRow):
+        raise first[0].error
+    requests, is_batch = chain(first, requests), len(first) > 1
+    if not options.server:
+        states = _in_process(requests, is_batch=is_batch, may_search=not options.private)
     else:
-        states = _in_process(requests)
-    done, streams, held = 0, options.format in ("text", "json"), []
-    async with aclosing(states):
-        async for check in states:
-            if check.stage:
-                if options.format != "json":
-                    print(render_progress(check), file=sys.stderr)
-                continue
-            done, failures = done + 1, failures + (check.status == "failed")
-            if streams:
-                print_checks([check], options.format)
-            else:
-                held.append(check)
-            if is_batch and (time.monotonic() - shown_at > _PROGRESS_SECONDS or done == len(requests)):
-                print(f"Checked {done} of {len(requests)}.", file=sys.stderr)
-                shown_at = time.monotonic()
-    print_checks(held, options.format)
+        url = options.server if "://" in options.server else f"http://{options.server}"
+        states = _in_a_batch(url, requests) if is_batch else _on_server(url, cast(CheckRequest, first[0]))
+    return asyncio.run(_print_all(states, options.format, is_batch=is_batch))
+
+
+async def _print_all(states: States, form: str, *, is_batch: bool) -> int:
+    done, failures, shown_at = 0, 0, time.monotonic()
+    with printing(form) as show:
+        async with aclosing(states):
+            async for check in states:
+                if check.stage:
+                    if form != "json":
+                        print(render_progress(check), file=sys.stderr)
+                    continue
+                show(check)
+                done, failures = done + 1, failures + (check.status == "failed")
+                if is_batch and time.monotonic() - shown_at > _PROGRESS_SECONDS:
+                    print(f"Checked {done} so far.", file=sys.stderr)
+                    shown_at = time.monotonic()
+    if is_batch:
+        print(f"Checked {done - failures} of {done}.", file=sys.stderr)
     return 1 if failures else 0
 
 
-def _refused(request: CheckRequest, cause: str) -> Check:
+def _refused(request: CheckRequest | BadRow, cause: object) -> Check:
     """Keeps a batch's output in step with its input."""
+    known = CheckRequest(title=request.title) if isinstance(request, BadRow) else request
     return Check(
         id=secrets.token_hex(12),
         status="failed",
-        kind=request.kind,
-        title=request.title,
-        url=request.url,
+        kind=known.kind,
+        title=known.title,
+        url=known.url,
         verdict="uncertain",
         confidence=0,
         basis="screen",
         justification="The input could not be checked.",
-        warnings=[Notice("not_checked", cause)],
+        warnings=[Notice("not_checked", whole_characters(str(cause)))],
         checked_at=datetime.now(UTC),
     )
 
 
-async def _in_process(requests: list[CheckRequest]) -> States:
+async def _in_process(requests: Requests, *, is_batch: bool, may_search: bool) -> States:
     from factlight_server.checker import Checker
+    from factlight_server.cli.contact import ask_for_contact
     from factlight_server.settings import read_settings
     from factlight_server.store.database import open_store
 
     settings = read_settings()
-    checker = Checker(settings, open_store(settings))
+    checker = Checker(settings, store := open_store(settings))
+    if may_search:
+        ask_for_contact(settings, store)
     try:
         for request in requests:
             try:
+                if isinstance(request, BadRow):
+                    raise request.error
                 async for check in checker.run(request):
                     yield check
             except UserError as error:
-                if len(requests) == 1:
+                if not is_batch:
                     raise
-                yield _refused(request, str(error))
+                yield _refused(request, error)
     finally:
         await checker.close()
 
@@ -112,12 +124,22 @@ async def _on_server(url: str, request: CheckRequest) -> States:
             yield check
 
 
-async def _in_a_batch(url: str, requests: list[CheckRequest]) -> States:
+async def _in_a_batch(url: str, requests: Requests) -> States:
+    taken: deque[CheckRequest | BadRow] = deque()
+
+    def to_send() -> Iterator[Any]:
+        for request in requests:
+            taken.append(request)
+            if not isinstance(request, BadRow):
+                yield _fields(request)
+
     async with AsyncClient(url) as client:
-        asked = iter(requests)
-        async for outcome in client.batch(map(_fields, requests), timeout=None):
-            request = next(asked)
+        async for outcome in client.batch(to_send(), timeout=None):
+            while isinstance(request := taken.popleft(), BadRow):
+                yield _refused(request, request.error)
             yield outcome.check or _refused(request, outcome.problem.detail if outcome.problem else "")
+    for last in taken:
+        yield _refused(last, cast(BadRow, last).error)
 
 
 def _fields(request: CheckRequest) -> Any:

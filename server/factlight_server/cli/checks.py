@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterable
 
 from factlight import Check
-from factlight_server.cli.formats import print_checks
+from factlight_server.cli.formats import printing
 from factlight_server.errors import InvalidInput
 from factlight_server.settings import read_settings
 from factlight_server.store.checks import Checks
@@ -21,5 +21,7 @@ def run(options: argparse.Namespace) -> int:
         return check
 
     checks: Iterable[Check] = list(map(finished, options.ids)) or stored.finished()
-    print_checks(checks, options.format)
+    with printing(options.format) as show:
+        for check in checks:
+            show(check)
     return 0

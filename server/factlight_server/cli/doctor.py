@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 from PIL import Image, ImageDraw
+from sqlalchemy import Engine
 
 from factlight_server.checker import llm_for
 from factlight_server.cli.render import line
@@ -28,7 +29,8 @@ from factlight_server.runtime.catalog import (
     llm_spec,
 )
 from factlight_server.runtime.models import Models
-from factlight_server.search.gateway import SourceError
+from factlight_server.search.contact import HOW_TO_GIVE_ONE
+from factlight_server.search.query import Query
 from factlight_server.search.registry import TITLES
 from factlight_server.search.source import Findings
 from factlight_server.search.vision import Sighting
@@ -36,6 +38,7 @@ from factlight_server.search.web import Web
 from factlight_server.settings import Settings, read_settings
 from factlight_server.store.database import open_store
 from factlight_server.store.library import Library
+from factlight_server.store.notes import NotesDespiteOutages
 from factlight_server.store.ratings import Ratings
 from factlight_server.store.spending import Spending
 from factlight_server.subject import Subject
@@ -67,7 +70,11 @@ async def _report(settings: Settings) -> int:
 
 
 async def _results(settings: Settings) -> AsyncIterator[Result]:
-    yield _store(settings)
+    try:
+        yield _store(settings, store := open_store(settings))
+    except UserError as error:
+        store = None
+        yield Result("FAIL", "Database", str(error))
     models = Models(settings)
     for spec in (SCREEN, ENCODER, NAMES, STANCE, FINAL):
         yield await _model(models, spec)
@@ -79,15 +86,11 @@ async def _results(settings: Settings) -> AsyncIterator[Result]:
         yield Result("ok", "Text in images", "read a test picture.")
     else:
         yield Result("FAIL", "Text in images", "misread a test picture. Install the `server` extra again.")
-    async for result in _sources(settings, as_jpeg(picture)):
+    async for result in _sources(settings, store, as_jpeg(picture)):
         yield result
 
 
-def _store(settings: Settings) -> Result:
-    try:
-        store = open_store(settings)
-    except UserError as error:
-        return Result("FAIL", "Database", str(error))
+def _store(settings: Settings, store: Engine) -> Result:
     documents, lists = sum(count for _, count in Library(store).files()), len(Ratings(store).lists())
     calls, tokens = Spending(store, settings.llm_calls_per_day, settings.llm_tokens_per_day).today()
     holds = f"Library documents: {documents}. Rating lists: {lists}. LLM calls today: {calls}, of {tokens} tokens."
@@ -97,7 +100,7 @@ def _store(settings: Settings) -> Result:
 def _unbuilt(models: Models, spec: ModelSpec, part: str) -> Result | None:
     state = models.state(spec)
     if state.detail:
-        return Result("note", part, state.detail)
+        return Result("FAIL" if state.state == "failed" else "note", part, state.detail)
     if state.state == "ready":
         return None
     advice = f"`factlight build {spec.name}` does it now, and downloads about {spec.download_mb} MB"
@@ -141,34 +144,20 @@ async def _llm(settings: Settings, models: Models) -> Result:
     return Result("ok", "LLM", f"{llm.name} answers.")
 
 
-async def _sources(settings: Settings, jpeg: bytes) -> AsyncIterator[Result]:
+async def _sources(settings: Settings, store: Engine | None, jpeg: bytes) -> AsyncIterator[Result]:
     if not settings.source_names:
         yield Result("note", "Outside sources", "none is asked. See FACTLIGHT_OFFLINE and FACTLIGHT_SOURCES.")
-    web = Web(settings)
-    search = web.begin()
-    trials = {source.name: source.search(_CLAIM, Findings()) for source in web.sources}
-    if web.vision:
-        trials[web.vision.name] = web.vision.examine(jpeg, Sighting())
+    web = Web(settings, NotesDespiteOutages(store) if store else None)
+    search, query = await web.begin(), Query(_CLAIM, ["Eiffel Tower"], entities=["Eiffel Tower"])
+    trials = {source.name: source.search(query, Findings()) for source in search.sources.of_claims}
+    if vision := search.sources.of_images:
+        trials[vision.name] = vision.examine(jpeg, Sighting())
     await asyncio.gather(*(search.ask(name, trial) for name, trial in trials.items()))
     await web.close()
     for name in trials:
-        error = search.failures.get(name)
-        yield (
-            Result("FAIL", TITLES[name], f"{error}. {_remedy(name, error)}")
-            if error
-            else Result("ok", TITLES[name], "answers.")
-        )
-    if {"wikipedia", "wikidata"} & trials.keys() and not settings.contact:
-        advice = "Set FACTLIGHT_CONTACT to your e-mail address or site to get 200."
-        yield Result("note", "Wikimedia", f"allows 10 requests a minute, about two checks. {advice}")
-
-
-def _remedy(name: str, error: SourceError) -> str:
-    variable = f"FACTLIGHT_{name.upper()}"
-    if name == "searxng" and error.status == 403:
-        return "Add `json` to `search.formats` in its settings.yml."
-    if name.startswith("wiki") and error.status in (403, 429):
-        return "Set FACTLIGHT_CONTACT to your e-mail address or site."
-    if error.status in (400, 401, 403, 422, 429, 432, 433) and f"{name}_key" in Settings.__struct_fields__:
-        return f"Check {variable}_KEY and its allowance."
-    return f"Check {variable}_URL and the network, or leave it out of FACTLIGHT_SOURCES."
+        if error := search.failures.get(name):
+            yield Result("FAIL", TITLES[name], f"{error}. {search.remedy(name, error)}")
+        else:
+            yield Result("ok", TITLES[name], "answers.")
+    if await web.needs_contact():
+        yield Result("note", "Wikimedia", f"refuses or slows callers who give no contact. {HOW_TO_GIVE_ONE}")

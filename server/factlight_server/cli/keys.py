@@ -6,7 +6,8 @@ import sys
 from factlight_server.errors import InvalidInput
 from factlight_server.settings import read_settings
 from factlight_server.store.checks import Checks
-from factlight_server.store.database import erase_deleted, open_store
+from factlight_server.store.database import open_store
+from factlight_server.store.erasure import NOT_ERASED_YET, erase_deleted
 from factlight_server.store.keys import Keys
 from factlight_server.store.spending import Spending
 from factlight_server.store.uploads import Uploads
@@ -32,10 +33,16 @@ def run(options: argparse.Namespace) -> int:
     elif options.action == "remove":
         checks = Checks(store)
         videos, deleted = checks.videos_of(keys.id_of(options.name)), keys.remove(options.name)
-        for video in videos - checks.videos_in_use():
+        for video in checks.unused(videos):
             Uploads(settings.home).remove(video)
-        erase_deleted(store)
         print(f"Removed {options.name}. Checks deleted with it: {deleted}.")
+        if not erase_deleted(store):
+            print(NOT_ERASED_YET, file=sys.stderr)
+        if not keys.all():
+            print("Callers still need a key. Make one, or run `factlight keys open`.", file=sys.stderr)
+    elif options.action == "open":
+        keys.stop_requiring()
+        print("A server on loopback now needs no key, unless FACTLIGHT_API_KEY is set. A proxy would open it to all.")
     else:
         for key in keys.all():
             calls, _ = Spending(store, settings.llm_calls_per_day, settings.llm_tokens_per_day, key.id).today()

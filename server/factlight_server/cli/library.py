@@ -18,7 +18,9 @@ from factlight_server.runtime.models import Models
 from factlight_server.runtime.session import Floats, TextModel
 from factlight_server.settings import read_settings
 from factlight_server.store.database import open_store
+from factlight_server.store.erasure import NOT_ERASED_YET
 from factlight_server.store.library import Library
+from factlight_server.text.safety import printable, whole_characters
 
 
 def run(options: argparse.Namespace) -> int:
@@ -28,10 +30,11 @@ def run(options: argparse.Namespace) -> int:
     if options.action == "remove":
         _remove(library, options.paths)
     elif options.action == "list":
-        listing = [f"{count:7d}  {path}" for path, count in library.files()]
+        listing = [f"{count:7d}  {printable(path)}" for path, count in library.files()]
         print("\n".join(listing) or "The library is empty. Fill it with `factlight library add PATH`.")
     else:
-        for document in library.search(options.claim, *_embed([options.claim])):
+        claim = whole_characters(options.claim)
+        for document in library.search(claim, *_embed([claim])):
             about = " | ".join(str(part) for part in (document.title, document.url, document.date) if part)
             print(line(about), line(document.matched or "", 2), sep="\n")
     return 0
@@ -40,29 +43,38 @@ def run(options: argparse.Namespace) -> int:
 def _add(library: Library, paths: list[Path]) -> int:
     """A file that cannot be read is reported and left as it was; the others still go in."""
     added = unchanged = refused = 0
+    had_files = not library.is_empty()
     for file in [file for path in paths for file in library_files(path)]:
         try:
             documents = holdings_from(file)
         except InvalidInput as error:
-            print(f"factlight: {error}", file=sys.stderr)
+            print(printable(f"factlight: {error}"), file=sys.stderr)
             refused += 1
             continue
         if library.add(str(file.resolve()), documents, _embed):
             added += len(documents)
         else:
             unchanged += len(documents)
+    if added and had_files:
+        _erase(library)
     print(f"Documents added: {added}. Already there: {unchanged}. Files refused: {refused}.")
     return 2 if refused else 0
 
 
 def _remove(library: Library, paths: list[Path]) -> None:
-    roots = [path.resolve() for path in paths]
+    roots = [Path(whole_characters(str(path.resolve()))) for path in paths]
     found = [(file, count) for file, count in library.files() if any(map(Path(file).is_relative_to, roots))]
     if not found:
         raise InvalidInput("Nothing in the library came from there. See `factlight library list`.")
     for file, _ in found:
         library.remove(file)
+    _erase(library)
     print(f"Documents removed: {sum(count for _, count in found)}.")
+
+
+def _erase(library: Library) -> None:
+    if not library.erase_removed():
+        print(NOT_ERASED_YET, file=sys.stderr)
 
 
 @cache

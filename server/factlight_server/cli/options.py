@@ -62,7 +62,7 @@ def command_line() -> argparse.ArgumentParser:
     actions.add_parser("list", help="list the added files")
     actions.add_parser("search", help="show the documents found for a claim").add_argument("claim")
 
-    _add_source_actions(commands.add_parser("sources", help="manage the ratings of outlets"))
+    _add_source_actions(commands.add_parser("sources", help="manage the ratings of outlets, and your contact"))
     commands.add_parser("doctor", help="try each configured part, and say how to mend what fails")
     commands.add_parser("feedback", help="print readers' corrections as JSON lines that `train` and `eval` read")
 
@@ -83,6 +83,8 @@ def _add_source_actions(sources: argparse.ArgumentParser) -> None:
     actions.add_parser("list", help="show the lists in use")
     actions.add_parser("remove", help="drop an imported list").add_argument("name")
     actions.add_parser("show", help="show how an address is rated, and by whom").add_argument("address")
+    option = actions.add_parser("contact", help="show or set how outside sources can reach you").add_argument
+    option("address", nargs="?", help="an e-mail address or a web address, or `none`")
     option = actions.add_parser("override", help="set your own rating, which outranks every list").add_argument
     option("address")
     option("rating", type=str.lower, choices=["high", "medium", "low", "satire", "none"])
@@ -97,3 +99,4 @@ def _add_key_actions(keys: argparse.ArgumentParser) -> None:
     actions.add_parser("list", help="show the keys, their limits and today's LLM calls")
     actions.add_parser("revoke", help="stop a key from working").add_argument("name")
     actions.add_parser("remove", help="delete a key and all its checks").add_argument("name")
+    actions.add_parser("open", help="stop asking for keys on loopback, once all are removed")

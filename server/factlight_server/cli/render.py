@@ -1,12 +1,11 @@
 """A check as text for a terminal."""
 
-import re
 import shutil
 import textwrap
 
 from factlight import Check, EvidenceItem, Footage, Source
+from factlight_server.text.safety import printable
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _SCREEN_HEADINGS = {"real": "READS LIKE ORDINARY REPORTING", "fake": "READS LIKE MISINFORMATION"}
 _EVIDENCE_HEADINGS = {"real": "THE EVIDENCE SUPPORTS IT", "fake": "THE EVIDENCE CONTRADICTS IT"}
 _ONE_SOURCE_HEADINGS = {"real": "A SOURCE SUPPORTS IT", "fake": "A SOURCE CONTRADICTS IT"}
@@ -17,7 +16,7 @@ def line(text: str, indent: int = 0) -> str:
     width = min(100, shutil.get_terminal_size().columns)
     margin = " " * indent
     return textwrap.fill(
-        _CONTROL.sub(" ", text),
+        printable(text),
         width,
         initial_indent=margin,
         subsequent_indent=margin,

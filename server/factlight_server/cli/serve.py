@@ -8,6 +8,8 @@ import sys
 import uvicorn
 
 from factlight_server.api.app import create_app
+from factlight_server.api.stalls import with_header_deadline
+from factlight_server.cli.contact import ask_for_contact
 from factlight_server.cli.signals import until_signalled
 from factlight_server.errors import InvalidInput, UserError
 from factlight_server.logs import start_logging
@@ -20,6 +22,8 @@ class _Server(uvicorn.Server):
         config = uvicorn.Config(
             create_app(service, is_exposed=is_exposed),
             interface="asgi3",
+            http=with_header_deadline(service.settings.stall_seconds),
+            ws="none",
             lifespan="off",
             log_config=None,
             access_log=False,
@@ -38,10 +42,11 @@ def run(options: argparse.Namespace) -> int:
     settings = read_settings()
     start_logging(settings.log_level)
     service, is_exposed = Service(settings, works=not options.no_jobs), options.host not in LOOPBACK_HOSTS
-    if is_exposed and not (settings.api_key or service.keys.exist()):
+    if is_exposed and not (settings.api_key or service.keys.all()):
         remedy = "Make a key with `factlight keys add NAME`, or set FACTLIGHT_API_KEY."
         raise InvalidInput(f"Serving on {options.host} opens the server to other machines. {remedy}")
     with _bind(options.host, options.port) as listener:
+        ask_for_contact(settings, service.store)
         until_signalled(_serve(service, listener, is_exposed=is_exposed))
     return 0
 

@@ -15,9 +15,10 @@ from factlight_server.errors import InvalidInput, UserError
 from factlight_server.files.ratings import CRED1, PERENNIAL, read_ratings
 from factlight_server.outlets.ratings import OVERRIDES, STARTER, STARTER_ENTRIES, Entry, source_of
 from factlight_server.outlets.urls import place_of
-from factlight_server.search.registry import open_client
+from factlight_server.search.contact import CONTACT_NOTE, user_agent, valid_contact
 from factlight_server.settings import Settings, read_settings
 from factlight_server.store.database import open_store
+from factlight_server.store.notes import Notes
 from factlight_server.store.ratings import Ratings
 
 _SHOWN_SKIPS = 5
@@ -28,13 +29,15 @@ _PERENNIAL_DATE = date(2021, 3, 17)
 
 def run(options: argparse.Namespace) -> int:
     settings = read_settings()
-    ratings = Ratings(open_store(settings))
+    ratings = Ratings(store := open_store(settings))
     today = datetime.now(UTC).date()
     if options.action == "import":
         if options.name and len(options.files) > 1:
             raise InvalidInput("--name takes one file, since a list replaces any other of its name.")
         for file in options.files:
             _import(ratings, file, options.name, read_date(options.date) if options.date else today)
+    elif options.action == "contact":
+        _contact(Notes(store), settings, options.address)
     elif options.action == "update":
         return _update(ratings, settings, today)
     elif options.action == "list":
@@ -53,6 +56,15 @@ def run(options: argparse.Namespace) -> int:
         if source := source_of(options.address, ratings.of_hosts):
             print(line(outlet(source)))
     return 0
+
+
+def _contact(notes: Notes, settings: Settings, address: str | None) -> None:
+    if address is not None:
+        notes.put(CONTACT_NOTE, "" if address.lower() == "none" else valid_contact(address))
+    if settings.contact:
+        print(line(f"Sources are given {settings.contact}, from FACTLIGHT_CONTACT."))
+    else:
+        print(f"Sources are given {notes.get(CONTACT_NOTE) or 'no contact'}.")
 
 
 def _import(ratings: Ratings, file: Path, name: str | None, day: date) -> None:
@@ -86,5 +98,6 @@ def _update(ratings: Ratings, settings: Settings, today: date) -> int:
 
 
 async def _download(settings: Settings, url: str) -> bytes:
-    async with asyncio.timeout(_DOWNLOAD_SECONDS), open_client(settings) as http:
+    headers = {"User-Agent": user_agent(settings.contact)}
+    async with asyncio.timeout(_DOWNLOAD_SECONDS), httpx.AsyncClient(headers=headers, timeout=None) as http:
         return (await http.get(url, follow_redirects=True)).raise_for_status().content

@@ -1,5 +1,6 @@
 """Finds the statement in an article that evidence can speak to."""
 
+import asyncio
 import re
 
 import msgspec
@@ -26,8 +27,8 @@ _KICKER = re.compile(
     r"\s*[:!–—-]+\s*",
     re.IGNORECASE,
 )
-_SITE_NAME = re.compile(r"\s+(?:\|\s.*|[–—-]\s+(?:[A-Z][\w.]*\s?){1,4})$")
-_NO_STATEMENT = re.compile(r"\?\W*$|^(?:how|why|what|here's|here’s|you won)\b", re.IGNORECASE)
+_SITE_NAME = re.compile(r" [–—-](?: [A-Z][\w.]*+){1,4}$")
+_NO_STATEMENT = re.compile(r"\?[^\w?]*+$|^(?:how|why|what|here's|here’s|you won)\b", re.IGNORECASE)
 _SENSATIONAL = re.compile(
     r"!!|\b(?:shocking|bombshell|you won.t believe|miracle cure|(?:do not|don.t) want you to know)\b", re.IGNORECASE
 )
@@ -49,7 +50,8 @@ def plain_claim(subject: Subject) -> Claim:
     """The caller's claim, else the headline if it states something, else the first sentence that does."""
     if subject.claim or subject.kind == "claim":
         return Claim(text=subject.claim or subject.title, origin="caller")
-    headline = _SITE_NAME.sub("", _KICKER.sub("", _without_tags(subject.title)))[:_MAX_CLAIM_CHARS]
+    headline = _KICKER.sub("", _without_tags(subject.title)).partition(" | ")[0]
+    headline = _SITE_NAME.sub("", headline)[:_MAX_CLAIM_CHARS]
     opening = "speech" if subject.kind == "video" else "lead"
     if not _is_statement(headline):
         for sentence in sentences(without_planted(subject.text[:3000])):
@@ -62,12 +64,13 @@ def plain_claim(subject: Subject) -> Claim:
 
 async def find_claim(subject: Subject, llm: MeteredLlm | None) -> Claim:
     """Asks the LLM if it is ready. A small one writes worse claims than a headline, so it only fills in."""
-    plain = plain_claim(subject)
+    plain = await asyncio.to_thread(plain_claim, subject)
     if llm is None or not llm.model.ready or plain.origin == "caller" or not subject.text:
         return plain
     if llm.model.small and plain.origin == "headline":
         return plain
-    opening = without_planted(subject.text[: 600 if llm.model.small else min(3000, 2 * llm.model.room)])
+    length = 600 if llm.model.small else min(3000, 2 * llm.model.room)
+    opening = await asyncio.to_thread(without_planted, subject.text[:length])
     article = f"Headline: {as_data(subject.title)}\nArticle: {as_data(opening)}"
     written = (await llm.ask("claim", _INSTRUCTIONS, article, _Reply)).claim.strip()
     used, known = terms(written), set(terms(f"{subject.title} {opening}"))
@@ -79,11 +82,11 @@ async def find_claim(subject: Subject, llm: MeteredLlm | None) -> Claim:
     return Claim(text=written, origin="llm") if usable else plain
 
 
-async def name_entities(claim: Claim, llm: MeteredLlm) -> str:
+async def name_entities(claim: Claim, llm: MeteredLlm) -> list[str]:
     """The names in the claim, for the knowledge graphs. Only the claim's own words may go to them."""
     task = "List the people, organisations, places and events that this claim names, separated by commas."
     listed = (await llm.ask("entities", task, f"Claim: {as_data(claim.text)}", _Entities)).entities.split(",")
-    return "; ".join(name[0].upper() + name[1:] for one in listed if (name := one.strip()) and name in claim.text)
+    return [name for one in listed if (name := one.strip()) and name in claim.text]
 
 
 def further_claims(subject: Subject, main: Claim) -> list[Claim]:

@@ -19,6 +19,7 @@ from factlight_server.files.text import (
 from factlight_server.images.pictures import fingerprint, load_picture
 from factlight_server.pages.claim_review import Review, claim_reviews, review_in
 from factlight_server.pages.extract import extract_page
+from factlight_server.text.safety import whole_characters
 
 _FORMATS = PAGE_FORMATS | TEXT_FORMATS | TABLE_FORMATS | IMAGE_FORMATS
 _ORIGIN = "library"
@@ -54,17 +55,17 @@ def holdings_from(path: Path) -> list[Holding]:
         return _from_page(path)
     if kind in TEXT_FORMATS:
         title, text = read_titled_text(path)
-        return [Holding(Candidate("", title or path.name, None, text or title, _ORIGIN))]
+        return [Holding(Candidate("", title or _name(path), None, text or title, _ORIGIN))]
     if kind in IMAGE_FORMATS:
-        return [Holding(Candidate("", path.name, None, "", _ORIGIN), _picture(path))]
+        return [Holding(Candidate("", _name(path), None, "", _ORIGIN), _picture(path))]
     if kind in TABLE_FORMATS:
         return (kind in JSON_FORMATS and _fact_checks(path)) or [_from_row(row, path.parent) for row in read_rows(path)]
     raise InvalidInput(f"{path}: not a folder, nor a file of a known kind ({', '.join(sorted(_FORMATS))})")
 
 
 def _from_page(path: Path) -> list[Holding]:
-    page = extract_page(read_text(path))
-    about = page.url, page.title or path.name, date_if_clear(page.date)
+    page = extract_page(read_text(path), most_elements=None)
+    about = page.url, page.title or _name(path), date_if_clear(page.date)
     documents = [Candidate(*about, page.text, _ORIGIN)] if page.text.strip() else []
     documents += [Candidate.of_review(review, *about, _ORIGIN) for review in page.reviews]
     if not documents:
@@ -76,7 +77,8 @@ def _fact_checks(path: Path) -> list[Holding]:
     """The ClaimReview objects of a JSON file. Feeds have some without a rating in words, which are left out."""
     if "ClaimReview" not in (text := read_text(path)):
         return []
-    markups = [markup for _, record in json_records(path, text) for markup in claim_reviews(record)]
+    records = [record[1] for record in json_records(path, text) if not isinstance(record, InvalidInput)]
+    markups = [markup for record in records for markup in claim_reviews(record)]
     documents = [
         Candidate.of_review(
             review, str(markup.get("url") or ""), None, date_if_clear(str(markup.get("datePublished"))), _ORIGIN
@@ -98,6 +100,10 @@ def _from_row(row: Row, folder: Path) -> Holding:
     if not (text or image):
         raise row.error("there is no `text`")
     return Holding(Candidate(url, title or None, day, text, _ORIGIN), _picture(folder / image) if image else None)
+
+
+def _name(path: Path) -> str:
+    return whole_characters(path.name)
 
 
 def _picture(path: Path) -> str | None:

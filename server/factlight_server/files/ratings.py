@@ -25,6 +25,7 @@ _RATINGS = {word: rating for rating, words in _WORDS.items() for word in words.s
 _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+")
 # Wikipedia's rows also link to their own references.
 _REFERENCE_SITES = ("wikidata.org", "wikipedia.org", "wikisource.org", "wiktionary.org", "toolforge.org")
+_BARRED_FROM_CITING = ("wikipedia.org", "wikidata.org")
 
 
 def read_ratings(path: Path, origin: str | None, day: date) -> tuple[list[Entry], list[str]]:
@@ -39,15 +40,30 @@ def read_ratings(path: Path, origin: str | None, day: date) -> tuple[list[Entry]
     for row in rows:
         said = _cells(row, next((column for column in _RATING_COLUMNS if column in row.fields), ""))
         ratings = [rating for word in said if (rating := _RATINGS.get(re.sub(r"[\s_-]+", " ", word.lower())))]
+        if {"credibility_score", "category"} <= row.fields.keys() and "satire" not in ratings:
+            ratings = [_by_score(row)]
         outlet = next((row.text(column) for column in _OUTLET_COLUMNS[:-1] if "." in row.text(column)), "")
         places = list(_own_places(row)) if is_perennial else [place_of(outlet)]
-        if not ratings:
+        if is_perennial and places and all(site_of(host) in _BARRED_FROM_CITING for host, _ in places):
+            skipped.append(f"{row.place}: says only that Wikipedia may not cite itself")
+        elif not ratings:
             skipped.append(f"{row.place}: {' '.join(said)!r} is no rating; use high, medium, low or satire")
         elif not places or not all(_HOST.fullmatch(host) for host, _ in places):
             skipped.append(f"{row.place}: names no address of an outlet")
         else:
             entries |= {Entry(origin, host, path, ratings[0], row.date("date") or day) for host, path in places}
     return sorted(entries), skipped
+
+
+def _by_score(row: Row) -> str:
+    """CRED-1's categories name a kind of site. Its `mixed` ones score as low as its `fake` ones."""
+    try:
+        score = float(row.text("credibility_score").replace(",", "."))
+    except ValueError as error:
+        raise row.error("`credibility_score` is not a number") from error
+    if not 0 <= score <= 1:
+        raise row.error("`credibility_score` must be from 0 to 1")
+    return "high" if score >= 0.8 else "medium" if score >= 0.5 else "low"
 
 
 def _known_list(columns: set[str]) -> str | None:

@@ -3,14 +3,16 @@
 import base64
 import os
 import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
 from factlight import CheckRequest
 from factlight_server.errors import InvalidInput
-from factlight_server.files.rows import CONTENT_COLUMNS, TABLE_FORMATS, Row, read_rows
+from factlight_server.files.rows import CONTENT_COLUMNS, TABLE_FORMATS, Row, stream_rows
 from factlight_server.files.text import (
     IMAGE_FORMATS,
     PAGE_FORMATS,
@@ -21,16 +23,24 @@ from factlight_server.files.text import (
     read_titled_text,
 )
 from factlight_server.files.videos import VIDEO_FORMATS, FileRequest, comments_in, file_named
+from factlight_server.text.safety import whole_characters
 
 _FORMATS = PAGE_FORMATS | TEXT_FORMATS | TABLE_FORMATS | IMAGE_FORMATS | VIDEO_FORMATS
 _MAX_IMAGE_BYTES = 11 * 2**20
+_SHOWN_TITLE_CHARS = 200
 
 
-def requests_from(source: str, title: str | None = None) -> list[CheckRequest]:
-    """`title` is what a video or a picture is said to show."""
-    path = Path(source)
+class BadRow(NamedTuple):
+    error: InvalidInput
+    title: str | None = None
+
+
+def requests_from(source: str, title: str | None = None) -> Iterable[CheckRequest | BadRow]:
+    """`title` is what a video or a picture is said to show. A table's rows are read as they are taken."""
+    path, title = Path(source), title and whole_characters(title)
     # Unlike Path.exists, this does not raise on a claim too long to be a file name.
     if not os.path.exists(source):  # noqa: PTH110
+        source = whole_characters(source)
         if re.fullmatch(r"(?:https?://|www\.)\S+", source, re.IGNORECASE):
             return [_request(source, {"url": source if "://" in source else f"https://{source}"})]
         if len(source.split()) < 2 or format_of(path) in _FORMATS:
@@ -47,8 +57,26 @@ def requests_from(source: str, title: str | None = None) -> list[CheckRequest]:
         data = base64.b64encode(read_bytes(path, _MAX_IMAGE_BYTES)).decode()
         return [_request(source, {"kind": "claim", "image": f"data:image/{format_of(path)[1:]};base64,{data}"})]
     if format_of(path) in TABLE_FORMATS:
-        return [request_of(row, path.parent) for row in read_rows(path)]
+        # A file that is no table at all is refused before anything is checked.
+        if not list(islice(stream_rows(path), 1)):
+            raise InvalidInput(f"{path}: holds no rows")
+        return _from_table(path)
     raise InvalidInput(f"{source}: not a file of a known kind ({', '.join(sorted(_FORMATS))})")
+
+
+def _from_table(path: Path) -> Iterator[CheckRequest | BadRow]:
+    try:
+        for row in stream_rows(path):
+            yield BadRow(row) if isinstance(row, InvalidInput) else _request_or_fault(row, path.parent)
+    except InvalidInput as error:
+        yield BadRow(InvalidInput(f"{error}. The rest of the file was not read."))
+
+
+def _request_or_fault(row: Row, folder: Path) -> CheckRequest | BadRow:
+    try:
+        return request_of(row, folder)
+    except InvalidInput as error:
+        return BadRow(error, str(row.fields.get("title", ""))[:_SHOWN_TITLE_CHARS] or None)
 
 
 def request_of(row: Row, folder: Path) -> CheckRequest:

@@ -20,7 +20,7 @@ def file_named(row: Row, name: str, *folders: Path) -> Path:
     places = [folder / name.replace("\\", "/") for folder in folders]
     try:
         return next(place for place in places if place.is_file()).resolve()
-    except (StopIteration, OSError) as error:
+    except (StopIteration, OSError, ValueError) as error:
         raise row.error(f"there is no file {places[0]}") from error
 
 
@@ -30,6 +30,6 @@ def comments_in(row: Row) -> list[str]:
     if isinstance(cell, str):
         try:
             cell = msgspec.json.decode(cell, type=list[str] | int)
-        except msgspec.DecodeError:
+        except (msgspec.DecodeError, RecursionError):
             cell = cell.splitlines()
     return [comment for comment in cell if isinstance(comment, str)] if isinstance(cell, list) else []

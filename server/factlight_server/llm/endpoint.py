@@ -15,7 +15,13 @@ from factlight_server.settings import Settings
 _REST_SECONDS = 30
 _LONGER = 4
 _LEAST_ROOM = 500
-_TOO_LONG = re.compile(r"context[ _](?:length|size|window)|maximum model length|too many tokens|too long", re.I)
+# A smaller context, learnt from an error, is forgotten after this long: the endpoint may have been set up anew.
+_SHRUNK_SECONDS = 600
+_TOO_LONG = re.compile(
+    r"context[ _](?:length|size|window)|maximum model length|too many tokens|(?:prompt|input)(?: is)? too long", re.I
+)
+# Where an error starts to repeat the request, which names every option and holds a stranger's text.
+_ECHO = re.compile(r"""\b(?:model|messages|role|max_tokens|temperature|store|response_format)\\?["'] ?:""")
 # Each thing that a request may hold, and how servers name it when they reject it.
 _REJECTABLE = {
     "max_tokens": "max_tokens|max_completion_tokens",
@@ -57,7 +63,8 @@ class EndpointLlm:
 
     def __init__(self, settings: Settings) -> None:
         self.name = settings.llm_model or ""
-        self.room = max(_LEAST_ROOM, settings.llm_context - settings.llm_max_tokens)
+        self._whole_room = max(_LEAST_ROOM, settings.llm_context - settings.llm_max_tokens)
+        self._shrunk_room, self._shrunk_until = 0, 0.0
         self._settings = settings
         # The client refuses an empty key, which local servers do not need.
         self._client = openai.AsyncOpenAI(
@@ -70,6 +77,10 @@ class EndpointLlm:
         self._resting_until = 0.0
 
     @property
+    def room(self) -> int:
+        return self._shrunk_room if time.monotonic() < self._shrunk_until else self._whole_room
+
+    @property
     def ready(self) -> bool:
         return time.monotonic() >= self._resting_until
 
@@ -78,51 +89,62 @@ class EndpointLlm:
         user = f"{call.user}\nReply with JSON of this schema: {json.dumps(call.schema, separators=(',', ':'))}"
         messages = [{"role": "system", "content": call.system}, {"role": "user", "content": user}]
         try:
-            self.name = self.name or await self._only_model()
-            body = await self._send(call, messages)
+            body = await self._send_where_it_listens(call, messages)
         except (openai.OpenAIError, json.JSONDecodeError) as error:
             self._resting_until = time.monotonic() + _REST_SECONDS
-            # An endpoint's own message may repeat the key, and warnings are shown to readers.
-            cause = f"answered {error.status_code}" if isinstance(error, openai.APIStatusError) else "did not answer"
-            raise LlmError(f"The LLM endpoint {cause}. Check the FACTLIGHT_LLM settings.") from error
+            raise LlmError(_in_our_words(error)) from error
         return _completion(body, len(call.system + user))
 
     async def close(self) -> None:
         await self._client.close()
 
-    async def _only_model(self) -> str:
+    async def _send_where_it_listens(self, call: Call, messages: list[Any]) -> bytes:
+        """People often give a server's address without the `/v1` under which it answers."""
+        client = self._client
         try:
-            (model,) = (await self._client.models.list()).data
-        except (ValueError, TypeError, AttributeError) as error:
-            raise LlmError("Set FACTLIGHT_LLM_MODEL to the name of the endpoint's model to use.") from error
-        return model.id
+            return await self._send(client, call, messages)
+        except openai.NotFoundError:
+            if (address := str(client.base_url).rstrip("/")).endswith("/v1"):
+                raise
+        body = await self._send(client := client.with_options(base_url=f"{address}/v1"), call, messages)
+        self._client = client
+        return body
 
-    async def _send(self, call: Call, messages: list[Any]) -> bytes:
+    async def _send(self, client: openai.AsyncOpenAI, call: Call, messages: list[Any]) -> bytes:
+        """An option counts as rejected only once a request without it has succeeded."""
+        self.name = self.name or await _only_model(client)
+        rejected, sent = set(self._rejected), sum(len(one["content"]) for one in messages) // CHARS_PER_TOKEN
         while True:
-            room, options = self.room, self._options(call)
+            room, options = self.room, self._options(call, sent, rejected)
             try:
-                reply = await self._client.chat.completions.with_raw_response.create(
+                reply = await client.chat.completions.with_raw_response.create(
                     model=self.name,
                     messages=messages,
                     extra_body={name: value for option in options.values() for name, value in option.items()},
                 )
-                return reply.content
             except (openai.BadRequestError, openai.UnprocessableEntityError, openai.InternalServerError) as error:
-                if _TOO_LONG.search(error.message):
-                    sent = len(call.system + call.user) // CHARS_PER_TOKEN
-                    self.room = min(self.room, max(_LEAST_ROOM, min(room, sent) * 2 // 3))
+                complaint = _without_echo(error.message)
+                if _TOO_LONG.search(complaint):
+                    self._shrunk_room = min(self.room, max(_LEAST_ROOM, min(room, sent) * 2 // 3))
+                    self._shrunk_until = time.monotonic() + _SHRUNK_SECONDS
                     message = "The prompt does not fit the LLM's context. Set FACTLIGHT_LLM_CONTEXT."
                     raise LlmError(message, "llm_context") from error
-                named = [name for name in options if re.search(_REJECTABLE.get(name, "$^"), error.message, re.I)]
-                if not named:
+                about = error.param if error.param in (*options, "response_format") else complaint
+                if not (named := [name for name in options if re.search(_REJECTABLE.get(name, "$^"), about, re.I)]):
                     raise
-                # An error may repeat the whole request; `param` then says what it is about.
-                self._rejected.add(error.param if error.param in named else named[0])
+                rejected.add(named[0])
+            else:
+                self._rejected |= rejected
+                return reply.content
 
-    def _options(self, call: Call) -> dict[str, dict[str, Any]]:
+    def _options(self, call: Call, prompt_tokens: int, rejected: set[str]) -> dict[str, dict[str, Any]]:
         """The optional parts of the request, by their names in `_REJECTABLE`."""
-        limit = self._settings.llm_max_tokens * (_LONGER if call.longer else 1)
-        temperature = self._settings.llm_temperature if call.temperature is None else call.temperature
+        usual = self._settings.llm_max_tokens
+        wanted = usual * (_LONGER if call.longer else 1)
+        # vLLM refuses a request whose prompt and limit together pass the context.
+        limit = min(wanted, usual + max(0, self.room - prompt_tokens))
+        # Given none, Ollama takes 1.0.
+        temperature = (self._settings.llm_temperature or 0) if call.temperature is None else call.temperature
         schema = {"name": "reply", "strict": True, "schema": call.schema}
         options: dict[str, dict[str, Any]] = {
             "max_tokens": {"max_tokens": limit},
@@ -131,14 +153,35 @@ class EndpointLlm:
             "store": {"store": False},
             "json_schema": {"response_format": {"type": "json_schema", "json_schema": schema}},
         }
-        if "max_tokens" in self._rejected:
+        if "max_tokens" in rejected:
             # OpenAI's reasoning models want this one, which also counts their reasoning. Ollama reads only the other.
-            options["reasoning_limit"] = {"max_completion_tokens": _LONGER * limit}
-        if "json_schema" in self._rejected:
+            options["reasoning_limit"] = {"max_completion_tokens": _LONGER * wanted}
+        if "json_schema" in rejected:
             options["json_object"] = {"response_format": {"type": "json_object"}}
-        return {
-            name: part for name, part in options.items() if name not in self._rejected and None not in part.values()
-        }
+        return {name: part for name, part in options.items() if name not in rejected and None not in part.values()}
+
+
+async def _only_model(client: openai.AsyncOpenAI) -> str:
+    try:
+        (model,) = (await client.models.list()).data
+    except (ValueError, TypeError, AttributeError) as error:
+        raise LlmError("Set FACTLIGHT_LLM_MODEL to the name of the endpoint's model to use.") from error
+    return model.id
+
+
+def _without_echo(message: str) -> str:
+    return message[: echo.start()] if (echo := _ECHO.search(message)) else message
+
+
+def _in_our_words(error: Exception) -> str:
+    """An endpoint's own message may repeat the key, and warnings are shown to readers."""
+    if isinstance(error, openai.NotFoundError):
+        return (
+            "The LLM endpoint answered 404. FACTLIGHT_LLM must be its base address, which usually ends in /v1, "
+            "and FACTLIGHT_LLM_MODEL a model that it has."
+        )
+    cause = f"answered {error.status_code}" if isinstance(error, openai.APIStatusError) else "did not answer"
+    return f"The LLM endpoint {cause}. Check the FACTLIGHT_LLM settings."
 
 
 def _completion(body: bytes, prompt_chars: int) -> Completion:

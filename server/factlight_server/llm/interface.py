@@ -39,8 +39,10 @@ class Llm(Protocol):
     name: str
     # Slow and easily confused: gets shorter prompts and simpler tasks.
     small: bool
-    # How many tokens a prompt may have.
-    room: int
+
+    @property
+    def room(self) -> int:
+        """How many tokens a prompt may have."""
 
     @property
     def ready(self) -> bool:

@@ -27,6 +27,8 @@ class Entry(NamedTuple):
 _TEXT = (files(__package__) / "starter.toml").read_text(encoding="utf-8")
 _STARTER = tomllib.loads(_TEXT)
 _HOSTS_OF_OTHERS = frozenset(_STARTER["hosts"])
+# A list that names such a host means the whole outlet.
+_EDITIONS = ("edition", "m", "amp", *(f"www{number}" for number in range(1, 10)))
 
 RATINGS_VERSION = hashlib.sha256(_TEXT.encode()).hexdigest()[:8]
 STARTER_ENTRIES = [
@@ -42,7 +44,7 @@ def source_of(url: str, imported: Callable[[Sequence[str]], Iterable[Entry]] = l
         return None
     labels = host.split(".")
     hosts = [".".join(labels[start:]) for start in range(len(labels) - site_of(host).count("."))]
-    entries = [*(entry for entry in STARTER_ENTRIES if entry.host in hosts), *imported(hosts)]
+    entries = [*(entry for entry in STARTER_ENTRIES if entry.host in hosts), *_with_editions(hosts, imported)]
     entries = _most_specific([entry for entry in entries if _applies(entry, hosts, path)])
     entries = [entry for entry in entries if entry.origin == OVERRIDES] or entries
     ratings = [Rating(rating=entry.rating, origin=entry.origin, date=entry.date) for entry in sorted(entries)]
@@ -51,6 +53,15 @@ def source_of(url: str, imported: Callable[[Sequence[str]], Iterable[Entry]] = l
     satire = said == {"low"} and any(entry.rating == "satire" for entry in entries)
     rating = "disputed" if len(said) > 1 else next(iter(said), "unknown")
     return Source(domain=host, rating=rating, satire=satire, ratings=list(dict.fromkeys(ratings)))
+
+
+def _with_editions(hosts: list[str], imported: Callable[[Sequence[str]], Iterable[Entry]]) -> list[Entry]:
+    """A list's entry for an edition stands for its site, unless the list rates the site too."""
+    site = hosts[-1]
+    found = list(imported([*hosts, *(f"{edition}.{site}" for edition in _EDITIONS)]))
+    own = [entry for entry in found if entry.host in hosts]
+    rated = {(entry.origin, entry.path) for entry in own}
+    return own + [entry._replace(host=site) for entry in found if (entry.origin, entry.path) not in rated]
 
 
 def _applies(entry: Entry, hosts: Sequence[str], path: str) -> bool:

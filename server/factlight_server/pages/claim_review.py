@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from factlight_server.text.safety import whole_characters
+
 _MAX_DEPTH = 6
 _MAX_CHARS = 1000
 
@@ -27,4 +29,4 @@ def review_in(markup: dict[str, Any]) -> Review | None:
     rating = rating[0] if isinstance(rating, list) and rating else rating
     parts = markup.get("claimReviewed"), rating.get("alternateName") if isinstance(rating, dict) else None
     claim, words = (" ".join(part.split())[:_MAX_CHARS] if isinstance(part, str) else "" for part in parts)
-    return Review(claim, words) if claim and words else None
+    return Review(whole_characters(claim), whole_characters(words)) if claim and words else None

@@ -6,10 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from factlight_server.errors import InvalidInput
 from factlight_server.pages.claim_review import Review, claim_reviews, review_in
 
 _MAX_LINKED_SHARE = 0.5
 _MAX_REVIEWS = 5
+# Extraction takes time by the square of their number.
+_MOST_ELEMENTS = 40_000
 
 
 @dataclass(frozen=True)
@@ -22,13 +25,15 @@ class Page:
     reviews: tuple[Review, ...] = ()
 
 
-def extract_page(html: str | bytes) -> Page:
+def extract_page(html: str, most_elements: int | None = _MOST_ELEMENTS) -> Page:
     # Imported late: it takes 20 MB, and the extension sends text.
     import trafilatura
 
     tree = trafilatura.load_html(html) if html.strip() else None
     if tree is None:
         return Page()
+    if most_elements and tree.xpath("count(//*)") > most_elements:
+        raise InvalidInput(f"The page has more than {most_elements:,} elements. Send its text instead.")
     dates = {"extensive_search": False, "original_date": True}
     about = trafilatura.extract_metadata(tree, date_config=dates)
     links = {" ".join(link.text_content().split()) for link in tree.iter("a")}

@@ -66,10 +66,11 @@ class Sitting:
         assert self.check.evidence
         return self.check.evidence
 
-    @property
-    def _agents(self) -> Agents:
+    async def _agents(self) -> Agents:
         offered = self._evidence.items if self._method.shows_evidence else []
-        return Agents(self._llm, compile_dossier(self._llm.model, self._subject, self.check, offered))
+        return Agents(
+            self._llm, await asyncio.to_thread(compile_dossier, self._llm.model, self._subject, self.check, offered)
+        )
 
     def _is_settled(self, judged: Judgement) -> bool:
         return self.verdict != "uncertain" and judged.accepted
@@ -79,7 +80,7 @@ class Sitting:
         return self._llm.affords(personas + (personas if self._llm.model.small else 1) + 1 + _CLOSING_CALLS)
 
     async def _question_and_answer(self, number: int, personas: Sequence[str]) -> None:
-        agents = self._agents
+        agents = await self._agents()
         written = await asyncio.gather(
             *(agents.question(persona, self._notes, is_first_round=number == 1) for persona in personas)
         )
@@ -106,12 +107,12 @@ class Sitting:
         if evidence is None:
             return NO_ANSWER
         self.check = replace(self.check, evidence=evidence)
-        return (await self._agents.answers([question], self._notes))[0]
+        return (await (await self._agents()).answers([question], self._notes))[0]
 
     async def _remember(self, exchange: Exchange) -> None:
         marks = "".join(f"[{number}]" for number in exchange.citations)
         if self._method.in_turn:
-            insight = await self._agents.note(exchange.question, exchange.answer, self._notes)
+            insight = await (await self._agents()).note(exchange.question, exchange.answer, self._notes)
             self._notes.append(f"Q: {as_data(exchange.question)} Note: {as_data(insight or exchange.answer)} {marks}")
         # Each token that a small model reads costs time, so it is spared the questions that led nowhere.
         elif exchange.citations or not self._llm.model.small:
@@ -119,7 +120,7 @@ class Sitting:
 
     async def _judge(self, rule: Callable[..., Verdict] = ruling) -> Judgement:
         self._llm.reserved = 0
-        opinion = await self._agents.opinion(self._notes)
+        opinion = await (await self._agents()).opinion(self._notes)
         self.verdict = rule(self._evidence, opinion.verdict, opinion.citations, full=self._method.full_authority)
         return replace(opinion, accepted=self.verdict == opinion.verdict)
 

@@ -1,7 +1,7 @@
 """The persuasion agent. Whatever the model replies, a span is a slice of the checked text."""
 
+import asyncio
 import re
-from collections.abc import Iterator
 
 import msgspec
 
@@ -41,7 +41,8 @@ class _Tone(msgspec.Struct):
 async def analyse(llm: MeteredLlm, subject: Subject) -> Persuasion:
     text = f"{subject.title}\n{subject.text[:_READ_CHARS]}"
     found = await (_confirm_cues if llm.model.small else _find)(llm, text)
-    spans = list(dict.fromkeys(span for one in found if (span := _located(one, subject))))[:_MAX_SPANS]
+    located = await asyncio.to_thread(lambda: [_located(one, subject) for one in found])
+    spans = list(dict.fromkeys(filter(None, located)))[:_MAX_SPANS]
     labels = list(dict.fromkeys(span.technique for span in spans))
     counts = category_counts(labels)
     listed = ", ".join(map(plain_name, labels))
@@ -65,7 +66,7 @@ async def _confirm_cues(llm: MeteredLlm, text: str) -> list[_Found]:
     """A small model cannot tell 23 labels apart, so cues propose them, and it judges each cued sentence's tone."""
     confirmed: list[_Found] = []
     tones = {"tone": {"type": "string", "enum": ["factual", "persuasive"]}}
-    for number, (sentence, cued) in enumerate(_cued_sentences(text)):
+    for number, (sentence, cued) in enumerate(await asyncio.to_thread(_cued_sentences, text)):
         if number == _MAX_CUES or (number and not llm.affords(1 + llm.reserved)):
             break
         task = f'Sentence: {as_data(sentence)}\nIs its tone "factual" or "persuasive"?'
@@ -74,13 +75,13 @@ async def _confirm_cues(llm: MeteredLlm, text: str) -> list[_Found]:
     return confirmed
 
 
-def _cued_sentences(text: str) -> Iterator[tuple[str, list[_Found]]]:
+def _cued_sentences(text: str) -> list[tuple[str, list[_Found]]]:
     """Those with the most cues first."""
     cued = {
         sentence: [_Found(match[0], label) for label, one in TECHNIQUES.items() for match in one.cue.finditer(sentence)]
         for sentence in sentences(text)
     }
-    yield from sorted((pair for pair in cued.items() if pair[1]), key=lambda pair: -len(pair[1]))
+    return sorted((pair for pair in cued.items() if pair[1]), key=lambda pair: -len(pair[1]))
 
 
 def _located(found: _Found, subject: Subject) -> Span | None:

@@ -8,7 +8,7 @@ from factlight_server.errors import InvalidInput
 from factlight_server.video.design import VideoDesign
 
 FORMAT = 1
-_FILE = "manifest.json"
+MANIFEST_FILE = "manifest.json"
 
 
 class ScreenThresholds(msgspec.Struct, frozen=True, kw_only=True):
@@ -49,12 +49,12 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def is_complete(folder: Path) -> bool:
-    return (folder / _FILE).is_file()
+    return (folder / MANIFEST_FILE).is_file()
 
 
 def read_manifest(folder: Path) -> Manifest:
     try:
-        manifest = msgspec.json.decode((folder / _FILE).read_bytes(), type=Manifest)
+        manifest = msgspec.json.decode((folder / MANIFEST_FILE).read_bytes(), type=Manifest)
     except (OSError, msgspec.DecodeError) as error:
         raise InvalidInput(f"{folder} is not a finished Factlight model folder: {error}") from error
     if manifest.format > FORMAT:
@@ -63,4 +63,4 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    (folder / _FILE).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
+    (folder / MANIFEST_FILE).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")

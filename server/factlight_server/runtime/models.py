@@ -8,11 +8,12 @@ from functools import partial
 from pathlib import Path
 
 from factlight import ModelState
-from factlight_server.errors import ModelUnavailable
+from factlight_server.errors import InvalidInput, ModelUnavailable
 from factlight_server.extras import has_extra
 from factlight_server.runtime.background import in_background
 from factlight_server.runtime.catalog import SCREEN, STANCE, ModelSpec, for_device
 from factlight_server.runtime.generations import generations
+from factlight_server.runtime.inventory import damage_in
 from factlight_server.runtime.manifest import is_complete
 from factlight_server.runtime.session import TextModel, require_device
 from factlight_server.settings import Settings
@@ -28,6 +29,7 @@ class Models:
         self._builds: dict[ModelSpec, asyncio.Task[None]] = {}
         self._failures: dict[ModelSpec, tuple[float, str]] = {}
         self._loaded: dict[ModelSpec, TextModel] = {}
+        self._unloadable: dict[ModelSpec, str] = {}
         self._loading = asyncio.Lock()
         # Settled once, so that a switch or a rollback cannot change a model under a running server's cache.
         self._own = {
@@ -47,7 +49,9 @@ class Models:
 
     def state(self, spec: ModelSpec) -> ModelState:
         detail = None
-        if is_complete(self.folder(spec)):
+        if spec not in self._builds and (fault := self._fault(spec)):
+            state, detail = "failed", fault
+        elif spec not in self._builds and is_complete(self.folder(spec)):
             state = "ready"
             if not self.own_folder(spec) and self._outdated_folder(spec):
                 detail = f"An earlier build is in use. {self._how_to_get(spec)}"
@@ -61,7 +65,10 @@ class Models:
 
     async def built(self, spec: ModelSpec) -> Path:
         folder = self.folder(spec)
-        if self.own_folder(spec) or is_complete(folder):
+        damage = await asyncio.to_thread(self._damage, spec)
+        if damage and (self.own_folder(spec) or not self._can_build):
+            raise ModelUnavailable(damage)
+        if self.own_folder(spec) or (is_complete(folder) and not damage):
             return folder
         failed_at, _ = self._failures.get(spec, (-_RETRY_BUILD_SECONDS, ""))
         if spec not in self._builds and time.monotonic() - failed_at >= _RETRY_BUILD_SECONDS:
@@ -71,7 +78,7 @@ class Models:
         if build := self._builds.get(spec):
             # One cancelled check must not end a build that others wait for.
             await asyncio.shield(build)
-        if not is_complete(folder):
+        if not is_complete(folder) or self._damage(spec):
             raise ModelUnavailable(self._failures[spec][1])
         return folder
 
@@ -81,9 +88,11 @@ class Models:
             async with self._loading:
                 if spec not in self._loaded:
                     loading = partial(TextModel, folder, self._settings.threads, self._settings.device)
-                    self._loaded[spec] = await (
-                        asyncio.to_thread(loading) if spec == SCREEN else in_background(loading)
-                    )
+                    try:
+                        self._loaded[spec] = await (asyncio.to_thread if spec == SCREEN else in_background)(loading)
+                    except InvalidInput as error:
+                        self._unloadable[spec] = str(error)
+                        raise
         return self._loaded[spec]
 
     async def close(self) -> None:
@@ -94,6 +103,18 @@ class Models:
 
     def own_folder(self, spec: ModelSpec) -> Path | None:
         return self._own.get(spec.name)
+
+    def _fault(self, spec: ModelSpec) -> str | None:
+        return self._damage(spec) or (None if spec in self._loaded else self._unloadable.get(spec))
+
+    def _damage(self, spec: ModelSpec) -> str | None:
+        if not is_complete(folder := self.folder(spec)) or not (file := damage_in(folder)):
+            return None
+        if self.own_folder(spec):
+            remedy = "Export it again."
+        else:
+            remedy = "It is built again when it is next needed." if self._can_build else self._how_to_get(spec)
+        return f"The {spec.name} model is damaged: {folder / file} is not as it was made. {remedy}"
 
     def _current_folder(self, spec: ModelSpec) -> Path:
         return for_device(spec, self._settings.device).folder(self._settings.models_folder)
@@ -132,7 +153,7 @@ class Models:
                 process.terminate()
                 await process.wait()
             del self._builds[spec]
-            if not is_complete(self.folder(spec)):
+            if not is_complete(self.folder(spec)) or self._damage(spec):
                 self._failures[spec] = (
                     time.monotonic(),
                     f"The {spec.name} model could not be built. `factlight build {spec.name}` shows why.",

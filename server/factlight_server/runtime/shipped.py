@@ -18,11 +18,11 @@ SHIPPED_WEIGHTS = _weights_folder()
 
 def weights_digest(name: str) -> str:
     """Empty for a model that is used as it is downloaded."""
-    return _digest_of(SHIPPED_WEIGHTS / name)
+    return digest_of(SHIPPED_WEIGHTS / name)
 
 
 @cache
-def _digest_of(folder: Path) -> str:
+def digest_of(folder: Path) -> str:
     if not folder.is_dir():
         return ""
     digest = hashlib.sha256()

@@ -4,9 +4,11 @@ It reads further into the article at almost no cost, and makes other mistakes th
 """
 
 import re
+import zlib
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+from zipfile import BadZipFile
 
 import numpy as np
 
@@ -40,7 +42,7 @@ class WordModel(NamedTuple):
 @cache
 def word_model_in(folder: Path) -> WordModel:
     try:
-        with np.load(folder / FILE) as stored:
+        with (folder / FILE).open("rb") as file, np.load(file) as stored:
             return WordModel(stored["rarity"].astype(np.float32), stored["weights"].astype(np.float32))
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, EOFError, KeyError, BadZipFile, zlib.error) as error:
         raise InvalidInput(f"{folder} cannot be loaded; delete it and build it again: {error}") from error

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from msgspec import Struct, field
 
 from factlight_server.search.gateway import Gateway
+from factlight_server.search.query import Query
 from factlight_server.search.source import MAX_RESULTS, Findings, shortened, snippet
 
 
@@ -31,16 +32,16 @@ class Brave:
     key: str
     name: str = "brave"
 
-    async def search(self, claim: str, into: Findings) -> None:
-        query: dict[str, str | int] = {
-            "q": shortened(claim, characters=400, words=50),
+    async def search(self, query: Query, into: Findings) -> None:
+        asked: dict[str, str | int] = {
+            "q": shortened(query.text, characters=400, words=50),
             "count": MAX_RESULTS,
             "extra_snippets": "true",
             "text_decorations": "false",
             "spellcheck": "false",
         }
         headers = {"X-Subscription-Token": self.key, "Accept": "application/json"}
-        reply = await self.gateway.call(_Reply, f"{self.url}/res/v1/web/search", query, headers=headers)
+        reply = await self.gateway.call(_Reply, f"{self.url}/res/v1/web/search", asked, headers=headers)
         for result in reply.web.results:
             text = "\n\n".join([result.description or "", *(result.extra_snippets or [])])
             into.documents.append(snippet(self.name, result.url, result.title, text, result.page_age))

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from msgspec import Struct, field
 
 from factlight import Triple
-from factlight_server.evidence.words import names, sentences
+from factlight_server.evidence.words import sentences
 from factlight_server.search.gateway import Gateway
+from factlight_server.search.query import Query
 from factlight_server.search.source import Findings, plain
 
 _MAX_NAMES = 3
@@ -33,10 +34,10 @@ class Dbpedia:
     url: str
     name: str = "dbpedia"
 
-    async def search(self, claim: str, into: Findings) -> None:
-        for name in names(claim)[:_MAX_NAMES]:
-            query = {"query": name, "maxResults": "1", "format": "JSON_RAW"}
-            for found in (await self.gateway.call(_Resources, f"{self.url}/api/search", query)).docs[:1]:
+    async def search(self, query: Query, into: Findings) -> None:
+        for name in query.entities[:_MAX_NAMES]:
+            asked = {"query": name, "maxResults": "1", "format": "JSON_RAW"}
+            for found in (await self.gateway.call(_Resources, f"{self.url}/api/search", asked)).docs[:1]:
                 first = ("".join(values[:1]) for values in (found.label, found.comment, found.resource))
                 into.triples += _described(self.name, *first)
 
@@ -67,10 +68,10 @@ class GoogleGraph:
     key: str
     name: str = "google_graph"
 
-    async def search(self, claim: str, into: Findings) -> None:
-        for name in names(claim)[:_MAX_NAMES]:
-            query = {"key": self.key, "query": name, "limit": "1", "languages": "en"}
-            reply = await self.gateway.call(_Things, f"{self.url}/v1/entities:search", query)
+    async def search(self, query: Query, into: Findings) -> None:
+        for name in query.entities[:_MAX_NAMES]:
+            asked = {"key": self.key, "query": name, "limit": "1", "languages": "en"}
+            reply = await self.gateway.call(_Things, f"{self.url}/v1/entities:search", asked)
             for thing in (element.result for element in reply.item_list_element[:1]):
                 details = thing.detailed_description
                 into.triples += _described(

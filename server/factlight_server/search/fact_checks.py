@@ -8,6 +8,7 @@ from factlight_server.dates import date_if_clear
 from factlight_server.evidence.candidates import Candidate
 from factlight_server.pages.claim_review import Review
 from factlight_server.search.gateway import Gateway
+from factlight_server.search.query import Query
 from factlight_server.search.source import MAX_RESULTS, Findings, plain, shortened
 
 _MAX_PAGES = 2
@@ -37,10 +38,10 @@ class FactChecks:
     key: str
     name: str = "google_fact_check"
 
-    async def search(self, claim: str, into: Findings) -> None:
-        query = {"key": self.key, "query": shortened(claim, characters=400, words=50), "languageCode": "en"}
+    async def search(self, query: Query, into: Findings) -> None:
+        asked = {"key": self.key, "query": shortened(query.text, characters=400, words=50), "languageCode": "en"}
         for _ in range(_MAX_PAGES):
-            reply = await self.gateway.call(_Reply, f"{self.url}/v1alpha1/claims:search", query)
+            reply = await self.gateway.call(_Reply, f"{self.url}/v1alpha1/claims:search", asked)
             into.documents += [
                 Candidate.of_review(
                     Review(plain(rated.text), plain(review.textual_rating)),
@@ -55,4 +56,4 @@ class FactChecks:
             ]
             if not reply.next_page_token or len(into.documents) >= MAX_RESULTS:
                 return
-            query = query | {"pageToken": reply.next_page_token}
+            asked = asked | {"pageToken": reply.next_page_token}

@@ -4,21 +4,25 @@ import asyncio
 import hashlib
 import re
 import time
-from collections import deque
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import nullcontext, suppress
 from contextvars import ContextVar
 from email.utils import parsedate_to_datetime
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 import httpx
 import msgspec
 from cachetools import TTLCache
 
+from factlight_server.search.limits import Limit
+
 T = TypeVar("T")
 
 # When the search that this task belongs to must end, by the monotonic clock.
 deadline: ContextVar[float] = ContextVar("deadline", default=float("inf"))
+# Whether that search wants new answers in place of cached ones.
+refresh: ContextVar[bool] = ContextVar("refresh", default=False)
 
 _CACHE_BYTES = 8_000_000
 _CACHE_SECONDS = 900
@@ -30,24 +34,25 @@ _MAX_PAUSE = 3600.0
 class SourceError(Exception):
     """Completes the sentence "The source ...". Readers see it, so it holds nothing of the request or the reply."""
 
-    def __init__(self, cause: str, status: int | None = None) -> None:
+    def __init__(self, cause: str, status: int | None = None, remedy: str | None = None) -> None:
         super().__init__(cause)
         self.status = status
+        self.remedy = remedy
+
+
+class Response(NamedTuple):
+    status: int
+    headers: Mapping[str, str]
+    content: bytes
 
 
 class Gateway:
-    def __init__(self, http: httpx.AsyncClient, *, calls: int, per_seconds: float, in_series: bool = False) -> None:
+    def __init__(self, http: httpx.AsyncClient, limit: Limit, *, in_series: bool = False) -> None:
         self._http = http
-        self._calls, self._window = calls, per_seconds
-        self._booked: deque[float] = deque(maxlen=calls)
-        self._paused_until = 0.0
+        self._limit = limit
         self._turn = asyncio.Lock() if in_series else nullcontext()
         # In memory only: Brave's terms forbid storing its results.
         self._cache: TTLCache[str, bytes] = TTLCache(_CACHE_BYTES, _CACHE_SECONDS, getsizeof=len)
-
-    @property
-    def spare_calls(self) -> int:
-        return self._calls - sum(booked > time.monotonic() - self._window for booked in self._booked)
 
     async def call(
         self,
@@ -59,40 +64,37 @@ class Gateway:
         body: object = None,
     ) -> T:
         """A reply type reports an error that came with status 200 by raising from `__post_init__`."""
-        key = hashlib.sha256(msgspec.json.encode((url, query, body))).hexdigest()
-        if (content := self._cache.get(key)) is None:
-            method = "GET" if body is None else "POST"
-            content = await self._send(method, url, params=query, headers=headers, json=body)
-        try:
-            decoded = msgspec.json.decode(content, type=reply)
-        except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
-            raise SourceError("sent a reply that could not be read") from error
-        self._cache.setdefault(key, content)
+        method = "GET" if body is None else "POST"
+        send = partial(self._exchange, method, url, {"params": query, "headers": headers, "json": body})
+        return await self.call_through(send, msgspec.json.encode((url, query, body)), partial(_decoded, reply))
+
+    async def call_through(
+        self, send: Callable[[], Awaitable[Response]], request: bytes, read: Callable[[bytes], T]
+    ) -> T:
+        """For a service's own client. `request` tells one call from another, and only what `read` takes is cached."""
+        key = hashlib.sha256(request).hexdigest()
+        if not refresh.get() and (cached := self._cache.get(key)) is not None:
+            return read(cached)
+        decoded = read(content := await self._send(send))
+        self._cache[key] = content
         return decoded
 
-    async def _send(self, method: str, url: str, **options: Any) -> bytes:
+    async def _send(self, send: Callable[[], Awaitable[Response]]) -> bytes:
         for is_retry in (False, True):
-            await self._wait_for_turn()
-            status, headers, content = await self._exchange(method, url, options)
+            if (wait := await asyncio.to_thread(self._limit.book, deadline.get() - time.monotonic())) is None:
+                raise SourceError("is limiting requests", 429)
+            await asyncio.sleep(wait)
+            status, headers, content = await send()
             if 200 <= status < 300:
                 return content
             pause = _pause_asked_for(headers, content)
             if status == 429 or pause is not None:
-                self._paused_until = time.monotonic() + min(_MAX_PAUSE, _DEFAULT_PAUSE if pause is None else pause)
+                await asyncio.to_thread(self._limit.pause, min(_MAX_PAUSE, _DEFAULT_PAUSE if pause is None else pause))
             if is_retry or status not in (429, 502, 503, 504):
                 break
         raise SourceError("is limiting requests" if status == 429 else f"answered with status {status}", status)
 
-    async def _wait_for_turn(self) -> None:
-        now = time.monotonic()
-        free_at = self._booked[0] + self._window if len(self._booked) == self._calls else now
-        start = max(now, free_at, self._paused_until)
-        if start >= deadline.get():
-            raise SourceError("is limiting requests", 429)
-        self._booked.append(start)
-        await asyncio.sleep(start - now)
-
-    async def _exchange(self, method: str, url: str, options: dict[str, Any]) -> tuple[int, httpx.Headers, bytes]:
+    async def _exchange(self, method: str, url: str, options: dict[str, Any]) -> Response:
         content = bytearray()
         try:
             async with self._turn, self._http.stream(method, url, **options) as response:
@@ -102,10 +104,17 @@ class Gateway:
                         raise SourceError("sent too large a reply")
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             raise SourceError("could not be reached") from error
-        return response.status_code, response.headers, bytes(content)
+        return Response(response.status_code, response.headers, bytes(content))
 
 
-def _pause_asked_for(headers: httpx.Headers, content: bytes) -> float | None:
+def _decoded(reply: type[T], content: bytes) -> T:
+    try:
+        return msgspec.json.decode(content, type=reply)
+    except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
+        raise SourceError("sent a reply that could not be read") from error
+
+
+def _pause_asked_for(headers: Mapping[str, str], content: bytes) -> float | None:
     """From the standard header, from Brave's own, or from the body of Tavily's keyless mode."""
     in_body = re.search(rb'"retry_after_seconds":\s*(\d{1,9})', content)
     asked = headers.get("Retry-After") or headers.get("X-RateLimit-Reset", "").partition(",")[0]

@@ -1,12 +1,16 @@
-"""The sources that the settings turn on, each with its service's rate limit."""
+"""The sources that the settings turn on, each with its service's rate limit and the remedy for its failures."""
+
+from typing import NamedTuple
 
 import httpx
 
-from factlight import __version__
+from factlight_server.pages.extractor import Extractor
 from factlight_server.search.brave import Brave
+from factlight_server.search.contact import HOW_TO_GIVE_ONE
 from factlight_server.search.entity_search import Dbpedia, GoogleGraph
 from factlight_server.search.fact_checks import FactChecks
-from factlight_server.search.gateway import Gateway
+from factlight_server.search.gateway import Gateway, SourceError
+from factlight_server.search.limits import Limit, SharedNotes
 from factlight_server.search.searxng import Searxng
 from factlight_server.search.source import Source
 from factlight_server.search.tavily import Tavily
@@ -26,36 +30,52 @@ TITLES = {
     "google_graph": "Google Knowledge Graph",
     "google_vision": "Google Cloud Vision",
 }
-GRAPHS = ("wikidata", "dbpedia", "google_graph")
+WIKIMEDIA = ("wikipedia", "wikidata")
 
 
-def open_client(settings: Settings) -> httpx.AsyncClient:
-    contact = f" ({settings.contact})" if settings.contact else ""
-    agent = f"Factlight/{__version__}{contact} httpx/{httpx.__version__}"
-    return httpx.AsyncClient(headers={"User-Agent": agent.encode("ascii", "ignore").decode()}, timeout=None)
+class Sources(NamedTuple):
+    of_claims: list[Source]
+    of_images: Vision | None
 
 
-def claim_sources(settings: Settings, http: httpx.AsyncClient) -> list[Source]:
-    def limited(per_minute: int) -> Gateway:
-        return Gateway(http, calls=per_minute, per_seconds=60)
+def open_sources(
+    settings: Settings, contact: str | None, http: httpx.AsyncClient, notes: SharedNotes, extractor: Extractor
+) -> Sources:
+    def limited(calls: int, *account: str | None, per_seconds: float = 60) -> Gateway:
+        return Gateway(http, Limit(notes, account, calls=calls, per_seconds=per_seconds))
 
     # One allowance for all of Wikimedia's sites, twenty times larger for callers who can be reached.
-    wikimedia = Gateway(http, calls=200 if settings.contact else 10, per_seconds=60, in_series=True)
+    allowance = Limit(notes, ("wikimedia", contact), calls=200 if contact else 10, per_seconds=60)
+    wikimedia = Gateway(http, allowance, in_series=True)
+    tavily_key, brave_key = settings.tavily_key, settings.brave_key or ""
     known: list[Source] = [
-        Wikipedia(wikimedia, settings.wikipedia_url),
+        Wikipedia(wikimedia, settings.wikipedia_url, extractor, is_sparing=not contact),
         Wikidata(wikimedia, settings.wikidata_url),
-        Tavily(limited(100 if settings.tavily_key else 20), settings.tavily_url, settings.tavily_key),
-        Searxng(limited(60), settings.searxng_url or ""),
-        Brave(Gateway(http, calls=20, per_seconds=1), settings.brave_url, settings.brave_key or ""),
-        FactChecks(limited(120), settings.google_fact_check_url, settings.google_fact_check_key or ""),
-        Dbpedia(limited(60), settings.dbpedia_url),
-        GoogleGraph(limited(120), settings.google_graph_url, settings.google_graph_key or ""),
+        Tavily(limited(100 if tavily_key else 20, "tavily", tavily_key), settings.tavily_url, tavily_key),
+        Searxng(limited(60, settings.searxng_url), settings.searxng_url or ""),
+        # Older keys allow one request a second.
+        Brave(limited(1, "brave", brave_key, per_seconds=1.1), settings.brave_url, brave_key),
+        FactChecks(limited(120, "fact_check"), settings.google_fact_check_url, settings.google_fact_check_key or ""),
+        Dbpedia(limited(60, "dbpedia"), settings.dbpedia_url),
+        GoogleGraph(limited(120, "graph"), settings.google_graph_url, settings.google_graph_key or ""),
     ]
-    return [source for source in known if source.name in settings.source_names]
+    vision = Vision(limited(600, "vision"), settings.google_vision_url, settings.google_vision_key or "")
+    chosen = settings.source_names
+    return Sources([source for source in known if source.name in chosen], vision if vision.name in chosen else None)
 
 
-def image_source(settings: Settings, http: httpx.AsyncClient) -> Vision | None:
-    if "google_vision" not in settings.source_names:
-        return None
-    gateway = Gateway(http, calls=600, per_seconds=60)
-    return Vision(gateway, settings.google_vision_url, settings.google_vision_key or "")
+def remedy(name: str, error: SourceError, settings: Settings, contact: str | None) -> str:
+    variable, is_refused = f"FACTLIGHT_{name.upper()}", error.status in (400, 401, 403, 422, 429, 432, 433)
+    if error.remedy:
+        return error.remedy
+    if name == "searxng" and error.status == 403:
+        return "Add `json` to `search.formats` in SearXNG's settings.yml."
+    if name in WIKIMEDIA and is_refused and not contact:
+        return f"Wikimedia asks for a contact. {HOW_TO_GIVE_ONE}"
+    if name == "tavily" and is_refused and not settings.tavily_key:
+        return "Without a key Tavily has a daily cap. Get a free key, and set FACTLIGHT_TAVILY_KEY."
+    if is_refused and hasattr(settings, f"{name}_key"):
+        return f"Check {variable}_KEY and its allowance."
+    if error.status == 429:
+        return "Check again in a minute."
+    return f"Check {variable}_URL and the network, or leave it out of FACTLIGHT_SOURCES."

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from msgspec import Struct
 
 from factlight_server.search.gateway import Gateway, SourceError
+from factlight_server.search.query import Query
 from factlight_server.search.source import MAX_RESULTS, Findings, shortened, snippet
 
 _MAX_PAGES = 2
@@ -32,12 +33,12 @@ class Searxng:
     url: str
     name: str = "searxng"
 
-    async def search(self, claim: str, into: Findings) -> None:
+    async def search(self, query: Query, into: Findings) -> None:
         # A word that starts with one of these would choose an engine, a language or a redirect.
-        words = " ".join(word.lstrip("!:<") for word in shortened(claim, characters=400, words=50).split())
+        words = " ".join(word.lstrip("!:<") for word in shortened(query.text, characters=400, words=50).split())
         for page in range(1, _MAX_PAGES + 1):
-            query: dict[str, str | int] = {"q": words, "format": "json", "language": "en", "pageno": page}
-            results = (await self.gateway.call(_Reply, f"{self.url}/search", query)).results[:MAX_RESULTS]
+            asked: dict[str, str | int] = {"q": words, "format": "json", "language": "en", "pageno": page}
+            results = (await self.gateway.call(_Reply, f"{self.url}/search", asked)).results[:MAX_RESULTS]
             into.documents += [snippet(self.name, r.url, r.title, r.content, r.published_date) for r in results]
             if not results or len(into.documents) >= MAX_RESULTS:
                 return

@@ -8,6 +8,7 @@ from typing import Protocol
 from factlight import Triple
 from factlight_server.dates import date_if_clear
 from factlight_server.evidence.candidates import Candidate
+from factlight_server.search.query import Query
 
 # K1 and K2 of the paper's Table 5.
 MAX_RESULTS = 15
@@ -23,7 +24,7 @@ class Source(Protocol):
     # As in FACTLIGHT_SOURCES.
     name: str
 
-    async def search(self, claim: str, into: Findings) -> None:
+    async def search(self, query: Query, into: Findings) -> None:
         """Adds results as they come, so that a later failure loses none. Raises `SourceError`."""
 
 

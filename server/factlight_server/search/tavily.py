@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from msgspec import Struct
 
 from factlight_server.search.gateway import Gateway
+from factlight_server.search.query import Query
 from factlight_server.search.source import MAX_RESULTS, Findings, shortened, snippet
 
 
@@ -26,9 +27,9 @@ class Tavily:
     key: str | None
     name: str = "tavily"
 
-    async def search(self, claim: str, into: Findings) -> None:
+    async def search(self, query: Query, into: Findings) -> None:
         headers = {"Authorization": f"Bearer {self.key}"} if self.key else {"X-Tavily-Access-Mode": "keyless"}
-        query = shortened(claim, characters=399, words=80)
-        body = {"query": query, "max_results": MAX_RESULTS, "include_published_date": True}
+        words = shortened(query.text, characters=399, words=80)
+        body = {"query": words, "max_results": MAX_RESULTS, "include_published_date": True}
         reply = await self.gateway.call(_Reply, f"{self.url}/search", headers=headers, body=body)
         into.documents += [snippet(self.name, r.url, r.title, r.content, r.published_date) for r in reply.results]

@@ -3,11 +3,13 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain, zip_longest
 
+import httpx
 from cachetools import TTLCache
 
 from factlight import Notice
@@ -16,11 +18,15 @@ from factlight_server.errors import InvalidInput
 from factlight_server.evidence.candidates import READ_CHARS, Candidate
 from factlight_server.outlets.urls import page_key
 from factlight_server.pages.extract import Page, extract_page
+from factlight_server.pages.extractor import Extractor
 from factlight_server.pages.fetch import fetch_page
 from factlight_server.search import gateway
+from factlight_server.search.contact import CONTACT_NOTE, user_agent
 from factlight_server.search.gateway import SourceError
-from factlight_server.search.registry import GRAPHS, TITLES, claim_sources, image_source, open_client
-from factlight_server.search.source import Findings
+from factlight_server.search.limits import NotesInMemory, SharedNotes
+from factlight_server.search.query import Query
+from factlight_server.search.registry import TITLES, WIKIMEDIA, Sources, open_sources, remedy
+from factlight_server.search.source import Findings, Source
 from factlight_server.search.vision import Sighting
 from factlight_server.settings import Settings
 
@@ -34,15 +40,21 @@ class Search:
     """One check's search: when it must end, and the sources that have failed it."""
 
     deadline: float
+    sources: Sources
+    remedy: Callable[[str, SourceError], str]
+    refresh: bool = False
     failures: dict[str, SourceError] = field(default_factory=dict)
 
     @property
     def warnings(self) -> list[Notice]:
-        causes = "; ".join(f"{TITLES[name]} {error}" for name, error in sorted(self.failures.items()))
-        return [Notice("source_failed", f"Some evidence may be missing: {causes}.")] if causes else []
+        failures = sorted(self.failures.items())
+        causes = "; ".join(f"{TITLES[name]} {error}" for name, error in failures)
+        remedies = " ".join(dict.fromkeys(self.remedy(name, error) for name, error in failures))
+        return [Notice("source_failed", f"Some evidence may be missing: {causes}. {remedies}")] if causes else []
 
     async def ask(self, name: str, work: Awaitable[None]) -> None:
         gateway.deadline.set(self.deadline)
+        gateway.refresh.set(self.refresh)
         try:
             await asyncio.wait_for(work, self.deadline - time.monotonic())
         except SourceError as error:
@@ -55,38 +67,49 @@ class Search:
 
 
 class Web:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, notes: SharedNotes | None = None) -> None:
+        self.extractor = Extractor()
         self._settings = settings
-        self._http = open_client(settings)
-        self.sources = claim_sources(settings, self._http)
-        self.vision = image_source(settings, self._http)
+        self._notes = notes or NotesInMemory()
+        self._http = httpx.AsyncClient(timeout=None)
+        self._opened: tuple[str | None, Sources] | None = None
         self._pages: TTLCache[str, Page] = TTLCache(200, 900)
 
-    def begin(self) -> Search:
-        return Search(time.monotonic() + self._settings.search_seconds)
+    async def contact(self) -> str | None:
+        return self._settings.contact or await asyncio.to_thread(self._notes.get, CONTACT_NOTE) or None
 
-    async def find(self, search: Search, claim: str, *, entities: str) -> Findings:
-        """Knowledge graphs are asked about the names in `entities`, unless that is empty."""
+    async def needs_contact(self) -> bool:
+        return any(name in WIKIMEDIA for name in self._settings.source_names) and not await self.contact()
 
-        async def from_source(name: str, work: Awaitable[None], found: Findings) -> None:
-            await search.ask(name, work)
+    async def begin(self, *, refresh: bool = False) -> Search:
+        contact = await self.contact()
+        if self._opened is None or self._opened[0] != contact:
+            self._http.headers["User-Agent"] = user_agent(contact)
+            self._opened = contact, open_sources(self._settings, contact, self._http, self._notes, self.extractor)
+        advise = partial(remedy, settings=self._settings, contact=contact)
+        return Search(time.monotonic() + self._settings.search_seconds, self._opened[1], advise, refresh)
+
+    async def read_page(self, url: str) -> Page:
+        agent, allow_private = user_agent(await self.contact()), self._settings.fetch_private_addresses
+        address, html = await fetch_page(url, agent, allow_private=allow_private)
+        # Not the address that the page declares: any page can call itself a news agency's.
+        return replace(await self.extractor.run(extract_page, html), url=address)
+
+    async def find(self, search: Search, query: Query) -> Findings:
+        async def from_source(source: Source) -> Findings:
+            await search.ask(source.name, source.search(query, found := Findings()))
             found.documents = await self._read_pages(search, found.documents, _PAGES_PER_SOURCE)
+            return found
 
-        sources = [(source, Findings()) for source in self.sources if entities or source.name not in GRAPHS]
-        await asyncio.gather(
-            *(
-                from_source(source.name, source.search(entities if source.name in GRAPHS else claim, found), found)
-                for source, found in sources
-            )
-        )
+        findings = await asyncio.gather(*map(from_source, search.sources.of_claims))
         # In turns, so that each source's best results come before any one's worst.
-        documents = chain.from_iterable(zip_longest(*(found.documents for _, found in sources)))
-        return Findings([one for one in documents if one], [one for _, found in sources for one in found.triples])
+        documents = chain.from_iterable(zip_longest(*(found.documents for found in findings)))
+        return Findings([one for one in documents if one], [one for found in findings for one in found.triples])
 
     async def examine(self, search: Search, jpeg: bytes) -> Sighting:
         sighting = Sighting()
-        if self.vision:
-            await search.ask(self.vision.name, self.vision.examine(jpeg, sighting))
+        if vision := search.sources.of_images:
+            await search.ask(vision.name, vision.examine(jpeg, sighting))
             # Matches carry no date, so their pages have to be read for one.
             sighting.pages = await self._read_pages(search, sighting.pages, len(sighting.pages))
         return sighting
@@ -103,7 +126,7 @@ class Web:
         if not result.is_snippet:
             return [result]
         with suppress(InvalidInput, TimeoutError):
-            page = await asyncio.wait_for(self._page(result.url), search.deadline - time.monotonic())
+            page = await asyncio.wait_for(self._page(result.url, search), search.deadline - time.monotonic())
             day, title = date_if_clear(page.date) or result.date, result.title or page.title or None
             text = page.text if result.text in page.text else f"{result.text}\n\n{page.text}"
             # After a redirect, the words are those of the site that it led to.
@@ -113,10 +136,8 @@ class Web:
             return [whole, *reviews] if page.text else [replace(result, date=day), *reviews]
         return [result]
 
-    async def _page(self, url: str) -> Page:
-        if (page := self._pages.get(url)) is None:
-            address, html = await fetch_page(url, allow_private=self._settings.fetch_private_addresses)
-            page = await asyncio.to_thread(extract_page, html)
-            # Not the address that the page declares: any page can call itself a news agency's.
-            page = self._pages[url] = replace(page, url=address, text=page.text[:READ_CHARS])
+    async def _page(self, url: str, search: Search) -> Page:
+        if search.refresh or (page := self._pages.get(url)) is None:
+            page = await self.read_page(url)
+            page = self._pages[url] = replace(page, text=page.text[:READ_CHARS])
         return page

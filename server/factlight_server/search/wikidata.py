@@ -7,8 +7,8 @@ from typing import Any
 from msgspec import Struct, field
 
 from factlight import Triple
-from factlight_server.evidence.words import names
 from factlight_server.search.gateway import Gateway
+from factlight_server.search.query import Query
 from factlight_server.search.source import Findings
 from factlight_server.search.wikipedia import WikimediaReply
 
@@ -93,12 +93,12 @@ class Wikidata:
     url: str
     name: str = "wikidata"
 
-    async def search(self, claim: str, into: Findings) -> None:
+    async def search(self, query: Query, into: Findings) -> None:
         ids = []
-        for name in names(claim)[:_MAX_NAMES]:
-            query = {"action": "wbsearchentities", "format": "json", "language": "en", "search": name, "limit": "1"}
+        for name in query.entities[:_MAX_NAMES]:
+            asked = {"action": "wbsearchentities", "format": "json", "language": "en", "search": name, "limit": "1"}
             ids += [
-                match.id for match in (await self.gateway.call(_Matches, f"{self.url}/w/api.php", query)).search[:1]
+                match.id for match in (await self.gateway.call(_Matches, f"{self.url}/w/api.php", asked)).search[:1]
             ]
         entities = await self._entities(ids, "labels|descriptions|claims")
         statements = {id_: list(_statements(entity)) for id_, entity in entities.items()}
@@ -119,8 +119,8 @@ class Wikidata:
             return {}
         wanted = "|".join(list(dict.fromkeys(ids))[:_MAX_IDS])
         # Without the fallback, the many items that have only a `mul` label come back unnamed.
-        query = {"action": "wbgetentities", "format": "json", "languages": "en", "languagefallback": "1"}
-        reply = await self.gateway.call(_Entities, f"{self.url}/w/api.php", query | {"ids": wanted, "props": props})
+        asked = {"action": "wbgetentities", "format": "json", "languages": "en", "languagefallback": "1"}
+        reply = await self.gateway.call(_Entities, f"{self.url}/w/api.php", asked | {"ids": wanted, "props": props})
         return reply.entities
 
 

@@ -1,16 +1,18 @@
 """Stored checks. A row's `stage` is the record of work still owed."""
 
 import time
-from collections.abc import Iterator
-from typing import Any, cast
+from collections.abc import Collection, Iterator
+from itertools import islice
+from typing import Any, NamedTuple, cast
 
 import msgspec
 from sqlalchemy import ColumnElement, Connection, Engine, bindparam, delete, func, insert, select, update
 
 from factlight import Check, CheckSummary
 from factlight_server.errors import TooMany
-from factlight_server.store.database import erase_deleted, lock
-from factlight_server.store.schema import checks
+from factlight_server.store.database import in_pages, lock
+from factlight_server.store.erasure import delete_rows
+from factlight_server.store.schema import api_keys, checks
 from factlight_server.subject import Subject
 
 _HOUR = 3600
@@ -51,6 +53,14 @@ def reusable_until(check: Check) -> float:
     return check.checked_at.timestamp() + lifetime
 
 
+class Standing(NamedTuple):
+    """What decides a job's place in its queue."""
+
+    background: bool
+    # The checks of the same key, and of the same urgency, that wait for the same stage.
+    own_waiting: int
+
+
 class Checks:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
@@ -58,13 +68,14 @@ class Checks:
     def add(self, fingerprint: str, subject: Subject, check: Check, *, reuse: bool, most_unfinished: int) -> Check:
         """Returns `check`, or the same one that another process has just started."""
         row = {"id": check.id, "fingerprint": fingerprint, "created_at": time.time(), "owner": subject.owner}
+        about = {"subject": msgspec.json.encode(subject), "background": subject.background, "video": subject.video}
         with self._engine.connect() as connection:
-            connection.execute(_INSERT, row | _state(check) | {"subject": msgspec.json.encode(subject)})
+            connection.execute(_INSERT, row | _state(check) | about)
             if check.stage:
                 lock(connection, "jobs")
                 if reuse and (earlier := _reusable(connection, fingerprint, check.id)):
                     return earlier
-                if connection.execute(_COUNT_UNFINISHED).scalar_one() > most_unfinished:
+                if not _has_room(connection, subject, most_unfinished):
                     message = "The queue is full, so only checks that end at the screen are taken now."
                     raise TooMany(message, "queue_full", _QUEUE_RETRY_SECONDS)
             connection.commit()
@@ -72,9 +83,32 @@ class Checks:
 
     def save(self, check: Check, stage: str) -> bool:
         """False if the check has been deleted meanwhile, or another worker has finished `stage`."""
-        statement = update(checks).where(checks.c.id == check.id, checks.c.stage == stage).values(_state(check))
+        statement = update(checks).where(checks.c.id == check.id, checks.c.stage == stage)
         with self._engine.begin() as connection:
-            return connection.execute(statement).rowcount > 0
+            return connection.execute(statement.values(saves=checks.c.saves + 1, **_state(check))).rowcount > 0
+
+    def bring_to_foreground(self, check_id: str) -> bool:
+        """False if it was no background check."""
+        if not self._column("background", check_id):
+            return False
+        with self._engine.begin() as connection:
+            return (
+                connection.execute(update(checks).where(checks.c.id == check_id).values(background=False)).rowcount > 0
+            )
+
+    def standing(self, check_id: str) -> Standing:
+        alike = [checks.c.owner, checks.c.stage, checks.c.background]
+        with self._engine.connect() as connection:
+            if not (own := connection.execute(select(*alike).where(checks.c.id == check_id, _UNFINISHED)).first()):
+                return Standing(False, 0)
+            same = [column == value for column, value in zip(alike, own, strict=True)]
+            return Standing(own.background, connection.execute(select(func.count()).where(*same)).scalar_one())
+
+    def saves(self, check_ids: Collection[str]) -> dict[str, int]:
+        """How often each has changed. A deleted one is left out."""
+        with self._engine.connect() as connection:
+            found = connection.execute(select(checks.c.id, checks.c.saves).where(checks.c.id.in_(check_ids)))
+            return {row.id: row.saves for row in found}
 
     def count_lost_worker(self, check_id: str, worker: str) -> int:
         """The new count, or 0 if another process has counted this worker."""
@@ -107,11 +141,11 @@ class Checks:
 
     def finished(self, owner: str | None = None, limit: int | None = None) -> Iterator[Check]:
         """The newest first, of one owner or of all."""
-        query = select(checks.c.result).where(checks.c.stage.is_(None)).order_by(checks.c.created_at.desc())
+        query = select(checks.c.result).where(checks.c.stage.is_(None))
         if owner is not None:
             query = query.where(checks.c.owner == owner)
-        with self._engine.connect() as connection:
-            yield from map(_decode, connection.scalars(query.limit(limit).execution_options(yield_per=500)))
+        rows = in_pages(self._engine, query, [checks.c.created_at, checks.c.id], descending=True)
+        return (_decode(row.result) for row in islice(rows, limit))
 
     def reusable(self, fingerprint: str) -> Check | None:
         with self._engine.connect() as connection:
@@ -136,27 +170,38 @@ class Checks:
     def videos_of(self, owner: str) -> set[str]:
         return self._videos(checks.c.owner == owner)
 
-    def delete(self, check_id: str) -> str | None:
-        """The fingerprint of the deleted check, or None if there was none."""
-        statement = delete(checks).where(checks.c.id == check_id).returning(checks.c.fingerprint)
-        with self._engine.begin() as connection:
-            deleted: str | None = connection.scalar(statement)
-        erase_deleted(self._engine)
-        return deleted
+    def unused(self, videos: Collection[str]) -> set[str]:
+        """Those of the files that no check is about."""
+        return set(videos) - self._videos(checks.c.video.in_(videos)) - {""}
+
+    def delete(self, check_id: str) -> tuple[str, str] | None:
+        """The fingerprint and the video of the deleted check, or None if there was none."""
+        statement = delete(checks).where(checks.c.id == check_id).returning(checks.c.fingerprint, checks.c.video)
+        deleted = delete_rows(self._engine, lambda connection: connection.execute(statement).first())
+        return (deleted.fingerprint, deleted.video) if deleted else None
 
     def delete_finished(self, before: float) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(delete(checks).where(checks.c.created_at < before, checks.c.stage.is_(None)))
-        erase_deleted(self._engine)
+        statement = delete(checks).where(checks.c.created_at < before, checks.c.stage.is_(None))
+        delete_rows(self._engine, lambda connection: connection.execute(statement))
 
     def _videos(self, chosen: ColumnElement[bool]) -> set[str]:
         with self._engine.connect() as connection:
-            stored = connection.scalars(select(checks.c.subject).where(chosen).execution_options(yield_per=100))
-            return {msgspec.json.decode(subject, type=Subject).video for subject in stored} - {""}
+            return set(connection.scalars(select(checks.c.video).where(chosen, checks.c.video > "")))
 
     def _column(self, name: str, check_id: str) -> Any:
         with self._engine.connect() as connection:
             return connection.scalar(_BY_ID[name], {"id": check_id})
+
+
+def _has_room(connection: Connection, subject: Subject, limit: int) -> bool:
+    """A full queue still takes each key's share. A key's clicks are counted apart from its background checks."""
+    if connection.execute(_COUNT_UNFINISHED).scalar_one() <= limit:
+        return True
+    own = _COUNT_UNFINISHED.where(checks.c.owner == subject.owner)
+    counted = own if subject.background else own.where(~checks.c.background)
+    # The operator is a caller too.
+    callers = 1 + connection.execute(select(func.count(api_keys.c.digest))).scalar_one()
+    return connection.execute(counted).scalar_one() <= max(1, limit // callers)
 
 
 def _reusable(connection: Connection, fingerprint: str, but_not: str) -> Check | None:

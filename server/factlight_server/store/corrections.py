@@ -8,6 +8,7 @@ from sqlalchemy import Engine, delete, insert, select
 from sqlalchemy.exc import IntegrityError
 
 from factlight import Check, Feedback
+from factlight_server.store.database import in_pages
 from factlight_server.store.schema import checks, feedback
 from factlight_server.subject import Subject
 
@@ -30,18 +31,16 @@ class Corrections:
     def reviewed_checks(self) -> Iterator[tuple[Subject, Check, str | None]]:
         """Finished checks that have a correction or that a panel sat on, oldest first, each with any reader's label."""
         query = select(checks.c.subject, checks.c.result, feedback.c.label).outerjoin(feedback)
-        with self._engine.connect() as connection:
-            for row in connection.execute(query.where(checks.c.stage.is_(None)).order_by(checks.c.created_at)):
-                check = msgspec.json.decode(row.result, type=Check)
-                if row.label or check.panel:
-                    yield msgspec.json.decode(row.subject, type=Subject), check, row.label
+        for row in in_pages(self._engine, query.where(checks.c.stage.is_(None)), [checks.c.created_at, checks.c.id]):
+            check = msgspec.json.decode(row.result, type=Check)
+            if row.label or check.panel:
+                yield msgspec.json.decode(row.subject, type=Subject), check, row.label
 
     def training_rows(self) -> Iterator[dict[str, str]]:
-        query = select(feedback, checks.c.subject).join(checks).order_by(feedback.c.created_at)
-        with self._engine.connect() as connection:
-            for row in connection.execute(query):
-                subject = msgspec.json.decode(row.subject, type=Subject)
-                # Where the reader chose the claim, the label is that claim's and not the article's.
-                about = {"kind": subject.kind, "title": subject.title, "text": subject.text}
-                about = {"kind": "claim", "title": subject.claim} if subject.claim else about
-                yield {"id": row.check_id, "label": row.label, **about, "url": subject.url, "note": row.note}
+        query = select(feedback, checks.c.subject).join(checks)
+        for row in in_pages(self._engine, query, [feedback.c.created_at, feedback.c.check_id]):
+            subject = msgspec.json.decode(row.subject, type=Subject)
+            # Where the reader chose the claim, the label is that claim's and not the article's.
+            about = {"kind": subject.kind, "title": subject.title, "text": subject.text}
+            about = {"kind": "claim", "title": subject.claim} if subject.claim else about
+            yield {"id": row.check_id, "label": row.label, **about, "url": subject.url, "note": row.note}

@@ -3,27 +3,40 @@
 import asyncio
 import sqlite3
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Connection,
+    Engine,
+    Select,
+    create_engine,
+    event,
+    func,
+    make_url,
+    select,
+    tuple_,
+)
 from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
-from factlight_server.errors import InvalidInput, UserError
+from factlight_server.errors import InvalidInput, UserError, is_full_disk
 from factlight_server.settings import Settings
 
 T = TypeVar("T")
 
 # What a database that is down, restarting or full raises.
 OUTAGE = (OperationalError, PoolTimeout)
-_BUSY_SECONDS = 30
+BUSY_SECONDS = 30
 _CONNECT_SECONDS = 5
+_PAGE_ROWS = 100
 # WAL lets `check` and `library` work beside a running server. Deleted text is overwritten.
 _PRAGMAS = ("journal_mode=WAL", "synchronous=NORMAL", "foreign_keys=ON", "secure_delete=ON")
 
@@ -53,7 +66,7 @@ def open_database(home: Path, url: str | None = None) -> Engine:
     except CommandError as error:
         raise UserError(f"{name} was written by a newer Factlight. Upgrade to use it.") from error
     except (OSError, DatabaseError) as error:
-        cause = str(getattr(error, "orig", error)).partition("\n")[0]
+        cause = "the disk may be full" if is_full_disk(error) else str(getattr(error, "orig", error)).partition("\n")[0]
         raise UserError(f"{name} cannot be opened: {cause}. See {setting}.") from error
     return engine
 
@@ -80,16 +93,26 @@ async def look_up(engine: Engine, read: Callable[[], T]) -> T:
     return read() if is_sqlite(engine) else await asyncio.to_thread(read)
 
 
-def erase_deleted(engine: Engine) -> None:
-    """SQLite's log still holds the pages as they were."""
-    if is_sqlite(engine):
+def in_pages(
+    engine: Engine, query: Select[*tuple[Any, ...]], order: Sequence[ColumnElement[Any]], *, descending: bool = False
+) -> Iterator[Any]:
+    """The query's rows, read a few at a time. A slow consumer must not keep a transaction open."""
+    keys = [column.label(f"key{at}") for at, column in enumerate(order)]
+    page = query.add_columns(*keys).order_by(*(column.desc() if descending else column for column in order))
+    rest = page
+    while True:
         with engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            rows = connection.execute(rest.limit(_PAGE_ROWS)).all()
+        yield from rows
+        if len(rows) < _PAGE_ROWS:
+            return
+        last = tuple(rows[-1][-len(order) :])
+        rest = page.where(tuple_(*order) < last if descending else tuple_(*order) > last)
 
 
 def _sqlite(file: Path) -> Engine:
     url = URL.create("sqlite", database=str(file))
-    engine = create_engine(url, connect_args={"timeout": _BUSY_SECONDS}, hide_parameters=True, max_overflow=-1)
+    engine = create_engine(url, connect_args={"timeout": BUSY_SECONDS}, hide_parameters=True, max_overflow=-1)
     event.listen(engine, "connect", _configure)
     return engine
 

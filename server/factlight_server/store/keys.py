@@ -4,13 +4,15 @@ import hashlib
 import secrets
 from typing import NamedTuple
 
-from sqlalchemy import Engine, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Engine, bindparam, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from factlight_server.errors import InvalidInput
+from factlight_server.store.erasure import delete_rows
+from factlight_server.store.notes import Notes, change_note
 from factlight_server.store.schema import api_keys, checks
 
-_ANY = select(api_keys.c.id).limit(1)
+_REQUIRED = "keys_required"
 _BY_DIGEST = select(api_keys).where(api_keys.c.digest == bindparam("digest"))
 
 
@@ -38,14 +40,20 @@ class Keys:
         try:
             with self._engine.begin() as connection:
                 connection.execute(insert(api_keys), key._asdict())
+                change_note(connection, _REQUIRED, lambda _: "yes")
         except IntegrityError as error:
             raise InvalidInput(f"There is a key named {name!r} already.") from error
         return secret
 
-    def exist(self) -> bool:
-        """Revoked ones count, so that revoking the last does not open the server."""
-        with self._engine.connect() as connection:
-            return connection.scalar(_ANY) is not None
+    def are_required(self) -> bool:
+        """From the first key on, so that revoking or removing the last does not open the server."""
+        return bool(Notes(self._engine).get(_REQUIRED))
+
+    def stop_requiring(self) -> None:
+        with self._engine.begin() as connection:
+            change_note(connection, _REQUIRED, lambda _: "")
+            if connection.scalar(select(api_keys.c.id).limit(1)):
+                raise InvalidInput("There are still keys. Remove them first; `factlight keys list` shows them.")
 
     def find(self, secret: str) -> Key | None:
         with self._engine.connect() as connection:
@@ -63,9 +71,12 @@ class Keys:
     def remove(self, name: str) -> int:
         """With its checks, whose number it returns."""
         key_id = self.id_of(name)
-        with self._engine.begin() as connection:
+
+        def deletion(connection: Connection) -> int:
             connection.execute(delete(api_keys).where(api_keys.c.id == key_id))
             return connection.execute(delete(checks).where(checks.c.owner == key_id)).rowcount
+
+        return delete_rows(self._engine, deletion)
 
     def id_of(self, name: str) -> str:
         if (found := next((key.id for key in self.all() if key.name == name), None)) is None:

@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 import msgspec
-from sqlalchemy import Engine, delete, func, insert, select
+from sqlalchemy import Connection, Engine, delete, func, insert, select
 
 from factlight_server.evidence.candidates import READ_CHARS, Candidate
 from factlight_server.evidence.words import passages
@@ -15,6 +15,8 @@ from factlight_server.images.pictures import is_same_picture
 from factlight_server.pages.claim_review import Review
 from factlight_server.runtime.catalog import ENCODER
 from factlight_server.runtime.session import Floats
+from factlight_server.store.database import is_sqlite
+from factlight_server.store.erasure import delete_rows, erase_deleted
 from factlight_server.store.passage_index import STORED_TYPE, PassageIndex
 from factlight_server.store.revision import revise
 from factlight_server.store.schema import library_documents as documents
@@ -65,9 +67,19 @@ class Library:
             return connection.scalar(select(files.c.id).limit(1)) is None
 
     def remove(self, path: str) -> None:
-        with self._engine.begin() as connection:
+        def deletion(connection: Connection) -> None:
             connection.execute(delete(files).where(files.c.path == path))
             revise(connection)
+
+        delete_rows(self._engine, deletion)
+
+    def erase_removed(self) -> bool:
+        """Clears the words of removed and replaced documents from the disk. False if that has to wait."""
+        if is_sqlite(self._engine):
+            # Until its parts are merged, the index only marks a word as deleted.
+            merge = "INSERT INTO library_search(library_search) VALUES ('optimize')"
+            delete_rows(self._engine, lambda connection: connection.exec_driver_sql(merge))
+        return erase_deleted(self._engine)
 
     def search(self, claim: str, vector: Floats) -> list[Candidate]:
         ranks = {id_: rank for rank, id_ in enumerate(self._index.search(claim, vector))}

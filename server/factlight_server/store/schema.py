@@ -2,6 +2,7 @@
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
     Date,
     Dialect,
@@ -12,20 +13,23 @@ from sqlalchemy import (
     LargeBinary,
     MetaData,
     Table,
+    false,
     types,
 )
+
+from factlight_server.text.safety import whole_characters
 
 metadata = MetaData()
 
 
 class String(types.TypeDecorator[str]):
-    """PostgreSQL refuses the NUL character, which any page or path may hold."""
+    """The drivers refuse the NUL character and half characters, which any page or path may hold."""
 
     impl = types.String
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        return value and value.replace("\0", "\ufffd")
+        return value and whole_characters(value).replace("\0", "\ufffd")
 
 
 class Text(String):
@@ -46,6 +50,11 @@ checks = Table(
     Column("owner", String(16), nullable=False, server_default=""),
     Column("workers_lost", Integer, nullable=False, server_default="0"),
     Column("last_lost", String(16), nullable=False, server_default=""),
+    # Nobody waits for it. A reader's click on the same page clears this.
+    Column("background", Boolean, nullable=False, server_default=false()),
+    Column("video", Text, nullable=False, server_default="", index=True),
+    # How often the result has changed, which is cheaper to watch than the result.
+    Column("saves", Integer, nullable=False, server_default="0"),
     Index("ix_checks_owner", "owner", "created_at"),
 )
 
@@ -129,6 +138,8 @@ llm_spending = Table(
     Column("calls", Integer, nullable=False),
     Column("tokens", BigInteger, nullable=False),
 )
+
+notes = Table("notes", metadata, Column("name", Text, primary_key=True), Column("value", Text, nullable=False))
 
 # One row, whose number rises with each change to the library or the ratings.
 revisions = Table("revisions", metadata, Column("number", Integer, nullable=False))

@@ -1,4 +1,4 @@
-"""Uploaded videos, each kept for a day under the hash of its bytes."""
+"""Uploaded videos, each kept for a day under its owner and the hash of its bytes."""
 
 import asyncio
 import hashlib
@@ -7,6 +7,7 @@ import time
 from collections.abc import AsyncIterable, Collection
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from factlight_server.errors import InvalidInput
 from factlight_server.video.decoding import examine
@@ -18,23 +19,28 @@ class Uploads:
     def __init__(self, home: Path) -> None:
         self._folder = home / "uploads"
 
-    async def add(self, chunks: AsyncIterable[bytes]) -> str:
+    async def add(self, chunks: AsyncIterable[bytes], owner: str) -> str:
         """The video's id. A file that is no video is refused, and not kept."""
         self._folder.mkdir(exist_ok=True)
         partial, digest = self._folder / f"{secrets.token_hex(8)}.partial", hashlib.sha256()
+
+        def take(file: BinaryIO, chunk: bytes) -> None:
+            digest.update(chunk)
+            file.write(chunk)
+
         try:
             with partial.open("wb") as file:
                 async for chunk in chunks:
-                    digest.update(chunk)
-                    await asyncio.to_thread(file.write, chunk)
+                    await asyncio.to_thread(take, file, chunk)
             await asyncio.to_thread(examine, partial)
-            partial.replace(self._folder / digest.hexdigest())
+            partial.replace(self._place(digest.hexdigest(), owner))
         finally:
             partial.unlink(missing_ok=True)
         return digest.hexdigest()
 
-    def file(self, video_id: str) -> Path:
-        if not (file := self._folder / video_id).is_file():
+    def file(self, video_id: str, owner: str) -> Path:
+        """Another key's upload looks just like one that does not exist."""
+        if not (file := self._place(video_id, owner)).is_file():
             raise InvalidInput("There is no uploaded video with this id. An upload is kept for a day; send it again.")
         return file
 
@@ -46,3 +52,6 @@ class Uploads:
             with suppress(FileNotFoundError):
                 if str(file) not in in_use and file.stat().st_mtime < time.time() - _KEPT_SECONDS:
                     file.unlink()
+
+    def _place(self, video_id: str, owner: str) -> Path:
+        return self._folder / (f"{owner}-{video_id}" if owner else video_id)

@@ -1,5 +1,6 @@
 import "@web/style.css";
 import { asApiError } from "@web/api.js";
+import { offerContact } from "@web/contact.js";
 import { button, byId, fill, h, onSubmit } from "@web/dom.js";
 import { named, translatePage } from "@web/strings.js";
 import { browser } from "wxt/browser";
@@ -33,6 +34,11 @@ async function testConnection(): Promise<void> {
   }
 }
 
+async function showContact(): Promise<void> {
+  if (input("outside-yes").checked) await offerContact(byId("contact"), await connect());
+  else fill(byId("contact"));
+}
+
 async function showSites(): Promise<void> {
   const rows = (await readSettings()).automaticSites.map((site) => {
     const remove = button(say("remove"), () => removeSite(site), { "aria-label": say("removeSite", site) });
@@ -47,7 +53,7 @@ onSubmit(byId("connection") as HTMLFormElement, async () => {
     return fill(byId("connection-status"), say(url ? "notGranted" : "badAddress"));
   input("server").value = (url.origin + url.pathname).replace(/\/+$/, "");
   await saveSettings({ server: input("server").value, key: input("key").value.trim() });
-  await testConnection();
+  await Promise.all([testConnection(), showContact()]);
 });
 
 onSubmit(byId("new-site") as HTMLFormElement, async () => {
@@ -58,6 +64,7 @@ onSubmit(byId("new-site") as HTMLFormElement, async () => {
 });
 
 byId("outside").addEventListener("change", () => saveSettings({ searchOutside: input("outside-yes").checked }));
+byId("outside").addEventListener("change", showContact);
 byId("warn-only").addEventListener("change", () => saveSettings({ warnOnly: input("warn-only").checked }));
 browser.storage.local.onChanged.addListener((changes) => changes.automaticSites && showSites());
 
@@ -68,5 +75,6 @@ readSettings().then(({ server, key, searchOutside, warnOnly }) => {
   input(searchOutside ? "outside-yes" : "outside-no").checked = true;
   input("warn-only").checked = warnOnly;
   showSites();
+  showContact();
   testConnection();
 });

@@ -72,6 +72,11 @@ export class Api {
     return this.#json("GET", "/health");
   }
 
+  /** @param {string} contact @returns {Promise<void>} */
+  setContact(contact) {
+    return this.#json("PUT", "/contact", { contact });
+  }
+
   /** Each state of a check until it finishes, across short outages. @param {string} id */
   async *follow(id) {
     for (let failures = 0; ; failures++) {

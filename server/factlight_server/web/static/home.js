@@ -1,4 +1,5 @@
 import { ApiError } from "./api.js";
+import { offerContact } from "./contact.js";
 import { button, byId, fill, h, onSubmit, slot } from "./dom.js";
 import { api, reportPath, showError } from "./site.js";
 import { dateAndTime, t } from "./strings.js";
@@ -70,4 +71,5 @@ api.examples().then((examples) => {
   const buttons = examples.map((example) => button(example.title ?? "", () => check({ ...example, private: true })));
   fill(byId("examples"), ...buttons);
 }, showError);
+offerContact(byId("contact"), api);
 refresh().catch(showError);
