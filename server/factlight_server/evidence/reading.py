@@ -85,7 +85,17 @@ class Reader:
             stance.p_supports + stance.p_contradicts > _WORTH_A_LOOK or stance.label == "partial"
         ):
             return self._with_other_figures(excerpt, figures, stance)
+        if stance.label == "neutral" and max(_WORTH_A_LOOK, stance.p_contradicts) < stance.p_supports:
+            stance = self._with_a_closer_look(excerpt, stance)
         return Reading(stance.p_supports, stance.p_contradicts, _reason(stance, excerpt))
+
+    def _with_a_closer_look(self, excerpt: Excerpt, stance: Stance) -> Stance:
+        """Among many other sentences the model is too slow to see support, so it reads the best few alone."""
+        if len(excerpt.sentences) <= _SENTENCES_TRIED:
+            return stance
+        best = " ".join(sorted(excerpt.sentences[:_SENTENCES_TRIED], key=excerpt.document.text.find))
+        closer = self._stance(titled(excerpt.document.title, best), compare(self._claim, best).restated())
+        return closer if closer.p_supports > stance.p_supports else stance
 
     def _with_other_figures(self, excerpt: Excerpt, figures: Comparison, stance: Stance) -> Reading:
         """If the claim holds with the passage's figure in place of its own, the two are figures for one thing."""

@@ -15,6 +15,9 @@ from factlight_server.files.text import read_text
 from factlight_server.outlets.urls import site_of
 
 SIDE_OF_VERDICT: dict[Verdict, str] = {"real": "supports", "fake": "contradicts"}
+_OPPOSITE: dict[Verdict, Verdict] = {"real": "fake", "fake": "real"}
+# A side is contested once the other has this much of its weight.
+_CONTESTED_FROM = 0.5
 # The stance model's probabilities mean nothing more beyond this.
 _SUREST = 0.9995
 
@@ -91,7 +94,7 @@ def read_rule(own: Path | None = None) -> Rule:
 def decide(items: Sequence[EvidenceItem], rule: Rule) -> Decision:
     sides = {item.stance for item in items if is_highly_rated(item)}
     sure = [one for one in SIDE_OF_VERDICT if rule.chance(items, one) >= 1 - rule.curve(one).error_rate]
-    if len(sure) == 1 and not {"supports", "contradicts"} <= sides:
+    if len(sure) == 1 and not {"supports", "contradicts"} <= sides and not _is_contested(heard(items), sure[0]):
         return settled(sure[0], strongly=SIDE_OF_VERDICT[sure[0]] in sides)
     return Decision("uncertain", why_open(items))
 
@@ -114,7 +117,7 @@ def why_open(items: Sequence[EvidenceItem]) -> str:
 
 def signals(items: Sequence[EvidenceItem], verdict: Verdict) -> Signals | None:
     """None if no document that counts takes the verdict's side."""
-    counted, other = heard(items), "fake" if verdict == "real" else "real"
+    counted, other = heard(items), _OPPOSITE[verdict]
     if not any(item.stance == SIDE_OF_VERDICT[verdict] for item in counted):
         return None
     best = max(counted, key=lambda item: _leaning(item, verdict))
@@ -157,6 +160,12 @@ def is_highly_rated(item: EvidenceItem) -> bool:
 def outlet_of(item: EvidenceItem) -> str | int:
     """A document with no address is an outlet of its own."""
     return site_of(item.source.domain) if item.source else item.id
+
+
+def _is_contested(items: Sequence[EvidenceItem], verdict: Verdict) -> bool:
+    """Conflict comes first, as in Eq. 9. The fitting rows hold too few real disputes to teach that."""
+    sided = [item for item in items if item.stance != "neutral"]
+    return share(sided, _OPPOSITE[verdict]) >= _CONTESTED_FROM * share(sided, verdict)
 
 
 def _leaning(item: EvidenceItem, verdict: Verdict) -> float:
