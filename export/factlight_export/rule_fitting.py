@@ -25,7 +25,10 @@ _MAX_ARTICLE_FALSE_ALARMS = 0.02
 _SHRINKAGE = 0.3
 # Whatever the rows happen to show, more evidence for a side may never count against it, nor the reverse.
 _RISING, _FALLING, _FREE = (0, None), (None, 0), (None, None)
-_DIRECTIONS = {"best": _RISING, "second": _RISING, "share": _RISING, "opposed": _FALLING, "opposed_share": _FALLING}
+_DIRECTIONS = {
+    **dict.fromkeys(("best", "best_of_several", "second", "share"), _RISING),
+    **dict.fromkeys(("opposed", "opposed_share"), _FALLING),
+}
 
 
 class Case(NamedTuple):
@@ -57,7 +60,8 @@ def fit_rule(cases: Sequence[Case], tick_error: float, cross_error: float) -> Ru
 
 
 def fit_article_bound(rule: Rule, real_articles: Sequence[list[EvidenceItem]]) -> Rule:
-    for percent in range(round(100 * rule.fake.error_rate), -1, -1):
+    """Half the claims' error rate, or less if that still accuses too many."""
+    for percent in range(round(50 * rule.fake.error_rate), -1, -1):
         rule = replace(rule, article_error_rate=percent / 100)
         accused = sum(decide(items, rule.for_articles()).verdict == "fake" for items in real_articles)
         if accused <= _MAX_ARTICLE_FALSE_ALARMS * len(real_articles):

@@ -29,6 +29,9 @@ class Signals(msgspec.Struct, frozen=True, kw_only=True):
 
     # The log odds of the surest document.
     best: float
+    # Among several documents one may take a side by chance, so there it matters more how sure that one is.
+    several: float
+    best_of_several: float
     # The probabilities of the surest document of another outlet, and of the surest for the other side.
     second: float
     opposed: float
@@ -122,8 +125,11 @@ def signals(items: Sequence[EvidenceItem], verdict: Verdict) -> Signals | None:
         return None
     best = max(counted, key=lambda item: _leaning(item, verdict))
     surest = min(_SUREST, _leaning(best, verdict))
+    log_odds, several = math.log(surest / (1 - surest)), len(counted) > 1
     return Signals(
-        best=math.log(surest / (1 - surest)),
+        best=log_odds,
+        several=several,
+        best_of_several=log_odds * several,
         second=max((_leaning(item, verdict) for item in counted if outlet_of(item) != outlet_of(best)), default=0),
         opposed=max(_leaning(item, other) for item in counted),
         share=share(counted, verdict),
