@@ -96,7 +96,7 @@ def command_line() -> argparse.ArgumentParser:
     rule.add_argument("--out", type=Path, required=True, help="the JSON file to write")
     for sign in ("tick", "cross"):
         rule.add_argument(
-            f"--{sign}-error", type=_error_rate, default=0.2, help=f"the most that a {sign} may risk (default: 0.2)"
+            f"--{sign}-error", type=_error_rate, default=0.25, help=f"the most that a {sign} may risk (default: 0.25)"
         )
 
     option = targets.add_parser(

@@ -26,8 +26,8 @@ _SHRINKAGE = 0.3
 # Whatever the rows happen to show, more evidence for a side may never count against it, nor the reverse.
 _RISING, _FALLING, _FREE = (0, None), (None, 0), (None, None)
 _DIRECTIONS = {
-    **dict.fromkeys(("best", "best_of_several", "second", "share"), _RISING),
-    **dict.fromkeys(("opposed", "opposed_share"), _FALLING),
+    **dict.fromkeys(("best", "best_among_others", "second", "share"), _RISING),
+    **dict.fromkeys(("others", "opposed", "opposed_share"), _FALLING),
 }
 
 

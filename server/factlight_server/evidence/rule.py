@@ -29,9 +29,10 @@ class Signals(msgspec.Struct, frozen=True, kw_only=True):
 
     # The log odds of the surest document.
     best: float
-    # Among several documents one may take a side by chance, so there it matters more how sure that one is.
-    several: float
-    best_of_several: float
+    # Of many documents, one may take a side by chance. So the log of how many do not take it counts against it,
+    # and the more of those there are, the more it matters how sure the best one is.
+    others: float
+    best_among_others: float
     # The probabilities of the surest document of another outlet, and of the surest for the other side.
     second: float
     opposed: float
@@ -125,11 +126,12 @@ def signals(items: Sequence[EvidenceItem], verdict: Verdict) -> Signals | None:
         return None
     best = max(counted, key=lambda item: _leaning(item, verdict))
     surest = min(_SUREST, _leaning(best, verdict))
-    log_odds, several = math.log(surest / (1 - surest)), len(counted) > 1
+    log_odds = math.log(surest / (1 - surest))
+    others = math.log1p(sum(item.stance != SIDE_OF_VERDICT[verdict] for item in counted))
     return Signals(
         best=log_odds,
-        several=several,
-        best_of_several=log_odds * several,
+        others=others,
+        best_among_others=log_odds * others,
         second=max((_leaning(item, verdict) for item in counted if outlet_of(item) != outlet_of(best)), default=0),
         opposed=max(_leaning(item, other) for item in counted),
         share=share(counted, verdict),
