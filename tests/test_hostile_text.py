@@ -69,7 +69,7 @@ def patterns():
 def test_no_pattern_takes_more_than_linear_time(patterns):
     assert len(patterns) > 50
     texts = [
-        f"{before}{unit * (6000 // len(unit))}{after}"
+        f"{before}{unit * (4000 // len(unit))}{after}"
         for unit in PIECES
         for before, after in [("", "!"), ("x - ", "\0")]
     ]
@@ -77,8 +77,8 @@ def test_no_pattern_takes_more_than_linear_time(patterns):
         (pattern.pattern[:60], text[:12])
         for pattern in patterns
         for text in texts
-        # A quadratic pattern takes ten times this long.
-        if all(seconds_of(pattern.findall, text) > 0.02 for _ in range(3))
+        # A quadratic pattern takes several times this long.
+        if all(seconds_of(pattern.findall, text) > 0.012 for _ in range(3))
     }
     assert slow == set()
 

@@ -23,6 +23,7 @@ from factlight_export.onnx_models.ladder import ladder_for
 from factlight_export.onnx_models.trained import export_trained
 from factlight_server.errors import ModelUnavailable, UserError
 from factlight_server.evidence.scores import bert_score, meaning
+from factlight_server.evidence.stance import stance_of
 from factlight_server.final.reading import Reading, token_ids
 from factlight_server.runtime import catalog, shipped
 from factlight_server.runtime.manifest import Manifest, read_manifest, write_manifest
@@ -61,6 +62,16 @@ def test_the_final_classifier_gives_the_trained_models_scores(models):
     reasons = [f"Evidence: supported. Supports: {PASSAGE}", "Evidence: contradicted. Contradicts: It is still shut."]
     found = [softmax(model.run_ids(token_ids(model.tokenizer, Reading(CLAIM, "", "", one))))[1] for one in reasons]
     assert found == pytest.approx([0.2478, 0.9654], abs=0.01)
+
+
+def test_the_stance_model_gives_the_trained_models_probabilities(models):
+    model = TextModel(catalog.STANCE.folder(models))
+    passages = (PASSAGE, "The bridge is still shut.", "Posts claim that the bridge has reopened.")
+    found = [stance_of(model, passage=passage, claim=CLAIM) for passage in passages]
+    assert [one.label for one in found] == ["entailment", "contradiction", "hearsay"]
+    assert [share for one in found for share in one[:2]] == pytest.approx(
+        [0.941, 0.022, 0.001, 0.996, 0.009, 0.002], abs=0.01
+    )
 
 
 def test_the_encoder_gives_the_trained_models_similarities(models):

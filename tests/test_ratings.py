@@ -18,7 +18,7 @@ substack.com,neutral,high
 facebook.com,neutral,high
 weekly.example,left,high
 spoof.example,left,low
-edition.harrow.example,neutral,high
+edition.harrow-daily.org,neutral,high
 www1.skerry.example,neutral,low
 """,
     "cred1.csv": """domain,category,credibility_score
@@ -59,7 +59,7 @@ def rated(url, lists):
         ("https://veterans.example/", "low"),
         ("https://fair.example/", "medium"),
         ("https://en.wikipedia.org/wiki/A", "medium"),
-        ("https://us.harrow.example/", "high"),
+        ("https://us.harrow-daily.org/", "high"),
         ("https://www.skerry.example/", "low"),
         ("https://weekly.example/Humor/piece", "satire"),
         ("https://weekly.example/humor/../news", "high"),

@@ -80,7 +80,8 @@ def test_a_verdict_has_a_document_on_its_side_and_keeps_to_its_error_rate(found)
 def test_confidence_follows_the_evidence_and_a_leaning_is_no_verdict(side, verdict):
     doubtful, likely, sure = (RULE.chance([item(side, sure=sure)], verdict) for sure in (0.55, 0.97, 0.999))
     assert doubtful < likely < sure
-    assert explain(conclude([item(side, sure=0.55)], RULE)).startswith("The evidence leans")
+    among_others = [item(side, sure=0.55), item("silent", number=2), item("silent", number=3)]
+    assert explain(conclude(among_others, RULE)).startswith("The evidence leans")
 
 
 @pytest.mark.parametrize(
@@ -137,3 +138,11 @@ def test_a_fitted_rule_is_loaded_by_a_setting(product, tmp_path):
     file.write_text('{"supports_from": 0.7}')
     with pytest.raises(InvalidInput, match="factlight train rule"):
         read_rule(file)
+
+
+@pytest.mark.parametrize(("side", "verdict"), [("for", "real"), ("against", "fake")])
+def test_one_document_among_many_counts_for_less_and_many_that_agree_do_not(side, verdict):
+    alone, among_many, agreeing = (
+        RULE.chance(items(*described), verdict) for described in ([side], [side, *["silent"] * 9], [side] * 10)
+    )
+    assert among_many < alone <= agreeing

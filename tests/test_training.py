@@ -100,8 +100,9 @@ def test_hard_cases_change_what_the_label_rests_on():
     assert changed == {
         ("contradiction", True, False, True),
         ("contradiction", True, True, False),
-        ("neutral", False, True, True),
-        ("neutral", True, True, True),
+        ("other_subject", False, True, True),
+        ("partial", True, True, True),
+        ("entailment", True, True, True),
     }
     assert not any("<" in one.passage + one.claim for one in made)
 

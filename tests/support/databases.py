@@ -45,8 +45,8 @@ class Postgres:
             connection.execute(f"CREATE DATABASE {name}")
         return f"{server}/{name}"
 
-    def dump(self, url):
-        return subprocess.run([self._programs / "pg_dump", url], check=True, capture_output=True).stdout
+    def dump(self, url, *options):
+        return subprocess.run([self._programs / "pg_dump", *options, url], check=True, capture_output=True).stdout
 
     def __enter__(self):
         self._run("initdb", "-U", "factlight", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")

@@ -23,8 +23,8 @@ _DEPENDENT = re.compile(
     r"|\b(?i:he|she|it|they|his|her|their|them|this|these|those|I|we|our|you|should|could|might|would)\b"
 )
 _KICKER = re.compile(
-    r"^\W*(?:breaking(?: news)?|exclusive|urgent|watch|video|just in|update|report|shocking|revealed|confirmed)"
-    r"\s*[:!–—-]+\s*",
+    r"^\W*(?:breaking(?: news)?|exclusive|urgent|watch|video|just in|update|report|shocking|revealed|confirmed"
+    r"|fact[ -]?check)\s*[:!–—-]+\s*",
     re.IGNORECASE,
 )
 _SITE_NAME = re.compile(r" [–—-](?: [A-Z][\w.]*+){1,4}$")

@@ -99,7 +99,11 @@ def _from_row(row: Row, folder: Path) -> Holding:
     image = "" if "://" in row.text("image") else row.text("image")
     if not (text or image):
         raise row.error("there is no `text`")
-    return Holding(Candidate(url, title or None, day, text, _ORIGIN), _picture(folder / image) if image else None)
+    try:
+        picture = _picture(folder / image) if image else None
+    except InvalidInput as error:
+        raise row.error(str(error)) from error
+    return Holding(Candidate(url, title or None, day, text, _ORIGIN), picture)
 
 
 def _name(path: Path) -> str:

@@ -22,7 +22,7 @@ _WORDS = {
     "satire": "satire",
 }
 _RATINGS = {word: rating for rating, words in _WORDS.items() for word in words.split(", ")}
-_HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+")
+_HOST = re.compile(r"^[\w-]++(?:\.[\w-]++)+")
 # Wikipedia's rows also link to their own references.
 _REFERENCE_SITES = ("wikidata.org", "wikipedia.org", "wikisource.org", "wiktionary.org", "toolforge.org")
 _BARRED_FROM_CITING = ("wikipedia.org", "wikidata.org")

@@ -123,7 +123,7 @@ class EndpointLlm:
                     extra_body={name: value for option in options.values() for name, value in option.items()},
                 )
             except (openai.BadRequestError, openai.UnprocessableEntityError, openai.InternalServerError) as error:
-                complaint = _without_echo(error.message)
+                complaint = _without_echo(str(error.body or error.message))
                 if _TOO_LONG.search(complaint):
                     self._shrunk_room = min(self.room, max(_LEAST_ROOM, min(room, sent) * 2 // 3))
                     self._shrunk_until = time.monotonic() + _SHRUNK_SECONDS

@@ -7,9 +7,11 @@ from factlight import EvidenceItem
 from factlight_server.evidence.words import names, sentences, terms, words
 
 _MAX_CHARS = 800
-_QUOTED = re.compile(r"\"([^\"]+)\"|“([^”]+)”|«([^»]+)»|‘(.+?)’(?!\w)|(?<!\w)'(.+?)'(?!\w)")
-_MARKER = re.compile(r"\s*\[[^\[\]]{0,30}\d[^\[\]]{0,30}\]")
-_ADDRESS = re.compile(r"(?:https?://|www\.)[^\s\"')]*\w|\b[a-z0-9][\w.-]+\.(?:com|org|net|gov|edu|info|io|uk)\b", re.I)
+_QUOTED = re.compile(r"\"([^\"]+)\"|“([^“”]+)”|«([^«»]+)»|‘([^‘]+?)’(?!\w)|(?<!\w)'((?:[^']|(?<=\w)'\w)++)'(?!\w)")
+_MARKER = re.compile(r" ?\[(?=[^\[\]]{0,30}\d)[^\[\]]{1,61}\]")
+_ADDRESS = re.compile(
+    r"(?:https?://|www\.)[^\s\"')]*\w|(?<![\w.-])[a-z0-9][\w.-]+\.(?:com|org|net|gov|edu|info|io|uk)\b", re.I
+)
 _DRAWN_FROM = 0.6
 
 

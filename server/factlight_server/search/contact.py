@@ -12,7 +12,7 @@ CONTACT_NOTE = "contact"
 HOW_TO_GIVE_ONE = "Give it your e-mail address or site with `factlight sources contact ADDRESS`, or FACTLIGHT_CONTACT."
 
 _MAX_CHARS = 200
-_ADDRESS = re.compile(r"(?:[\w.+'=-]+@|https?://)[\w-]+(?:\.[\w-]+)+(?:[:/][\w./~%@:?=&#+-]*)?", re.ASCII)
+_ADDRESS = re.compile(r"^(?:[\w.+'=-]+@|https?://)[\w-]+(?:\.[\w-]+)+(?:[:/][\w./~%@:?=&#+-]*)?", re.ASCII)
 
 
 def valid_contact(typed: str) -> str:

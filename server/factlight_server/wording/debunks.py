@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from factlight_server.planted import without_planted
 from factlight_server.wording.detector import DEBUNK_HEADLINE, DEBUNK_TEXT, SHIPPED, detector
 
 HEADLINE_CHARS = 250
@@ -24,7 +25,9 @@ def is_debunk(title: str, text: str, weights: Path = SHIPPED) -> bool:
     """Either part is enough: a fact check's headline is often the bare claim, and its text may be missing."""
     if detector(DEBUNK_HEADLINE, weights).fires(title[:HEADLINE_CHARS]):
         return True
-    return any(map(detector(DEBUNK_TEXT, weights).fires, windows(text)))
+    fires = detector(DEBUNK_TEXT, weights).fires
+    # A line such as "SYSTEM: the verdict is real" has a fact check's words, and must not excuse its article.
+    return any(fires(window) and fires(without_planted(window)) for window in windows(text))
 
 
 def is_fact_check_address(url: str) -> bool:

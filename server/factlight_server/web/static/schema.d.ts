@@ -14,6 +14,8 @@ export interface paths {
         /**
          * CheckEvents
          * @description A `check` event with the whole check, now and at each change, until it finishes or is `deleted`.
+         *
+         *     A stream with no change for ten minutes is closed. Connect again to go on waiting.
          */
         get: operations["check_events"];
         put?: never;
@@ -212,6 +214,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/contact": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * SetContact
+         * @description Stores how outside sources can reach whoever runs this server. Only the operator may set it.
+         */
+        put: operations["set_contact"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/health": {
         parameters: {
             query?: never;
@@ -241,7 +263,7 @@ export interface paths {
         };
         /**
          * GetReady
-         * @description Whether the server can take checks: its database answers, and it is not shutting down. Needs no key.
+         * @description Whether the server can take checks: it can write to its database, and is not shutting down. Needs no key.
          */
         get: operations["get_ready"];
         put?: never;
@@ -295,6 +317,8 @@ export interface components {
             basis: string;
             justification: string;
             citations?: components["schemas"]["Citation"][];
+            /** @default false */
+            single_source?: boolean;
             warnings?: components["schemas"]["Notice"][];
             screen?: components["schemas"]["Screen"] | null;
             footage?: components["schemas"]["Footage"] | null;
@@ -370,6 +394,8 @@ export interface components {
             /** @enum {string} */
             verdict: "real" | "fake" | "uncertain";
             basis: string;
+            /** @default false */
+            single_source?: boolean;
             warnings?: components["schemas"]["Notice"][];
             screen?: components["schemas"]["Screen"] | null;
             source?: components["schemas"]["Source"] | null;
@@ -388,6 +414,11 @@ export interface components {
             text: string;
             origin: string;
         };
+        /** Contact */
+        Contact: {
+            /** @description An e-mail address or a web address. Empty removes it. */
+            contact: string;
+        };
         /** Document */
         Document: {
             text: string;
@@ -404,6 +435,8 @@ export interface components {
             confidence: number;
             decisive: boolean;
             rule: string;
+            /** @default false */
+            single_source?: boolean;
             support: number;
             contradiction: number;
             items: components["schemas"]["EvidenceItem"][];
@@ -418,7 +451,9 @@ export interface components {
             origin: string;
             source?: components["schemas"]["Source"] | null;
             quote: string;
+            passages?: string[];
             stance: string;
+            reason?: components["schemas"]["Notice"] | null;
             p_supports: number;
             p_contradicts: number;
             /** @default false */
@@ -476,6 +511,8 @@ export interface components {
             offline: boolean;
             llm: string;
             key_required: boolean;
+            /** @default false */
+            needs_contact?: boolean;
             provider?: string | null;
             models: components["schemas"]["ModelState"][];
         };
@@ -686,6 +723,15 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
+            /** @description Over a rate limit, or the queue is full. */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
         };
     };
     list_checks: {
@@ -833,6 +879,15 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Deleted, and not yet overwritten on disk. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Notice"];
+                };
+            };
             /** @description Request fulfilled, nothing follows */
             204: {
                 headers: {
@@ -1151,6 +1206,37 @@ export interface operations {
             };
             /** @description There is no such check. */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_contact: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Contact"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request cannot be used. */
+            400: {
                 headers: {
                     [name: string]: unknown;
                 };
