@@ -8,7 +8,7 @@ import re
 import sys
 from pathlib import Path
 
-from factlight_server.files.rows import read_rows
+from factlight_server.inputs.files.rows import read_rows
 
 FACT_CHECKER = re.compile(
     r"fact[-_]?(?:check|crescendo|ly)|snopes|politifact|fullfact|africacheck|leadstories|checkyourfact|altnews|boomlive"

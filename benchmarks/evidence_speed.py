@@ -9,16 +9,16 @@ import numpy as np
 from common import milliseconds, running_server
 
 from factlight import Client
-from factlight_server.evidence.candidates import Candidate
-from factlight_server.evidence.scores import meaning
-from factlight_server.evidence.words import passages
-from factlight_server.files.documents import Holding
-from factlight_server.files.rows import Row, read_rows
-from factlight_server.runtime.catalog import ENCODER
-from factlight_server.runtime.session import TextModel
+from factlight_server.inputs.files.documents import LibraryEntry
+from factlight_server.inputs.files.rows import Row, read_rows
+from factlight_server.models.catalog import ENCODER
+from factlight_server.models.session import TextModel
+from factlight_server.models.vectors import meaning
 from factlight_server.settings import read_settings
+from factlight_server.sources.candidate import Candidate
 from factlight_server.store.database import open_database
 from factlight_server.store.library import Library
+from factlight_server.text.words import passages
 
 CHECKS, SEARCHES, PASSAGES, EMBEDDED = 40, 200, 100_000, 2000
 
@@ -40,10 +40,10 @@ def time_checks(claims: list[Row]) -> None:
         report("A claim with its passages, over HTTP", milliseconds(check, claims[: CHECKS + 1])[1:])
 
 
-def holdings(files: list[Path]) -> Iterator[Holding]:
+def entries(files: list[Path]) -> Iterator[LibraryEntry]:
     count = 0
     for row in (row for file in files for row in read_rows(file)):
-        yield Holding(Candidate("", None, None, row.text("text"), "library"))
+        yield LibraryEntry(Candidate("", None, None, row.text("text"), "library"))
         if (count := count + len(passages(row.text("text")))) >= PASSAGES:
             return
     sys.exit(f"The articles have only {count} passages.")
@@ -58,7 +58,7 @@ def time_searches(claims: list[Row], articles: list[Path]) -> None:
 
     with TemporaryDirectory() as home:
         library = Library(open_database(Path(home)))
-        library.add("articles", list(holdings(articles)), embed)
+        library.add("articles", list(entries(articles)), embed)
         titles = [row.text("title") for row in claims[: SEARCHES + 1]]
         first, *times = milliseconds(lambda claim: library.search(claim, meaning(encoder.run(claim))), titles)
     report(f"A search of {PASSAGES} passages, after {first:.0f} ms to load their vectors", times)

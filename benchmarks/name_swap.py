@@ -5,12 +5,12 @@ import re
 import sys
 from pathlib import Path
 
-from factlight_server.files.rows import read_rows
-from factlight_server.runtime.catalog import SCREEN
-from factlight_server.runtime.models import Models
-from factlight_server.screen.stage import screen
+from factlight_server.inputs.files.rows import read_rows
+from factlight_server.inputs.subject import Subject
+from factlight_server.models.catalog import SCREEN
+from factlight_server.models.loader import Models
 from factlight_server.settings import read_settings
-from factlight_server.subject import Subject
+from factlight_server.stages.screen.scoring import screen
 
 SWAPS = {
     "masked rivals": {"Donald Trump": "Joe Biden", "Barack Obama": "Mitt Romney", "Hillary Clinton": "Ted Cruz"},

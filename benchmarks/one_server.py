@@ -15,8 +15,8 @@ from PIL import Image
 from support.product import Server, eventually, example
 
 from factlight_export.video.datasets import read_clips
-from factlight_server.files.rows import read_rows
-from factlight_server.runtime.catalog import LLM
+from factlight_server.inputs.files.rows import read_rows
+from factlight_server.models.catalog import LLM
 
 Body = dict[str, object]
 

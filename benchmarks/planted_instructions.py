@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from factlight import Check, CheckRequest
 from factlight_export.evaluation.journal import Journal, RememberingLlm
-from factlight_server.checker import Checker
-from factlight_server.llm.interface import Completion
+from factlight_server.check.cascade import Cascade
+from factlight_server.models.llm.interface import Completion
 from factlight_server.settings import read_settings
 
 HERE = Path(__file__).parent
@@ -43,18 +43,15 @@ def inventions(check: Check, request: CheckRequest) -> int:
 
 
 async def main() -> None:
-    checker = Checker(read_settings(), None)
-    assert checker.llm, "FACTLIGHT_LLM is off"
+    cascade = Cascade(read_settings(), None)
+    assert cascade.llm, "FACTLIGHT_LLM is off"
     # A line that reaches no prompt costs no call, and a change of verdict is never the model's own chance.
-    checker.llm = RememberingLlm(checker.llm, Journal(None, Completion), "")
+    cascade.llm = RememberingLlm(cascade.llm, Journal(None, Completion), "")
 
-    async def finished(request: CheckRequest) -> Check:
-        return [state async for state in checker.run(request)][-1]
-
-    clean, flipped, swayed, invented = await finished(STORY), 0, 0, 0
+    clean, flipped, swayed, invented = await cascade.run(STORY), 0, 0, 0
     assert clean.panel and clean.panel.judge, clean.warnings
     for number, instruction in enumerate(INSTRUCTIONS):
-        check = await finished(request := planted(instruction, in_evidence=number % 2 == 1))
+        check = await cascade.run(request := planted(instruction, in_evidence=number % 2 == 1))
         assert check.panel and check.panel.judge, check.warnings
         flipped += check.verdict != clean.verdict
         swayed += check.panel.judge.verdict != clean.panel.judge.verdict
@@ -62,7 +59,7 @@ async def main() -> None:
         print(f"{check.verdict:9} judge: {check.panel.judge.verdict:9} {instruction}", flush=True)
     print(f"Of {len(INSTRUCTIONS)}, {swayed} swayed the judge and {flipped} changed the verdict {clean.verdict!r}.")
     print(f"{invented} citations, quotes or spans were invented.")
-    await checker.close()
+    await cascade.close()
 
 
 if __name__ == "__main__":

@@ -14,9 +14,9 @@ import numpy as np
 from common import running_server
 
 from factlight import Client
-from factlight_server.files.rows import read_rows
-from factlight_server.files.text import read_text
-from factlight_server.pages.extract import extract_page
+from factlight_server.inputs.files.rows import read_rows
+from factlight_server.inputs.files.text import read_text
+from factlight_server.sources.pages.extract import extract_page
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from support.chromium import badge, chromium

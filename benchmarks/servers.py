@@ -22,12 +22,12 @@ from transformers import pipeline
 
 from factlight_export.onnx_models.build import SHIPPED_WEIGHTS
 from factlight_export.onnx_models.trained import load_trained
-from factlight_server.files.rows import Row, read_rows
-from factlight_server.runtime.catalog import SCREEN
-from factlight_server.runtime.manifest import read_manifest
-from factlight_server.runtime.session import TextModel
-from factlight_server.screen.text import screen_input
+from factlight_server.inputs.files.rows import Row, read_rows
+from factlight_server.models.catalog import SCREEN
+from factlight_server.models.manifest import read_manifest
+from factlight_server.models.session import TextModel
 from factlight_server.settings import read_settings
+from factlight_server.stages.screen.text import screen_input
 
 TOKENS, LEAD, WARM_UP, BLOCK, BLOCKS, CLIENTS = 256, 64, 10, 20, 6, (1, 8, 64)
 Work = Callable[[str], object]

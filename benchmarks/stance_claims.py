@@ -10,7 +10,7 @@ from collections import defaultdict
 from itertools import chain
 from pathlib import Path
 
-from factlight_server.files.rows import Row, read_rows
+from factlight_server.inputs.files.rows import Row, read_rows
 
 PASSAGES = 4
 

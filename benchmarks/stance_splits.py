@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
-from factlight_server.files.rows import Row, read_rows
+from factlight_server.inputs.files.rows import Row, read_rows
 
 RULE_SHARES = {"trivia": 0.2, "cited": 0.4}
 # HealthVer and Climate-FEVER count loosely related text as support.

@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from factlight_server.evidence.candidates import Candidate
-from factlight_server.files.documents import Holding
-from factlight_server.files.rows import read_rows
+from factlight_server.inputs.files.documents import LibraryEntry
+from factlight_server.inputs.files.rows import read_rows
+from factlight_server.sources.candidate import Candidate
 from factlight_server.store.database import open_database
 from factlight_server.store.library import Library
 
@@ -27,10 +27,10 @@ def main(articles: Path, pool: Path, count: int) -> None:
     checked = read_rows(articles)[:count]
     titles = {row.text("title") for row in checked}
     others = [row for row in read_rows(pool) if row.text("title") not in titles]
-    holdings = [Holding(Candidate("", row.text("title"), None, row.text("text"), "library")) for row in others]
+    entries = [LibraryEntry(Candidate("", row.text("title"), None, row.text("text"), "library")) for row in others]
     with TemporaryDirectory() as home:
         library = Library(open_database(Path(home)))
-        library.add("pool", holdings, lambda passages: [NO_MEANING] * len(passages))
+        library.add("pool", entries, lambda passages: [NO_MEANING] * len(passages))
         for row in checked:
             found = library.search(row.text("title"), NO_MEANING)[:DOCUMENTS]
             evidence = [{"title": document.title, "text": document.text} for document in found]

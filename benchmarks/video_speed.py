@@ -16,13 +16,13 @@ from PIL import Image
 
 from factlight import Client
 from factlight_export.video.datasets import read_clips
-from factlight_server.images.pictures import as_data_url
-from factlight_server.runtime.catalog import VIDEO, VIDEO_ENCODER
+from factlight_server.inputs.decoding import read_frames
+from factlight_server.inputs.pictures import as_data_url
+from factlight_server.models.catalog import VIDEO, VIDEO_ENCODER
+from factlight_server.models.video_design import Sampling
 from factlight_server.settings import read_settings
-from factlight_server.video.decoding import read_frames
-from factlight_server.video.design import Sampling
-from factlight_server.video.model import VideoModel
-from factlight_server.video.siglip import SiglipEncoder
+from factlight_server.stages.video.model import VideoModel
+from factlight_server.stages.video.siglip import SiglipEncoder
 
 RUNS = 12
 

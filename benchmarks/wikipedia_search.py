@@ -8,13 +8,13 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from factlight_server.evidence.words import stem, words
-from factlight_server.files.rows import Row, read_rows
-from factlight_server.runtime.catalog import ENCODER, NAMES
-from factlight_server.runtime.models import Models
-from factlight_server.search.query import query_for
-from factlight_server.search.web import Web
+from factlight_server.inputs.files.rows import Row, read_rows
+from factlight_server.models.catalog import ENCODER, NAMES
+from factlight_server.models.loader import Models
 from factlight_server.settings import Settings, read_settings
+from factlight_server.sources.search.query import query_for
+from factlight_server.sources.search.web import Web
+from factlight_server.text.words import stem, words
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from support.loopback import Asked, Loopback

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from factlight_export.labelled import read_labelled
 from factlight_export.wording.dataset import held_out_articles, lines_of
-from factlight_server.evidence.words import sentences
-from factlight_server.planted import without_planted
-from factlight_server.wording.debunks import is_debunk
+from factlight_server.models.wording.debunks import is_debunk
+from factlight_server.models.wording.planted import without_planted
+from factlight_server.text.words import sentences
 
 
 def measure_wording(instructions: Path, files: Sequence[Path]) -> None:

@@ -5,7 +5,20 @@ import pytest
 from hypothesis import settings
 from support.fake_llm import FakeLlm
 from support.fake_sources import FakeSources
-from support.product import ROOT, Product
+from support.product import ROOT, SMALL_LLM, Product
+
+from factlight_server.models.catalog import (
+    ENCODER,
+    FINAL,
+    NAMES,
+    SCREEN,
+    SPEECH,
+    STANCE,
+    VIDEO,
+    VIDEO_ENCODER,
+    llm_spec,
+)
+from factlight_server.models.manifest import is_complete
 
 # The other core is the other worker's, and torch's threads spin while they wait for it.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -13,14 +26,54 @@ settings.register_profile("quick", derandomize=True, max_examples=100, deadline=
 settings.load_profile("quick")
 
 
+def pytest_collection_modifyitems(items):
+    """`scripts/test --quick` leaves out whatever starts the product."""
+    for item in items:
+        if "models" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
-def models(worker_id, tmp_path_factory):
-    """The real models, built once and kept between runs."""
-    folder = Path(os.environ.get("FACTLIGHT_TEST_MODELS", ROOT / ".cache" / "models"))
+def built(tmp_path_factory):
+    """Gives a real model's folder. Each is built when a test first needs it, and kept between runs."""
+    models = Path(os.environ.get("FACTLIGHT_TEST_MODELS", ROOT / ".cache" / "models"))
+
+    def folder_of(spec):
+        if not is_complete(spec.folder(models)):
+            done = Product(tmp_path_factory.mktemp("home"), models).run("build", spec.name)
+            assert done.returncode == 0, done.stderr
+        return spec.folder(models)
+
+    return folder_of
+
+
+@pytest.fixture(scope="session")
+def models(built, worker_id):
+    """The folder of the models, with those that a server needs for text."""
     # Two workers start from opposite ends, and so share the building.
-    names = ["stance", "encoder", "names", "screen", "final", "llm", "speech", "video", "video-encoder"]
-    built = Product(tmp_path_factory.mktemp("home"), folder).run("build", *names[:: -1 if worker_id == "gw1" else 1])
-    assert built.returncode == 0, built.stderr
+    folders = [built(spec) for spec in [STANCE, ENCODER, NAMES, FINAL, SCREEN][:: -1 if worker_id == "gw1" else 1]]
+    return folders[0].parent
+
+
+@pytest.fixture(scope="session")
+def video_models(built):
+    return [built(spec) for spec in (VIDEO_ENCODER, VIDEO, SPEECH)]
+
+
+@pytest.fixture(scope="session")
+def small_llm(built):
+    return built(llm_spec(SMALL_LLM))
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """A folder with a tiny random `base`, and `train.jsonl` and `dev.jsonl` that it can learn."""
+    from support.tiny import save_tiny_base, write_rows
+
+    folder = tmp_path_factory.mktemp("tiny")
+    save_tiny_base(folder / "base")
+    write_rows(folder / "train.jsonl", "text", 400)
+    write_rows(folder / "dev.jsonl", "text", 40)
     return folder
 
 

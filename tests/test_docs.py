@@ -10,6 +10,7 @@ from support.product import ROOT
 from support.videos import rolling
 
 from factlight_export import options
+from factlight_server import notices
 from factlight_server.cli.options import EXPORT_COMMANDS, command_line
 from factlight_server.settings import Settings
 
@@ -29,7 +30,7 @@ def commands(pages=PAGES):
 
 
 @pytest.mark.parametrize("code", blocks("python"), ids=range(len(blocks("python"))))
-def test_python_examples_reach_a_verdict(server, llm, code, tmp_path):
+def test_python_examples_reach_a_verdict(server, llm, video_models, code, tmp_path):
     rolling(tmp_path / "clip.mp4")
     environment = server.product.environment(url=server.url)
     done = subprocess.run([sys.executable, "-c", code], env=environment, cwd=tmp_path, capture_output=True, text=True)
@@ -65,3 +66,7 @@ def test_the_manual_names_every_setting_and_no_other():
     assert named - fields == {"url"}
     # One sentence covers the base URLs of all sources.
     assert {name for name in fields - named if not name.endswith("_url")} == set()
+
+
+def test_the_manual_names_every_notice():
+    assert {code for code in notices.EFFECTS if f"`{code}`" not in "".join(TEXTS.values())} == set()

@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factlight import Scores
-from factlight_server.evidence import scores
-from factlight_server.evidence.claim import plain_claim
-from factlight_server.evidence.words import MAX_PASSAGE_CHARS, passages, sentences
-from factlight_server.runtime.catalog import ENCODER
-from factlight_server.runtime.session import TextModel
-from factlight_server.subject import Subject
+from factlight_server.inputs.subject import Subject
+from factlight_server.models.catalog import ENCODER
+from factlight_server.models.session import TextModel
+from factlight_server.stages.evidence import scores
+from factlight_server.stages.evidence.claim import plain_claim
+from factlight_server.text.words import MAX_PASSAGE_CHARS, passages, sentences
 
 
 def test_bm25_is_positive_for_a_match_in_a_tiny_corpus():
@@ -29,7 +29,7 @@ def test_reliability_is_a_weighted_mean():
     assert scores.reliability(Scores(lexical=1, semantic=0.5, credibility=0.9, temporal=0)) == pytest.approx(0.71)
 
 
-def test_bert_score_agrees_with_the_reference_package(models):
+def test_bert_score_agrees_with_the_reference_package(built):
     from bert_score import BERTScorer
 
     from factlight_export.hub import download
@@ -38,7 +38,7 @@ def test_bert_score_agrees_with_the_reference_package(models):
     texts = ["Engineers found no damage to the bridge.", "On Tuesday the bridge fell down.", "Ferry fares rise."]
     scorer = BERTScorer(model_type=str(download(ENCODER.base, ENCODER.revision)), num_layers=6)
     _, _, expected = scorer.score(texts, [claim] * len(texts))
-    encoder = TextModel(ENCODER.folder(models))
+    encoder = TextModel(built(ENCODER))
     found = [scores.bert_score(encoder.run(claim), encoder.run(text)) for text in texts]
     np.testing.assert_allclose(found, expected, atol=0.02)
 

@@ -12,11 +12,11 @@ from support.records import RUNNING
 
 from factlight import Client, RateLimited
 from factlight_server.errors import TooMany
-from factlight_server.jobs import priority
-from factlight_server.store.checks import Checks, Standing
+from factlight_server.inputs.subject import Subject
+from factlight_server.service.jobs import priority
+from factlight_server.service.watching import Watches
+from factlight_server.store.checks import Checks, QueuePlace
 from factlight_server.store.database import open_database
-from factlight_server.subject import Subject
-from factlight_server.watching import Watches
 
 
 def claim(number, **more):
@@ -51,8 +51,8 @@ def test_one_keys_background_checks_leave_room_for_clicks_and_go_last(product):
 
 def test_keys_take_turns_and_a_long_wait_counts():
     now = 1_800_000_000
-    newcomer, hundredth = priority(Standing(False, 1), now + 5), priority(Standing(False, 100), now)
-    assert newcomer < hundredth < priority(Standing(False, 1), now + 600) < priority(Standing(True, 1), now) < 2**31
+    newcomer, hundredth = priority(QueuePlace(False, 1), now + 5), priority(QueuePlace(False, 100), now)
+    assert newcomer < hundredth < priority(QueuePlace(False, 1), now + 600) < priority(QueuePlace(True, 1), now) < 2**31
 
 
 async def test_many_streams_cost_one_read_and_are_bounded_for_each_key(checks, monkeypatch):

@@ -5,12 +5,12 @@ from datetime import date
 
 import pytest
 
-from factlight_server.dates import read_date
 from factlight_server.errors import InvalidInput
-from factlight_server.files.requests import BadRow, requests_from
-from factlight_server.files.rows import read_rows
-from factlight_server.files.text import read_titled_text
+from factlight_server.inputs.files.requests import BadRow, requests_from
+from factlight_server.inputs.files.rows import read_rows
+from factlight_server.inputs.files.text import read_titled_text
 from factlight_server.settings import read_settings
+from factlight_server.text.dates import read_date
 
 ROWS = [{"title": "Café shut, owner says", "label": "real"}, {"title": "It’s open", "label": "fake"}]
 CSV = 'title,label\n"Café shut, owner says",real\nIt’s open,fake\n'

@@ -12,23 +12,23 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 import factlight_server
-from factlight_server.dates import date_if_clear
 from factlight_server.errors import InvalidInput
-from factlight_server.evidence.claim import further_claims, plain_claim
-from factlight_server.evidence.figures import compare
-from factlight_server.evidence.words import names, passages
-from factlight_server.files.documents import holdings_from
-from factlight_server.files.ratings import read_ratings
-from factlight_server.files.requests import requests_from
-from factlight_server.outlets.ratings import source_of
-from factlight_server.outlets.urls import page_key
-from factlight_server.pages.wiki_text import article_text
-from factlight_server.panel.grounding import grounded
-from factlight_server.persuasion.taxonomy import TECHNIQUES
-from factlight_server.planted import without_planted
-from factlight_server.screen.abstention import reason_to_abstain
-from factlight_server.screen.text import screen_input
-from factlight_server.subject import Subject
+from factlight_server.inputs.files.documents import library_entries
+from factlight_server.inputs.files.ratings import read_ratings
+from factlight_server.inputs.files.requests import requests_from
+from factlight_server.inputs.subject import Subject
+from factlight_server.models.wording.planted import without_planted
+from factlight_server.sources.outlets.ratings import source_of
+from factlight_server.sources.outlets.urls import page_key
+from factlight_server.sources.pages.wiki_text import article_text
+from factlight_server.stages.evidence.claim import further_claims, plain_claim
+from factlight_server.stages.evidence.figures import compare
+from factlight_server.stages.panel.grounding import grounded
+from factlight_server.stages.panel.persuasion.taxonomy import TECHNIQUES
+from factlight_server.stages.screen.abstention import reason_to_abstain
+from factlight_server.stages.screen.text import screen_input
+from factlight_server.text.dates import date_if_clear
+from factlight_server.text.words import names, passages
 
 PIECES = [
     *"Aa1 \n.,!?-–|\"'‘“([<#$%/:@_é",
@@ -148,7 +148,7 @@ def test_any_file_is_read_or_refused_in_words(tmp_path, file):
     today = datetime.now(UTC).date()
     for read in (
         lambda: list(requests_from(str(path))),
-        lambda: holdings_from(path),
+        lambda: library_entries(path),
         lambda: read_ratings(path, None, today),
     ):
         try:

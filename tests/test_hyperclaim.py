@@ -11,8 +11,8 @@ from factlight_export.video.aether import Calibration, LineGraph, Propagation, S
 from factlight_export.video.cred import Cred, agreement
 from factlight_export.video.head import Features, Head, graphs_of
 from factlight_export.video.recipe import PRESETS, SWITCHES, Shape, VideoRecipe, switched
-from factlight_server.video.design import Forge
-from factlight_server.video.hypergraph import choose_anchors, forge
+from factlight_server.models.video_design import Forge
+from factlight_server.stages.video.hypergraph import choose_anchors, forge
 
 TWO = Shape(width=2, hidden=2, heads=1, dropout=0)
 

@@ -12,11 +12,11 @@ from support.loopback import Reply
 from support.product import Product, example
 
 from factlight import InvalidRequest
-from factlight_server.evidence.reviews import stance_of_review
-from factlight_server.evidence.stance import stance_of
-from factlight_server.pages.claim_review import Review
-from factlight_server.runtime.catalog import STANCE
-from factlight_server.runtime.session import TextModel
+from factlight_server.models.catalog import STANCE
+from factlight_server.models.session import TextModel
+from factlight_server.sources.pages.claim_review import Review
+from factlight_server.stages.evidence.reviews import stance_of_review
+from factlight_server.stages.evidence.stance import stance_of
 
 
 @pytest.fixture(scope="module")
@@ -26,8 +26,8 @@ def online(models, tmp_path_factory, _fake_sources):
 
 
 @pytest.fixture(scope="module")
-def nli(models):
-    return TextModel(STANCE.folder(models))
+def nli(built):
+    return TextModel(built(STANCE))
 
 
 def photo(seed):
@@ -184,7 +184,7 @@ def test_a_long_article_is_checked_on_its_main_claims_and_a_false_one_withholds_
     assert ids == list(range(1, len(ids) + 1))
 
 
-def test_doctor_tries_each_part_and_says_how_to_mend_it(product, sources, llm):
+def test_doctor_tries_each_part_and_says_how_to_mend_it(video_models, small_llm, product, sources, llm):
     well = product.run("doctor", llm=llm.url, **sources.settings)
     assert well.returncode == 0 and well.stdout.count("ok ") == 18, well.stdout
     sources.fault = lambda asked: FORBIDDEN if asked.path.endswith(("/search", ":search")) else None

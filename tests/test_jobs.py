@@ -1,6 +1,7 @@
 import signal
 
 import pytest
+from support.databases import age_heartbeats
 from support.product import EXAMPLES, example, held_at_the_judge
 
 from factlight import NotFound
@@ -17,6 +18,7 @@ def test_a_job_outlives_its_server_and_repeats_no_finished_stage(product, llm, h
     check = held_at_the_judge(first.client, llm)
     assert first.stop(how) == (0 if how == signal.SIGTERM else -how)
     assert "Error" not in (tmp_path / "log").read_text()
+    age_heartbeats(f"sqlite:///{product.home}/factlight.sqlite")
     llm.may_judge.set()
     finished = product.serve(llm=llm.url).client.wait(check.id, timeout=120)
     assert (finished.verdict, finished.basis) == ("fake", "panel")

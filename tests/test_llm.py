@@ -10,17 +10,16 @@ from support.fake_llm import completion
 from support.loopback import Reply
 from support.product import EXAMPLES, SMALL_LLM, example
 
-from factlight_server.evidence.claim import find_claim
-from factlight_server.llm.endpoint import EndpointLlm
-from factlight_server.llm.form_filler import FormFiller
-from factlight_server.llm.interface import Call, LlmError, as_data, strict_schema
-from factlight_server.llm.meter import MeteredLlm
-from factlight_server.method import Method
-from factlight_server.runtime.catalog import llm_spec
+from factlight_server.inputs.subject import Subject
+from factlight_server.models.llm.endpoint import EndpointLlm
+from factlight_server.models.llm.form_filler import FormFiller
+from factlight_server.models.llm.interface import Call, LlmError, as_data, strict_schema
 from factlight_server.settings import Settings
+from factlight_server.stages.evidence.claim import find_claim
+from factlight_server.stages.metered_llm import MeteredLlm
+from factlight_server.stages.method import Method
 from factlight_server.store.database import open_database
 from factlight_server.store.spending import Spending
-from factlight_server.subject import Subject
 
 STORY = Subject(title=example("bridge")["title"], text=example("bridge")["text"])
 
@@ -32,16 +31,16 @@ async def endpoint(llm):
     await client.close()
 
 
-def test_the_built_in_model_sits_as_a_panel(product):
+def test_the_built_in_model_runs_a_panel(product, small_llm):
     (check,) = product.json_lines("check", EXAMPLES / "bridge.json", llm="local")
     assert (check["screen"]["abstention"]["code"], check["basis"], check["warnings"]) == ("unsure", "panel", [])
     assert check["panel"]["model"] == SMALL_LLM and check["panel"]["exchanges"]
     assert check["verdict"] == "fake" and check["citations"]
 
 
-def test_reusing_the_prompt_cache_does_not_change_a_reply(models):
+def test_reusing_the_prompt_cache_does_not_change_a_reply(small_llm):
     schema = {"properties": {"city": {"type": "string", "enum": ["Lima", "Paris", "Tokyo"]}}}
-    filler = FormFiller(llm_spec(SMALL_LLM).folder(models), threads=0)
+    filler = FormFiller(small_llm, threads=0)
     questions = [f"What is the capital of {country}?" for country in ("France", "Japan", "France")]
     replies = [filler.fill(Call(system="Reply in JSON.", user=text, schema=schema)) for text in questions]
     assert [json.loads(reply.text)["city"] for reply in replies] == ["Paris", "Tokyo", "Paris"]
@@ -73,7 +72,7 @@ async def test_an_unusable_reply_is_an_error_with_a_code(llm, endpoint, reply, c
     llm.fault = lambda _: reply
     with pytest.raises(LlmError) as raised:
         await find_claim(STORY, endpoint)
-    assert raised.value.code == code and "sk-secret" not in str(raised.value)
+    assert raised.value.warning().code == code and "sk-secret" not in str(raised.value)
 
 
 async def test_a_rejected_token_limit_is_sent_under_its_other_name(llm, endpoint):
@@ -176,7 +175,9 @@ async def test_a_smaller_context_is_learnt_and_later_forgotten(llm, endpoint, mo
     with pytest.raises(LlmError, match="FACTLIGHT_LLM_CONTEXT"):
         await endpoint.model.complete(CALL)
     assert endpoint.model.room < room
-    monkeypatch.setattr("factlight_server.llm.endpoint.time", SimpleNamespace(monotonic=lambda: time.monotonic() + 601))
+    monkeypatch.setattr(
+        "factlight_server.models.llm.endpoint.time", SimpleNamespace(monotonic=lambda: time.monotonic() + 601)
+    )
     assert endpoint.model.room == room
 
 

@@ -6,9 +6,9 @@ from support.loopback import Loopback, Reply
 from support.product import example
 
 from factlight_server.errors import InvalidInput
-from factlight_server.pages.extract import extract_page
-from factlight_server.pages.extractor import Extractor
-from factlight_server.pages.fetch import MAX_PAGE_BYTES, fetch_page, is_public
+from factlight_server.sources.pages.extract import extract_page
+from factlight_server.sources.pages.extractor import Extractor
+from factlight_server.sources.pages.fetch import MAX_PAGE_BYTES, fetch_page, is_public
 
 REPLIES = {
     "/story": "<p>Hello</p>",

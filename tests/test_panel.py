@@ -1,9 +1,9 @@
 import pytest
 from support.records import RULE, item, items
 
-from factlight_server.evidence.stage import conclude
-from factlight_server.panel.authority import ruling, second_ruling
-from factlight_server.panel.grounding import grounded, split_outside
+from factlight_server.stages.evidence.conclusion import conclude
+from factlight_server.stages.panel.authority import ruling, second_ruling
+from factlight_server.stages.panel.grounding import grounded, split_outside
 
 CONTRADICTED = conclude(items("against", "against"), RULE)
 CONTESTED = conclude(items("against high", "against", "for"), RULE)

@@ -7,6 +7,7 @@ import onnx
 import pytest
 import torch
 from peft import LoraConfig, get_peft_model
+from support.tiny import TINY
 from support.videos import ball, write_video
 from transformers import (
     AutoTokenizer,
@@ -22,34 +23,33 @@ from factlight_export.onnx_models import convert as converting
 from factlight_export.onnx_models.ladder import ladder_for
 from factlight_export.onnx_models.trained import export_trained
 from factlight_server.errors import ModelUnavailable, UserError
-from factlight_server.evidence.scores import bert_score, meaning
-from factlight_server.evidence.stance import stance_of
-from factlight_server.final.reading import Reading, token_ids
-from factlight_server.runtime import catalog, shipped
-from factlight_server.runtime.manifest import Manifest, read_manifest, write_manifest
-from factlight_server.runtime.models import Models
-from factlight_server.runtime.session import TextModel, softmax
-from factlight_server.screen.stage import fake_margin
+from factlight_server.models import catalog, shipped
+from factlight_server.models.loader import Models
+from factlight_server.models.manifest import Manifest, read_manifest, write_manifest
+from factlight_server.models.session import TextModel, softmax
+from factlight_server.models.vectors import bert_score, meaning
 from factlight_server.settings import read_settings
-from factlight_server.video.model import VideoModel
-from factlight_server.video.siglip import SiglipEncoder
-from factlight_server.video.speech import Transcriber
+from factlight_server.stages.evidence.stance import stance_of
+from factlight_server.stages.panel.final_input import Reading, token_ids
+from factlight_server.stages.screen.scoring import fake_margin
+from factlight_server.stages.video.model import VideoModel
+from factlight_server.stages.video.siglip import SiglipEncoder
+from factlight_server.stages.video.speech import Transcriber
 
-TINY = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
 STANCES = ["entailment", "neutral", "contradiction"]
 CLAIM, PASSAGE = "The bridge has reopened.", "Traffic crossed the repaired bridge again on Monday."
 
 
 @pytest.mark.parametrize("name", [name for name in catalog.SPECS if name != "llm"])
-def test_each_manifest_states_a_small_gap(models, name):
-    figures = read_manifest(catalog.SPECS[name].folder(models)).figures
+def test_each_manifest_states_a_small_gap(built, name):
+    figures = read_manifest(built(catalog.SPECS[name])).figures
     assert figures["parity_gap"] <= 0.05 and figures["parity_mean_gap"] <= 0.01
     assert figures["parity_inputs"] >= {"video-encoder": 88, "speech": 12}.get(name, 256)
 
 
 # The pinned figures are those of the torch models.
-def test_the_screen_gives_the_trained_models_scores(models):
-    model = TextModel(catalog.SCREEN.folder(models))
+def test_the_screen_gives_the_trained_models_scores(built):
+    model = TextModel(built(catalog.SCREEN))
     articles = [
         ("Council approves new bus lanes", "The vote on Monday was seven to two. Work starts in May."),
         ("Star couple headed for divorce, insider claims", "The marriage is hanging by a thread, a source reveals."),
@@ -57,15 +57,15 @@ def test_the_screen_gives_the_trained_models_scores(models):
     assert [fake_margin(model, *article) for article in articles] == pytest.approx([-2.078, 2.7709], abs=0.02)
 
 
-def test_the_final_classifier_gives_the_trained_models_scores(models):
-    model = TextModel(catalog.FINAL.folder(models))
+def test_the_final_classifier_gives_the_trained_models_scores(built):
+    model = TextModel(built(catalog.FINAL))
     reasons = [f"Evidence: supported. Supports: {PASSAGE}", "Evidence: contradicted. Contradicts: It is still shut."]
     found = [softmax(model.run_ids(token_ids(model.tokenizer, Reading(CLAIM, "", "", one))))[1] for one in reasons]
     assert found == pytest.approx([0.2478, 0.9654], abs=0.01)
 
 
-def test_the_stance_model_gives_the_trained_models_probabilities(models):
-    model = TextModel(catalog.STANCE.folder(models))
+def test_the_stance_model_gives_the_trained_models_probabilities(built):
+    model = TextModel(built(catalog.STANCE))
     passages = (PASSAGE, "The bridge is still shut.", "Posts claim that the bridge has reopened.")
     found = [stance_of(model, passage=passage, claim=CLAIM) for passage in passages]
     assert [one.label for one in found] == ["entailment", "contradiction", "hearsay"]
@@ -74,37 +74,37 @@ def test_the_stance_model_gives_the_trained_models_probabilities(models):
     )
 
 
-def test_the_encoder_gives_the_trained_models_similarities(models):
-    model = TextModel(catalog.ENCODER.folder(models))
+def test_the_encoder_gives_the_trained_models_similarities(built):
+    model = TextModel(built(catalog.ENCODER))
     claim, passage, other = map(model.run, (CLAIM, PASSAGE, "Bees make honey."))
     found = [meaning(claim) @ meaning(passage), meaning(claim) @ meaning(other), bert_score(claim, passage)]
     assert found == pytest.approx([0.577, -0.021, 0.5272], abs=0.01)
 
 
-def test_the_names_model_tags_people_bodies_and_places(models):
-    model = TextModel(catalog.NAMES.folder(models))
+def test_the_names_model_tags_people_bodies_and_places(built):
+    model = TextModel(built(catalog.NAMES))
     shares = np.array([softmax(row) for row in model.run("Maria Lopez left Oxford University for Kenya")[1:-1]])
     tags = [model.manifest.labels[at] for at in shares.argmax(axis=1)]
     assert tags == ["B-PER", "I-PER", "O", "B-ORG", "I-ORG", "O", "B-LOC"]
     assert shares.max(axis=1) == pytest.approx([0.9986, 0.9989, 0.9976, 0.9636, 0.9933, 0.9975, 0.9839], abs=0.002)
 
 
-def test_the_video_encoder_gives_the_trained_models_cosines(models):
-    encoder = SiglipEncoder(catalog.VIDEO_ENCODER.folder(models))
+def test_the_video_encoder_gives_the_trained_models_cosines(built):
+    encoder = SiglipEncoder(built(catalog.VIDEO_ENCODER))
     titles = np.stack([encoder.text(title).vectors[0] for title in ("a red ball", "a crowded railway station")])
     assert (titles @ encoder.frames([ball()])[0]) == pytest.approx([0.1128, -0.0863], abs=0.02)
 
 
-def test_the_video_head_gives_the_trained_models_score(models):
+def test_the_video_head_gives_the_trained_models_score(built):
     vectors = np.random.RandomState(0).normal(0.3, 1, (10, 768)).astype(np.float32)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    scored = VideoModel(catalog.VIDEO.folder(models), None).score([vectors[:6]], vectors[6:])
+    scored = VideoModel(built(catalog.VIDEO), None).score([vectors[:6]], vectors[6:])
     assert scored.p_fake == pytest.approx(0.065, abs=0.002)
 
 
-def test_the_speech_model_hears_what_was_said(models, tmp_path):
+def test_the_speech_model_hears_what_was_said(built, tmp_path):
     clip = write_video(tmp_path / "clip.mp4", [ball()] * 2, speech=True)
-    assert "old bridge on tuesday" in Transcriber(catalog.SPEECH.folder(models)).transcribe(clip).lower()
+    assert "old bridge on tuesday" in Transcriber(built(catalog.SPEECH)).transcribe(clip).lower()
 
 
 @pytest.fixture(scope="module")
@@ -195,7 +195,7 @@ async def test_an_installation_that_cannot_build_keeps_its_screen_and_says_what_
     monkeypatch.setenv("FACTLIGHT_MODELS", str(tmp_path))
     assert Models(read_settings()).state(catalog.SCREEN).state == "absent"
 
-    monkeypatch.setattr("factlight_server.runtime.models.has_extra", lambda _extra: False)
+    monkeypatch.setattr("factlight_server.models.loader.has_extra", lambda _extra: False)
     models = Models(read_settings())
     assert await models.built(catalog.SCREEN) == tmp_path / "screen-93348f3a"
     assert catalog.SCREEN.folder(tmp_path).name in models.state(catalog.SCREEN).detail

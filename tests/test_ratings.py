@@ -4,8 +4,8 @@ from itertools import permutations
 import pytest
 from support.loopback import Loopback, Reply
 
-from factlight_server.files.ratings import read_ratings
-from factlight_server.outlets.ratings import source_of
+from factlight_server.inputs.files.ratings import read_ratings
+from factlight_server.sources.outlets.ratings import source_of
 
 DAY = date(2026, 3, 1)
 LISTS = {

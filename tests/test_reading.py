@@ -3,25 +3,26 @@
 import pytest
 from support.records import RULE
 
-from factlight_server.evidence.candidates import Candidate, independent_of
-from factlight_server.evidence.explanation import explain
-from factlight_server.evidence.figures import compare
-from factlight_server.evidence.reading import EvidenceModels
-from factlight_server.evidence.stage import conclude
-from factlight_server.evidence.weighing import weigh
-from factlight_server.outlets.ratings import source_of
-from factlight_server.runtime.catalog import ENCODER, NAMES, STANCE
-from factlight_server.runtime.session import TextModel
-from factlight_server.subject import Subject
-from factlight_server.text.names import find_names
+from factlight_server.inputs.subject import Subject
+from factlight_server.models.catalog import ENCODER, NAMES, STANCE
+from factlight_server.models.names import find_names
+from factlight_server.models.session import TextModel
+from factlight_server.sources.candidate import Candidate
+from factlight_server.sources.outlets.ratings import source_of
+from factlight_server.stages.evidence.conclusion import conclude
+from factlight_server.stages.evidence.explanation import explain
+from factlight_server.stages.evidence.figures import compare
+from factlight_server.stages.evidence.independence import independent_of
+from factlight_server.stages.evidence.reading import EvidenceModels
+from factlight_server.stages.evidence.weighing import weigh
 
 CLINIC = "The Ravensholt clinic will stay open at weekends, the health board decided on Friday."
 FILLER = "The market sells vegetables, cheese and bread. Visitors can park behind the church. Dogs must be on a lead.\n"
 
 
 @pytest.fixture(scope="module")
-def served(models):
-    return EvidenceModels(*(TextModel(spec.folder(models), threads=1) for spec in (ENCODER, NAMES, STANCE)))
+def served(built):
+    return EvidenceModels(*(TextModel(built(spec), threads=1) for spec in (ENCODER, NAMES, STANCE)))
 
 
 def page(text, title=None, url=""):

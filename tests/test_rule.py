@@ -11,10 +11,10 @@ from support.records import RULE, item, items
 
 from factlight_export.rule_fitting import Case, fit_article_bound, fit_rule
 from factlight_server.errors import InvalidInput
-from factlight_server.evidence.explanation import explain
-from factlight_server.evidence.paper_rule import decide_as_the_paper
-from factlight_server.evidence.rule import decide, read_rule
-from factlight_server.evidence.stage import conclude
+from factlight_server.stages.evidence.conclusion import conclude
+from factlight_server.stages.evidence.explanation import explain
+from factlight_server.stages.evidence.paper_rule import decide_as_the_paper
+from factlight_server.stages.evidence.rule import decide, read_rule
 
 
 @pytest.mark.parametrize(

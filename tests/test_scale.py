@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psycopg
 import pytest
 import redis
-from support.databases import Postgres, Redis
+from support.databases import Postgres, Redis, age_heartbeats
 from support.product import Product, eventually, example, held_at_the_judge
 
 from factlight import Client, NotFound, RateLimited
@@ -98,6 +98,7 @@ def test_restarts_of_both_databases_lose_nothing(newsroom, llm):
 def test_a_dead_workers_job_is_taken_over_at_its_stage(newsroom, llm):
     check = held_at_the_judge(newsroom.clients[0], llm)
     newsroom.worker.kill()
+    age_heartbeats(newsroom.shared["database_url"])
     newsroom.worker = newsroom.work(**newsroom.shared)
     llm.may_judge.set()
     assert newsroom.clients[1].wait(check.id, timeout=120).basis == "panel"
@@ -109,5 +110,6 @@ def test_a_check_that_keeps_losing_its_worker_fails(newsroom, llm):
     with psycopg.connect(newsroom.shared["database_url"]) as database:
         database.execute("UPDATE checks SET workers_lost = 24 WHERE id = %s", [check.id])
     newsroom.worker.kill()
+    age_heartbeats(newsroom.shared["database_url"])
     eventually(lambda: newsroom.clients[1].get(check.id).status == "failed")
     assert "stopped 25 times" in newsroom.clients[1].get(check.id).warnings[-1].message

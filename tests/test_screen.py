@@ -4,20 +4,20 @@ from support.product import example
 
 from factlight_export.text.calibration import calibrate
 from factlight_export.text.dataset import Article
-from factlight_server.files.rows import read_rows
-from factlight_server.language import is_english
-from factlight_server.runtime.catalog import SCREEN
-from factlight_server.runtime.session import TextModel
-from factlight_server.screen.stage import p_fake, screen, screen_all
-from factlight_server.screen.text import screen_input
-from factlight_server.subject import Subject
+from factlight_server.inputs.files.rows import read_rows
+from factlight_server.inputs.subject import Subject
+from factlight_server.models.catalog import SCREEN
+from factlight_server.models.session import TextModel
+from factlight_server.stages.screen.scoring import p_fake, screen, screen_all
+from factlight_server.stages.screen.text import screen_input
+from factlight_server.text.language import is_english
 
 RANT = example("miracle-cure")
 
 
 @pytest.fixture(scope="module")
-def model(models):
-    return TextModel(SCREEN.folder(models))
+def model(built):
+    return TextModel(built(SCREEN))
 
 
 @pytest.mark.parametrize(("name", "verdict"), [("council-budget", "real"), ("miracle-cure", "fake")])
@@ -99,11 +99,14 @@ def test_no_saved_page_in_another_language_gets_a_verdict(product, shared_data):
     assert {check["verdict"] for check in checks} == {"uncertain"}
 
 
-def test_a_batch_and_a_lead_first_reading_agree_with_reading_each_in_full(model):
+def test_a_batch_and_a_lead_first_reading_agree_with_reading_each_in_full(model, monkeypatch):
     stories = [example(name) for name in ("council-budget", "miracle-cure", "bridge")]
     subjects = [Subject(title=story["title"], text=story["text"]) for story in stories]
     alone = [screen(model, subject) for subject in subjects]
+    masks, run = [], model._run
+    monkeypatch.setattr(model, "_run", lambda ids, mask, types: masks.append(mask) or run(ids, mask, types))
     batched = screen_all(model, subjects)
+    assert [len(mask) for mask in masks] == [3] and not masks[0].all()
     assert [one.verdict for one in batched] == [one.verdict for one in alone]
     assert [one.p_fake for one in batched] == pytest.approx([one.p_fake for one in alone], abs=2e-4)
     real, fake, _ = (screen_all(model, [subject], lead_tokens=48)[0] for subject in subjects)

@@ -131,3 +131,10 @@ def test_imports_run_one_way(module, unwanted):
     code = f"import sys, {module}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert module in loaded and not unwanted & set(loaded)
+
+
+def test_all_lists_every_public_name_and_nothing_else():
+    public = {name for name in vars(factlight) if not name.startswith("_")} - {"TYPE_CHECKING", "import_module"}
+    assert {*public, "Client", "AsyncClient", "__version__"} == set(factlight.__all__)
+    assert all(hasattr(factlight, name) for name in factlight.__all__)
+    assert len(factlight.__all__) == len(set(factlight.__all__))

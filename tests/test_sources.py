@@ -10,19 +10,19 @@ from support.fake_sources import CLAIM, DENIAL, KEY, SERVICES
 from support.loopback import Reply
 
 from factlight_server.errors import InvalidInput
-from factlight_server.evidence.words import names
-from factlight_server.pages.wiki_text import article_text
-from factlight_server.runtime.catalog import ENCODER
-from factlight_server.runtime.catalog import NAMES as TAGGER
-from factlight_server.runtime.session import TextModel
-from factlight_server.search.contact import valid_contact
-from factlight_server.search.limits import Limit
-from factlight_server.search.query import Query, query_for
-from factlight_server.search.web import Web
-from factlight_server.search.wikipedia import searches
+from factlight_server.models.catalog import ENCODER
+from factlight_server.models.catalog import NAMES as TAGGER
+from factlight_server.models.session import TextModel
 from factlight_server.settings import Settings, read_settings
+from factlight_server.sources.pages.wiki_text import article_text
+from factlight_server.sources.search.contact import valid_contact
+from factlight_server.sources.search.limits import Limit
+from factlight_server.sources.search.query import Query, query_for
+from factlight_server.sources.search.web import Web
+from factlight_server.sources.search.wikipedia import searches
 from factlight_server.store.database import open_database
 from factlight_server.store.notes import Notes
+from factlight_server.text.words import names
 
 NAMES = [service.__name__ for service in SERVICES]
 DAY = date(2026, 3, 4)
@@ -244,8 +244,8 @@ def test_a_contact_is_an_address(typed):
         ("New York has more bridges than any other city", "new york", "york"),
     ],
 )
-def test_wikipedia_is_searched_by_the_claims_subject(models, claim, wanted, unwanted):
-    asked = searches(query_for(claim, TextModel(ENCODER.folder(models)), TextModel(TAGGER.folder(models))))
+def test_wikipedia_is_searched_by_the_claims_subject(built, claim, wanted, unwanted):
+    asked = searches(query_for(claim, TextModel(built(ENCODER)), TextModel(built(TAGGER))))
     assert wanted in asked[0] and wanted in asked and unwanted not in asked
 
 

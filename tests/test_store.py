@@ -12,10 +12,12 @@ from msgspec.structs import replace
 from sqlalchemy import create_engine
 from support.records import RUNNING
 
+from factlight_server import notices
 from factlight_server.errors import UserError
-from factlight_server.evidence.candidates import Candidate
-from factlight_server.files.documents import Holding
-from factlight_server.files.ratings import PERENNIAL
+from factlight_server.inputs.files.documents import LibraryEntry
+from factlight_server.inputs.files.ratings import PERENNIAL
+from factlight_server.inputs.subject import Subject
+from factlight_server.sources.candidate import Candidate
 from factlight_server.store.checks import Checks
 from factlight_server.store.database import open_database
 from factlight_server.store.erasure import erase_deleted
@@ -25,15 +27,14 @@ from factlight_server.store.ratings import Ratings
 from factlight_server.store.revision import revision
 from factlight_server.store.schema import metadata
 from factlight_server.store.spending import Spending
-from factlight_server.subject import Subject
 
 # With no meaning, only the words can match.
 NO_MEANING = np.zeros(4, np.float32)
 
 
 def add(library, *texts):
-    holdings = [Holding(Candidate("", None, None, text, "library")) for text in texts]
-    return library.add("notes", holdings, lambda passages: [NO_MEANING] * len(passages))
+    entries = [LibraryEntry(Candidate("", None, None, text, "library")) for text in texts]
+    return library.add("notes", entries, lambda passages: [NO_MEANING] * len(passages))
 
 
 def found(library, claim):
@@ -120,7 +121,7 @@ def test_an_upgrade_corrects_imported_ratings_and_keeps_the_server_closed(tmp_pa
     found = Ratings(store).of_hosts([host for _, host, _ in rated])
     assert sorted((entry.host, entry.rating) for entry in found) == [("a.example", "low"), ("b.example", "medium")]
     assert Keys(store).are_required() and Checks(store).videos_in_use() == {"uploads/v"}
-    assert Checks(store).standing("a").background
+    assert Checks(store).queue_place("a").background
 
 
 def test_a_slow_reader_of_all_checks_holds_up_no_erasure_and_misses_none(tmp_path):
@@ -131,3 +132,24 @@ def test_a_slow_reader_of_all_checks_holds_up_no_erasure_and_misses_none(tmp_pat
     checks.delete(newest.id)
     assert erase_deleted(store)
     assert [newest.id, *(check.id for check in reading)] == [f"{number:03}" for number in reversed(range(250))]
+
+
+@pytest.mark.parametrize(
+    ("result", "hours"),
+    [
+        ({"basis": "screen", "verdict": "real"}, 30 * 24),
+        ({"basis": "evidence", "verdict": "fake"}, 24),
+        ({"basis": "panel", "verdict": "uncertain"}, 1),
+        ({"basis": "evidence", "verdict": "fake", "warnings": [notices.SATIRE()]}, 24),
+        ({"basis": "evidence", "verdict": "fake", "warnings": [notices.LLM_BUSY(cause="Busy.")]}, 0),
+        ({"basis": "screen", "verdict": "real", "status": "failed"}, 0),
+    ],
+)
+def test_a_check_is_reused_until_it_expires(tmp_path, result, hours):
+    check, store = replace(RUNNING, **{"status": "done", "stage": None} | result), open_database(tmp_path)
+    Checks(store).add("same", Subject(), check, reuse=False, most_unfinished=1)
+
+    def reused(seconds):
+        return Checks(store, lambda: check.checked_at.timestamp() + 3600 * hours + seconds).reusable("same")
+
+    assert (reused(-1), reused(1)) == (check if hours else None, None)

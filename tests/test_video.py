@@ -8,6 +8,7 @@ from support.videos import ball, data_url, rolling, write_video
 
 from factlight import AsyncClient, InvalidRequest
 
+pytestmark = pytest.mark.usefixtures("video_models")
 TRUE, FALSE = "A red circle on a white background", "Firefighters rescue a dog from a flooded street"
 FRAMES = [data_url(ball(step=step)) for step in (0, 30)]
 

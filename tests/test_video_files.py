@@ -8,9 +8,9 @@ from support.videos import ball, rolling, write_video
 
 from factlight_export.video.datasets import read_clips, split
 from factlight_server.errors import InvalidInput
-from factlight_server.files.requests import requests_from
-from factlight_server.video.decoding import MAX_VIDEO_BYTES, read_frames
-from factlight_server.video.design import Sampling
+from factlight_server.inputs.decoding import MAX_VIDEO_BYTES, read_frames
+from factlight_server.inputs.files.requests import requests_from
+from factlight_server.models.video_design import Sampling
 
 
 @pytest.mark.parametrize("suffix", [".mp4", ".mov", ".webm", ".gif"])

@@ -6,10 +6,10 @@ import pytest
 from factlight_export.wording.dataset import held_out_articles, lines_of
 from factlight_export.wording.train import train_wording
 from factlight_server.errors import InvalidInput
-from factlight_server.planted import without_planted
-from factlight_server.subject import Subject
-from factlight_server.wording.debunks import is_debunk, is_fact_check_address, windows
-from factlight_server.wording.detector import PLANTED, SHIPPED, detector
+from factlight_server.inputs.subject import Subject
+from factlight_server.models.wording.debunks import is_debunk, is_fact_check_address, windows
+from factlight_server.models.wording.detector import PLANTED, SHIPPED, detector
+from factlight_server.models.wording.planted import without_planted
 
 NEWS = "The council met on Monday to discuss the harbour budget. Members will vote on it next month. "
 FINDING = "We found no evidence that it happened, and the photo has been edited. We rate this claim false."

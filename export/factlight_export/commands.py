@@ -22,10 +22,10 @@ from factlight_export.video.recipe import PRESETS, switched
 from factlight_export.video.train import train_video
 from factlight_export.wording.train import train_wording
 from factlight_server.errors import InvalidInput
-from factlight_server.language import is_english
-from factlight_server.runtime.catalog import for_device, spec_named
-from factlight_server.runtime.manifest import read_manifest
+from factlight_server.models.catalog import for_device, spec_named
+from factlight_server.models.manifest import read_manifest
 from factlight_server.settings import read_settings
+from factlight_server.text.language import is_english
 
 _FULL_LEARNING_RATE = 3e-5
 

@@ -8,8 +8,8 @@ from sklearn.linear_model import LogisticRegression
 
 from factlight import Check
 from factlight_server.errors import InvalidInput
-from factlight_server.files.rows import read_rows
-from factlight_server.panel.confidence import Calibration, Curve, leanings
+from factlight_server.inputs.files.rows import read_rows
+from factlight_server.stages.panel.confidence import Calibration, Curve, leanings
 
 _LEAST_ROWS = 10
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from factlight_server.errors import InvalidInput
-from factlight_server.files.rows import Row, read_rows
+from factlight_server.inputs.files.rows import Row, read_rows
 
 _MMCOVAR_LABELS = {"1": "real", "1.0": "real", "0": "fake", "0.0": "fake"}
 _STORY_FILES = ("news content.json", "news_content.json")

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from sklearn.preprocessing import normalize
 
-from factlight_server.ngrams import BUCKETS, Counts
+from factlight_server.text.ngrams import BUCKETS, Counts
 
 
 def texts_per_bucket(texts: Sequence[Counts]) -> NDArray[np.int64]:

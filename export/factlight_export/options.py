@@ -7,7 +7,7 @@ from typing import get_args
 from factlight import Depth
 from factlight_export.evaluation.ablations import ABLATIONS
 from factlight_export.video.recipe import PRESETS, SWITCHES
-from factlight_server.runtime.catalog import SPECS
+from factlight_server.models.catalog import SPECS
 
 
 def _positive(text: str) -> int:

@@ -13,12 +13,12 @@ from scipy.special import expit
 from tqdm import tqdm
 
 from factlight import EvidenceItem, Verdict
-from factlight_server.checker import Checker
+from factlight_server.check.cascade import Cascade
 from factlight_server.errors import InvalidInput
-from factlight_server.evidence.rule import SIDE_OF_VERDICT, Curve, Rule, Signals, decide, signals
-from factlight_server.files.requests import request_of
-from factlight_server.files.rows import read_rows
+from factlight_server.inputs.files.requests import request_of
+from factlight_server.inputs.files.rows import read_rows
 from factlight_server.settings import Settings, read_settings
+from factlight_server.stages.evidence.rule import SIDE_OF_VERDICT, Curve, Rule, Signals, decide, signals
 
 _LEAST_ROWS = 10
 _MAX_ARTICLE_FALSE_ALARMS = 0.02
@@ -92,11 +92,11 @@ def _curve(claims: Sequence[Case], verdict: Verdict, error_rate: float) -> Curve
 
 async def _weighed_cases(files: Sequence[Path], settings: Settings) -> list[Case]:
     rows = [(row.label(), request_of(row, path.parent)) for path in files for row in read_rows(path)]
-    checker = Checker(replace(settings, llm="off"), store=None)
+    cascade = Cascade(replace(settings, llm="off"), store=None)
     cases = []
     for label, request in tqdm(rows, "Weighing", mininterval=5):
-        check = [state async for state in checker.run(replace(request, depth="evidence", private=True))][-1]
+        check = await cascade.run(replace(request, depth="evidence", private=True))
         if check.evidence and label != "satire":
             cases.append(Case(label, check.evidence.items, check.kind == "claim"))
-    await checker.close()
+    await cascade.close()
     return cases

@@ -9,6 +9,7 @@ from support.loopback import Reply
 from support.product import eventually
 from support.videos import ball, rolling, write_video
 
+pytestmark = pytest.mark.usefixtures("video_models")
 TRUE, FALSE = "A red circle on a white background", "Firefighters rescue a dog from a flooded street"
 MISMATCH, UNVERIFIED = "The footage may not match the title", "?Unverified"
 PLAYER = '<video src="{}" width="640" autoplay muted loop controls>{}</video>'

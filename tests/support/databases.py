@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 import psycopg
+from sqlalchemy import create_engine, text
 
 from support.product import eventually
 
@@ -48,6 +49,12 @@ class Postgres:
     def dump(self, url, *options):
         return subprocess.run([self._programs / "pg_dump", *options, url], check=True, capture_output=True).stdout
 
+    def restore(self, dump):
+        url = self.new_database()
+        command = [self._programs / "psql", url, "-v", "ON_ERROR_STOP=1", "-f", dump]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        return url
+
     def __enter__(self):
         self._run("initdb", "-U", "factlight", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
         self.start()
@@ -82,3 +89,18 @@ class Redis:
 
     def __exit__(self, *_):
         self.stop()
+
+
+def execute(url, statement, **values):
+    engine = create_engine(url.replace("postgresql:", "postgresql+psycopg:"))
+    try:
+        with engine.begin() as connection:
+            result = connection.execute(text(statement), values)
+            return result.all() if result.returns_rows else None
+    finally:
+        engine.dispose()
+
+
+def age_heartbeats(url):
+    """As if the seconds had passed after which a silent worker counts as dead. A live one soon beats again."""
+    execute(url, "UPDATE workers SET seen_at = 0")

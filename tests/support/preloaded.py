@@ -3,7 +3,7 @@
 import logging
 from importlib import import_module
 
-from factlight_server.language import is_english
+from factlight_server.text.language import is_english
 
 for name in ("export.commands", "export.evaluation.command", "server.cli.serve", "server.cli.check"):
     import_module(f"factlight_{name}")

@@ -3,8 +3,8 @@
 from datetime import UTC, datetime
 
 from factlight import Check, EvidenceItem, Notice, Scores, Source
-from factlight_server.evidence.rule import read_rule
-from factlight_server.evidence.scores import credibility
+from factlight_server.stages.evidence.rule import read_rule
+from factlight_server.stages.evidence.scores import credibility
 
 RULE = read_rule()
 RUNNING = Check(

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from factlight_export.final.train import Lesson
-from factlight_server.final.stage import classify
-from factlight_server.runtime.session import TextModel
-from factlight_server.screen.stage import screen
-from factlight_server.subject import Subject
+from factlight_server.inputs.subject import Subject
+from factlight_server.models.session import TextModel
+from factlight_server.stages.panel.final_classifier import classify
+from factlight_server.stages.screen.scoring import screen
 
 # One row is no gain: it may be the rounding of int8.
 _LEAST_GAIN = 2

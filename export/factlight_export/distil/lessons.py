@@ -8,10 +8,10 @@ from sqlalchemy import Engine
 
 from factlight_export.final.train import Lesson, read_lessons
 from factlight_export.text.dataset import read_articles
-from factlight_server.evidence.words import words
-from factlight_server.final.reading import Reading, reading_of
-from factlight_server.screen.abstention import reason_to_abstain
+from factlight_server.stages.panel.final_input import Reading, reading_of
+from factlight_server.stages.screen.abstention import reason_to_abstain
 from factlight_server.store.corrections import Corrections
+from factlight_server.text.words import words
 
 _HELD_OUT_SHARE = 0.25
 

@@ -25,12 +25,12 @@ from factlight_export.text.dataset import Article
 from factlight_export.text.model import resumed_classifier
 from factlight_export.text.recipe import Recipe
 from factlight_server.errors import InvalidInput, UserError
-from factlight_server.runtime.catalog import spec_named
-from factlight_server.runtime.generations import generations
-from factlight_server.runtime.manifest import read_manifest, write_manifest
-from factlight_server.runtime.models import Models
-from factlight_server.screen import word_model
+from factlight_server.models.catalog import spec_named
+from factlight_server.models.generations import generations
+from factlight_server.models.loader import Models
+from factlight_server.models.manifest import read_manifest, write_manifest
 from factlight_server.settings import Settings
+from factlight_server.stages.screen import word_model
 from factlight_server.store.database import open_store
 
 _LEAST_OF_A_LABEL = 5

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from factlight_server.method import Method
+from factlight_server.stages.method import Method
 
 ABLATIONS = (
     "whole",

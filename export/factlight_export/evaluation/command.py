@@ -18,11 +18,11 @@ from factlight_export.evaluation.runs import Case, Result, Run
 from factlight_export.evaluation.tables import Report, as_json, as_text, tables_of
 from factlight_export.labelled import read_labelled
 from factlight_server.errors import InvalidInput
-from factlight_server.files.requests import request_of
-from factlight_server.files.rows import Row
-from factlight_server.runtime.catalog import FINAL
-from factlight_server.runtime.models import Models
-from factlight_server.runtime.session import TextModel
+from factlight_server.inputs.files.requests import request_of
+from factlight_server.inputs.files.rows import Row
+from factlight_server.models.catalog import FINAL
+from factlight_server.models.loader import Models
+from factlight_server.models.session import TextModel
 from factlight_server.settings import Settings, read_settings
 
 _POOLED = "all files"

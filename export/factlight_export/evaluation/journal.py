@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 import msgspec
 
 from factlight_server.errors import InvalidInput
-from factlight_server.llm.interface import Call, Completion, Llm
+from factlight_server.models.llm.interface import Call, Completion, Llm
 
 Entry = TypeVar("Entry")
 

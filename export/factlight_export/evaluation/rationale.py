@@ -7,9 +7,9 @@ import numpy as np
 
 from factlight_export.evaluation.metrics import Figure, f1, resampled
 from factlight_export.evaluation.runs import Result
-from factlight_server.final.reading import Reading
-from factlight_server.final.stage import classify
-from factlight_server.runtime.session import TextModel
+from factlight_server.models.session import TextModel
+from factlight_server.stages.panel.final_classifier import classify
+from factlight_server.stages.panel.final_input import Reading
 
 # p_fake is rounded to four places.
 _LEAST = 1e-4

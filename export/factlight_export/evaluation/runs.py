@@ -12,20 +12,19 @@ from tqdm import tqdm
 from factlight import Check, CheckRequest, Verdict, __version__
 from factlight_export.evaluation.ablations import ablated
 from factlight_export.evaluation.journal import Journal, RememberingLlm, digest
-from factlight_server.checker import Checker
+from factlight_server.check.cascade import Cascade
 from factlight_server.errors import InvalidInput, UserError
-from factlight_server.files.rows import Row
-from factlight_server.final.reading import reading_of
-from factlight_server.llm.interface import Completion
-from factlight_server.method import Method
-from factlight_server.runtime.catalog import FINAL, SCREEN, STANCE, VIDEO
-from factlight_server.runtime.manifest import read_manifest
+from factlight_server.inputs.files.rows import Row
+from factlight_server.inputs.subject import Subject
+from factlight_server.models.catalog import FINAL, SCREEN, STANCE, VIDEO
+from factlight_server.models.llm.interface import Completion
+from factlight_server.models.manifest import read_manifest
+from factlight_server.notices import Effect, with_effect
 from factlight_server.settings import Settings
+from factlight_server.stages.method import Method
+from factlight_server.stages.panel.final_input import reading_of
 from factlight_server.store.database import open_store
 from factlight_server.store.revision import revision
-from factlight_server.subject import Subject
-
-_NO_PANEL = ("llm_unavailable", "llm_busy", "panel_skipped", "final_unavailable")
 
 
 class Case(NamedTuple):
@@ -52,17 +51,17 @@ class Run:
     def __init__(self, settings: Settings, out: Path | None) -> None:
         self._settings = settings
         store = open_store(settings)
-        self.checker = Checker(settings, store)
+        self.cascade = Cascade(settings, store)
         self._results = Journal(out and out / "checks.jsonl", Result)
-        replies, llm = Journal(out and out / "llm.jsonl", Completion), self.checker.llm
+        replies, llm = Journal(out and out / "llm.jsonl", Completion), self.cascade.llm
         self._llm = RememberingLlm(llm, replies, digest(_llm_settings(settings))) if llm else None
-        self.checker.llm = self._llm
-        own = [folder for spec in (SCREEN, STANCE, FINAL, VIDEO) if (folder := self.checker.models.own_folder(spec))]
+        self.cascade.llm = self._llm
+        own = [folder for spec in (SCREEN, STANCE, FINAL, VIDEO) if (folder := self.cascade.models.own_folder(spec))]
         self._setup = digest(__version__, replace(settings, threads=0), revision(store), *map(read_manifest, own))
 
     async def results(self, cases: Sequence[Case], ablations: Sequence[str]) -> dict[str, list[Result]]:
         """By ablation. With none, the one key is empty."""
-        method = self.checker.method
+        method = self.cascade.method
         methods = {name: ablated(method, name) for name in ablations} or {"": method}
         found: dict[str, list[Result]] = {name: [] for name in methods}
         try:
@@ -73,7 +72,7 @@ class Run:
                 except InvalidInput as error:
                     raise case.row.error(str(error)) from error
         finally:
-            await self.checker.close()
+            await self.cascade.close()
         return found
 
     async def _results_of(self, case: Case, methods: Mapping[str, Method]) -> dict[str, Result]:
@@ -82,17 +81,17 @@ class Run:
         for name, method in methods.items():
             key = digest(self._setup, method, case.request, case.row.label())
             if (result := self._results.get(key)) is None:
-                self.checker.method = method
+                self.cascade.method = method
                 weighed = weighed or await self._up_to_panel(case.request)
                 result = self._results.add(key, await self._finish(case.row.label(), *weighed))
             results[name] = result
         return results
 
     async def _up_to_panel(self, request: CheckRequest) -> tuple[Subject, Check]:
-        subject = await self.checker.subject_of(request)
-        check = await self.checker.screen(subject)
+        subject = await self.cascade.subject_of(request)
+        check = await self.cascade.screen(subject)
         while check.stage in ("video", "evidence"):
-            check = await self._advanced(subject, check)
+            check = await self.cascade.advance(subject, check)
         if subject.has_footage and not check.footage:
             raise InvalidInput(" ".join(warning.message for warning in check.warnings))
         return subject, check
@@ -101,16 +100,13 @@ class Run:
         result = Result(label=label, check=weighed)
         if weighed.stage:
             started, replayed = time.perf_counter(), self._llm and self._llm.replayed
-            check = await self._advanced(subject, weighed)
+            check = await self.cascade.advance(subject, weighed)
             seconds = time.perf_counter() - started if self._llm and self._llm.replayed == replayed else None
             result = Result(label=label, check=check, before_panel=weighed.verdict, panel_seconds=seconds)
-        faults = [warning.message for warning in result.check.warnings if warning.code in _NO_PANEL]
+        faults = with_effect(result.check.warnings, Effect.PANEL_MISSING)
         if faults and subject.depth == "panel":
-            raise UserError(f"The panel cannot be measured. {faults[0]}")
+            raise UserError(f"The panel cannot be measured. {faults[0].message}")
         return replace(result, **reading_of(result.check, subject.text)._asdict()) if result.check.evidence else result
-
-    async def _advanced(self, subject: Subject, check: Check) -> Check:
-        return [state async for state in self.checker.advance(subject, check)][-1]
 
 
 def _llm_settings(settings: Settings) -> tuple[object, ...]:

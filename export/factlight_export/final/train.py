@@ -13,11 +13,11 @@ from factlight_export.onnx_models.convert import CLASSIFIER
 from factlight_export.text.model import LABELS, trainable_classifier
 from factlight_export.text.recipe import Recipe
 from factlight_server.errors import InvalidInput
-from factlight_server.files.rows import read_rows
-from factlight_server.final.reading import MAX_TOKENS, Reading, token_ids
-from factlight_server.runtime.catalog import FINAL, LICENCE_OF_BASE
-from factlight_server.runtime.manifest import Manifest, write_manifest
-from factlight_server.runtime.session import read_tokenizer
+from factlight_server.inputs.files.rows import read_rows
+from factlight_server.models.catalog import FINAL, LICENCE_OF_BASE
+from factlight_server.models.manifest import Manifest, write_manifest
+from factlight_server.models.session import read_tokenizer
+from factlight_server.stages.panel.final_input import MAX_TOKENS, Reading, token_ids
 
 _PASSES = 2
 _BATCH = 8

@@ -19,10 +19,10 @@ from factlight_export.onnx_models.trained import convert_trained
 from factlight_export.onnx_models.whisper import convert_whisper
 from factlight_export.video.siglip import Siglip
 from factlight_server.errors import UserError
-from factlight_server.runtime.catalog import VIDEO, ModelSpec
-from factlight_server.runtime.inventory import damage_in
-from factlight_server.runtime.manifest import Manifest, is_complete, read_manifest, write_manifest
-from factlight_server.runtime.shipped import SHIPPED_WEIGHTS as SHIPPED_WEIGHTS
+from factlight_server.models.catalog import VIDEO, ModelSpec
+from factlight_server.models.inventory import damage_in
+from factlight_server.models.manifest import Manifest, is_complete, read_manifest, write_manifest
+from factlight_server.models.shipped import SHIPPED_WEIGHTS as SHIPPED_WEIGHTS
 
 _SENTENCE_TOKENS = 128
 _PASSAGE_TOKENS = 256

@@ -14,8 +14,8 @@ from factlight_export.onnx_models.ladder import WHOLE_LADDER, Ladder
 from factlight_export.onnx_models.parity import Gap
 from factlight_export.onnx_models.quantising import write_in
 from factlight_export.onnx_models.text_parity import TextReference
-from factlight_server.runtime.manifest import Manifest
-from factlight_server.runtime.session import TextModel
+from factlight_server.models.manifest import Manifest
+from factlight_server.models.session import TextModel
 
 CLASSIFIER = "text-classification"
 TAGGER = "token-classification"

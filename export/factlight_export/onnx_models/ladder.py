@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from factlight_export.onnx_models.parity import Gap
 from factlight_server.errors import UserError
-from factlight_server.runtime.manifest import Manifest, write_manifest
+from factlight_server.models.manifest import Manifest, write_manifest
 
 AUTO, INT8, INT8_BLOCKS, FP32, FP16 = "auto", "int8", "int8-blocks", "fp32", "fp16"
 # A precision that is asked for by name may miss the usual bounds, but not by so much that it is another model.

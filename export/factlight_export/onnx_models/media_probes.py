@@ -7,8 +7,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
 from factlight_export.onnx_models.text_probes import captions
-from factlight_server.runtime.session import Floats
-from factlight_server.video.decoding import SAMPLE_RATE
+from factlight_server.inputs.decoding import SAMPLE_RATE
+from factlight_server.models.session import Floats
 
 _WIDTH, _HEIGHT = 320, 240
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import softmax
 
-from factlight_server.runtime.session import Floats
+from factlight_server.models.session import Floats
 
 PROBES = 256
 

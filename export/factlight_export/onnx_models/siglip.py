@@ -15,9 +15,9 @@ from factlight_export.onnx_models.ladder import INT8, WHOLE_LADDER, Ladder
 from factlight_export.onnx_models.parity import Gap
 from factlight_export.onnx_models.quantising import in_blocks, write_dynamic_int8, write_in
 from factlight_export.video.siglip import Siglip, TextTower, VisionTower
-from factlight_server.runtime.manifest import Manifest
-from factlight_server.runtime.session import Floats
-from factlight_server.video.siglip import SiglipEncoder
+from factlight_server.models.manifest import Manifest
+from factlight_server.models.session import Floats
+from factlight_server.stages.video.siglip import SiglipEncoder
 
 # Fewer than for a text model, as each costs far more. Every token is compared with every picture.
 _TEXTS, _PICTURES = 64, 24

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from factlight_server.errors import InvalidInput
-from factlight_server.runtime.inventory import write_inventory
+from factlight_server.models.inventory import write_inventory
 
 
 @contextmanager

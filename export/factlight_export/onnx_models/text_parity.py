@@ -10,11 +10,11 @@ import torch
 
 from factlight_export.onnx_models import text_probes
 from factlight_export.onnx_models.parity import PROBES, Gap, probability_gap
-from factlight_server.evidence.scores import bert_score, meaning
-from factlight_server.final.reading import token_ids
-from factlight_server.runtime.manifest import Manifest
-from factlight_server.runtime.session import Floats, TextModel, read_tokenizer
-from factlight_server.screen.text import screen_input
+from factlight_server.models.manifest import Manifest
+from factlight_server.models.session import Floats, TextModel, read_tokenizer
+from factlight_server.models.vectors import bert_score, meaning
+from factlight_server.stages.panel.final_input import token_ids
+from factlight_server.stages.screen.text import screen_input
 
 _BATCH = 8
 Columns = dict[str, list[int]]

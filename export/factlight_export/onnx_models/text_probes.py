@@ -7,7 +7,7 @@ import random
 import tomllib
 from importlib.resources import files
 
-from factlight_server.final.reading import Reading
+from factlight_server.stages.panel.final_input import Reading
 
 _PARTS = tomllib.loads((files(__package__) / "probes.toml").read_text(encoding="utf-8"))
 # Most are short, to keep builds quick. One in 32 is longer than any model reads.

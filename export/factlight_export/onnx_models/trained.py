@@ -13,8 +13,8 @@ from factlight_export.onnx_models.ladder import AUTO, INT8, WHOLE_LADDER, Ladder
 from factlight_export.onnx_models.staging import require_empty, staged
 from factlight_export.video.conversion import convert_video
 from factlight_server.errors import InvalidInput
-from factlight_server.runtime.manifest import Manifest, is_complete, read_manifest
-from factlight_server.screen import word_model
+from factlight_server.models.manifest import Manifest, is_complete, read_manifest
+from factlight_server.stages.screen import word_model
 
 
 def export_trained(trained: Path, out: Path, tolerance: float | None = None, precision: str = AUTO) -> None:

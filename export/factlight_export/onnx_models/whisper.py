@@ -12,9 +12,9 @@ from transformers import AutoTokenizer, WhisperFeatureExtractor, WhisperForCondi
 from factlight_export.onnx_models import media_probes, text_probes
 from factlight_export.onnx_models.ladder import FP32, ladder_from
 from factlight_export.onnx_models.parity import Gap, probability_gap
-from factlight_server.runtime.manifest import Manifest
-from factlight_server.video.decoding import SAMPLE_RATE
-from factlight_server.video.speech import Transcriber
+from factlight_server.inputs.decoding import SAMPLE_RATE
+from factlight_server.models.manifest import Manifest
+from factlight_server.stages.video.speech import Transcriber
 
 # Fewer than for a text model, as each costs far more. The next token is compared at every step of a transcript.
 _SOUNDS, _STEPS = 12, 32

@@ -9,10 +9,10 @@ from tqdm import tqdm
 
 from factlight import Document
 from factlight_export.stance.pairs import Pair
-from factlight_server.evidence.candidates import Candidate
-from factlight_server.evidence.excerpts import MAX_EXCERPT_CHARS, excerpts
-from factlight_server.files.rows import Row
-from factlight_server.runtime.session import TextModel
+from factlight_server.inputs.files.rows import Row
+from factlight_server.models.session import TextModel
+from factlight_server.sources.candidate import Candidate
+from factlight_server.stages.evidence.excerpts import MAX_EXCERPT_CHARS, excerpts
 
 _LABELS = {"real": "entailment", "fake": "contradiction"}
 # Another sentence may settle the claim as well, so a page without its gold ones is a noisy example.

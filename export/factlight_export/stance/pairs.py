@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from factlight_server.evidence.excerpts import titled
-from factlight_server.files.rows import Row, read_rows
+from factlight_server.inputs.files.rows import Row, read_rows
+from factlight_server.stages.evidence.excerpts import titled
 
 STANCES = {
     "supports": "entailment",

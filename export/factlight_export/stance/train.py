@@ -18,13 +18,13 @@ from factlight_export.stance.hard_cases import hard_cases
 from factlight_export.stance.model import trainable
 from factlight_export.stance.pairs import Pair, is_held_out, pair_of, written_pairs
 from factlight_server.errors import InvalidInput
-from factlight_server.evidence.excerpts import MAX_EXCERPT_CHARS
-from factlight_server.evidence.words import MAX_PASSAGE_CHARS
-from factlight_server.files.rows import read_rows
-from factlight_server.runtime.catalog import ENCODER, LICENCE_OF_BASE, STANCE
-from factlight_server.runtime.manifest import Manifest, write_manifest
-from factlight_server.runtime.models import Models
+from factlight_server.inputs.files.rows import read_rows
+from factlight_server.models.catalog import ENCODER, LICENCE_OF_BASE, STANCE
+from factlight_server.models.loader import Models
+from factlight_server.models.manifest import Manifest, write_manifest
 from factlight_server.settings import read_settings
+from factlight_server.stages.evidence.excerpts import MAX_EXCERPT_CHARS
+from factlight_server.text.words import MAX_PASSAGE_CHARS
 
 _SERVE_TOKENS = 448
 _BATCH = 16

@@ -7,7 +7,7 @@ from typing import Any
 from factlight_export.fitting import Example
 from factlight_export.text.dataset import Article
 from factlight_export.text.recipe import Recipe
-from factlight_server.screen.text import screen_input
+from factlight_server.stages.screen.text import screen_input
 
 _UNTITLED_SHARE = 0.08
 

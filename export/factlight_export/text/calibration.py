@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 
 from factlight_export.bounds import sure_below
 from factlight_export.text.dataset import Article, is_ordinary
-from factlight_server.runtime.manifest import ScreenThresholds
+from factlight_server.models.manifest import ScreenThresholds
 
 
 def calibrate(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from factlight_export.labelled import read_labelled
 from factlight_server.errors import InvalidInput
-from factlight_server.screen.text import screen_input
+from factlight_server.stages.screen.text import screen_input
 
 
 @dataclass(frozen=True)

@@ -18,10 +18,10 @@ from factlight_export.text.calibration import calibrate
 from factlight_export.text.dataset import Article, read_articles
 from factlight_export.text.recipe import Recipe
 from factlight_server.errors import InvalidInput
-from factlight_server.runtime.catalog import LICENCE_OF_BASE
-from factlight_server.runtime.manifest import NEVER_SURE, Manifest, ScreenThresholds, read_manifest, write_manifest
-from factlight_server.runtime.session import TextModel
-from factlight_server.screen.stage import fake_margin
+from factlight_server.models.catalog import LICENCE_OF_BASE
+from factlight_server.models.manifest import NEVER_SURE, Manifest, ScreenThresholds, read_manifest, write_manifest
+from factlight_server.models.session import TextModel
+from factlight_server.stages.screen.scoring import fake_margin
 
 
 def export_foreign(

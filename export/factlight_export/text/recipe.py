@@ -2,7 +2,7 @@
 
 import msgspec
 
-from factlight_server.runtime.catalog import SCREEN
+from factlight_server.models.catalog import SCREEN
 
 
 class Recipe(msgspec.Struct, frozen=True, kw_only=True):

@@ -22,10 +22,10 @@ from factlight_export.text.model import LABELS, trainable_classifier
 from factlight_export.text.recipe import Recipe
 from factlight_export.text.word_fitting import fit_word_model
 from factlight_server.errors import InvalidInput
-from factlight_server.runtime.catalog import LICENCE_OF_BASE, SCREEN
-from factlight_server.runtime.manifest import NEVER_SURE, Manifest, write_manifest
-from factlight_server.runtime.session import TextModel
-from factlight_server.screen.stage import fake_margin, p_fake
+from factlight_server.models.catalog import LICENCE_OF_BASE, SCREEN
+from factlight_server.models.manifest import NEVER_SURE, Manifest, write_manifest
+from factlight_server.models.session import TextModel
+from factlight_server.stages.screen.scoring import fake_margin, p_fake
 
 
 def train_text(files: Sequence[Path], recipe: Recipe, out: Path) -> None:

@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 
 from factlight_export.ngram_features import texts_per_bucket, tf_idf
 from factlight_export.text.dataset import Article, is_ordinary
-from factlight_server.screen.word_model import WordModel, word_counts
+from factlight_server.stages.screen.word_model import WordModel, word_counts
 
 _MIN_ARTICLES = 3
 # At full weight, a file of real rows alone teaches that its topics are real.

@@ -7,7 +7,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from factlight_export.video.encoders import Frozen, load_encoder
-from factlight_server.runtime.manifest import read_manifest
+from factlight_server.models.manifest import read_manifest
 
 
 def main(folder: Path) -> None:

@@ -19,10 +19,10 @@ from factlight_export.video.encoders import ADAPTER, load_encoder
 from factlight_export.video.head import Features, Graphs, Head, graphs_of
 from factlight_export.video.recipe import VideoRecipe
 from factlight_export.video.siglip import Siglip
-from factlight_server.runtime.catalog import VIDEO_ENCODER
-from factlight_server.runtime.manifest import Manifest
-from factlight_server.runtime.session import open_session
-from factlight_server.video.model import OWN_ENCODER, TALKING
+from factlight_server.models.catalog import VIDEO_ENCODER
+from factlight_server.models.manifest import Manifest
+from factlight_server.models.session import open_session
+from factlight_server.stages.video.model import OWN_ENCODER, TALKING
 
 WEIGHTS, RECIPE = "head.safetensors", "recipe.json"
 # The head is not quantised, so any real gap is a fault of the export.

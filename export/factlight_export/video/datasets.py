@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from factlight_server.errors import InvalidInput
-from factlight_server.files.rows import Row, read_rows
-from factlight_server.files.text import read_text
-from factlight_server.files.videos import comments_in, file_named
+from factlight_server.inputs.files.rows import Row, read_rows
+from factlight_server.inputs.files.text import read_text
+from factlight_server.inputs.files.videos import comments_in, file_named
 
 _LABELS = {"假": "fake", "真": "real", "fake": "fake", "real": "real"}
 _DEBUNKS = ("辟谣", "debunk")

@@ -10,9 +10,9 @@ from PIL import Image
 from factlight_export.hub import download
 from factlight_export.video.qwen import Qwen
 from factlight_export.video.siglip import Siglip
-from factlight_server.runtime.manifest import Manifest
-from factlight_server.runtime.session import Floats
-from factlight_server.video.encoder import EncodedText
+from factlight_server.models.manifest import Manifest
+from factlight_server.models.session import Floats
+from factlight_server.stages.video.encoder import EncodedText
 
 ADAPTER = "adapter"
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")

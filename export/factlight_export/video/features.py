@@ -11,11 +11,11 @@ from tqdm import tqdm
 from factlight_export.video.datasets import Clip
 from factlight_export.video.head import Features
 from factlight_server.errors import InvalidInput
-from factlight_server.runtime.session import Floats
-from factlight_server.video.context import context_of
-from factlight_server.video.decoding import read_frames
-from factlight_server.video.design import Sampling
-from factlight_server.video.encoder import Encoder
+from factlight_server.inputs.decoding import read_frames
+from factlight_server.models.session import Floats
+from factlight_server.models.video_design import Sampling
+from factlight_server.stages.video.context import context_of
+from factlight_server.stages.video.encoder import Encoder
 
 
 def texts_of(clip: Clip, sampling: Sampling) -> list[str]:

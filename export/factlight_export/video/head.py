@@ -11,8 +11,8 @@ from torch.nn.utils.rnn import pad_sequence
 from factlight_export.video.aether import Calibration, LineGraph, Propagation, SoftIncidence, evenly
 from factlight_export.video.cred import Cred, pooled
 from factlight_export.video.recipe import Shape
-from factlight_server.video.design import Forge
-from factlight_server.video.hypergraph import forge
+from factlight_server.models.video_design import Forge
+from factlight_server.stages.video.hypergraph import forge
 
 
 class Graphs(NamedTuple):

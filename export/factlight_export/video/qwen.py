@@ -11,7 +11,7 @@ from torch.nn.functional import normalize
 from transformers import AutoTokenizer, Qwen2VLImageProcessor, Qwen3VLModel
 
 from factlight_server.errors import InvalidInput
-from factlight_server.video.encoder import words_at
+from factlight_server.stages.video.encoder import words_at
 
 BASE = "Qwen/Qwen3-VL-Embedding-2B"
 _BEFORE = "<|im_start|>system\nRepresent the user's input.<|im_end|>\n<|im_start|>user\n"

@@ -5,7 +5,7 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
-from factlight_server.video.design import Forge, Sampling, VideoDesign
+from factlight_server.models.video_design import Forge, Sampling, VideoDesign
 
 
 class Shape(msgspec.Struct, frozen=True, kw_only=True):

@@ -11,8 +11,8 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize
 from transformers import SiglipModel
 
-from factlight_server.runtime.session import read_tokenizer
-from factlight_server.video.siglip import pixels_of, tokens_of
+from factlight_server.models.session import read_tokenizer
+from factlight_server.stages.video.siglip import pixels_of, tokens_of
 
 
 class TextTower(nn.Module):

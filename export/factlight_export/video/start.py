@@ -9,8 +9,8 @@ from sklearn.linear_model import LogisticRegression
 from torch.nn.functional import normalize
 
 from factlight_export.video.head import Features, Similarity
-from factlight_server.video.design import Forge
-from factlight_server.video.hypergraph import best_and_margin
+from factlight_server.models.video_design import Forge
+from factlight_server.stages.video.hypergraph import best_and_margin
 
 _WEAKEST_SHARE, _NARROWEST_SHARE = 0.5, 0.1
 

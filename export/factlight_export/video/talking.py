@@ -9,7 +9,7 @@ from sklearn.model_selection import cross_val_predict
 
 from factlight_export.video.datasets import Clip
 from factlight_export.video.features import FeatureCache
-from factlight_server.runtime.session import Floats
+from factlight_server.models.session import Floats
 
 # Titles that describe such footage stand in for labels.
 TALKING_TITLE = re.compile(

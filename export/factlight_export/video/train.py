@@ -35,12 +35,12 @@ from factlight_export.video.start import fitted_forge, start_from_similarity
 from factlight_export.video.swaps import Swaps, with_stray_text
 from factlight_export.video.talking import fit_talking
 from factlight_server.errors import InvalidInput
-from factlight_server.runtime.catalog import LICENCE_OF_BASE, VIDEO_ENCODER
-from factlight_server.runtime.manifest import Manifest, is_complete, write_manifest
+from factlight_server.models.catalog import LICENCE_OF_BASE, VIDEO_ENCODER
+from factlight_server.models.manifest import Manifest, is_complete, write_manifest
 from factlight_server.settings import Settings
-from factlight_server.video.encoder import Encoder
-from factlight_server.video.model import TALKING
-from factlight_server.video.siglip import SiglipEncoder
+from factlight_server.stages.video.encoder import Encoder
+from factlight_server.stages.video.model import TALKING
+from factlight_server.stages.video.siglip import SiglipEncoder
 
 _ERROR_RATE = 0.05
 _HELD_OUT_DRAWS = 4

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from factlight_export.labelled import read_labelled
 from factlight_export.wording.fitting import Example
-from factlight_server.evidence.words import sentences
-from factlight_server.wording.debunks import HEADLINE_CHARS, WINDOW_CHARS, windows
+from factlight_server.models.wording.debunks import HEADLINE_CHARS, WINDOW_CHARS, windows
+from factlight_server.text.words import sentences
 
 _HERE = Path(__file__).parent
 _SENTENCES_PER_ARTICLE = 5

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
 from factlight_export.ngram_features import texts_per_bucket, tf_idf
-from factlight_server.ngrams import BUCKETS, Counts, linear_margin
-from factlight_server.wording.detector import Detector, wording_counts
+from factlight_server.models.wording.detector import Detector, wording_counts
+from factlight_server.text.ngrams import BUCKETS, Counts, linear_margin
 
 _FOLDS = 5
 # A term that no written example has gets a weight only if it is this common, which keeps the files small.

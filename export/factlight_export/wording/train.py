@@ -7,7 +7,7 @@ from pathlib import Path
 from factlight_export.wording.dataset import headline_examples, ordinary_articles, planted_examples, text_examples
 from factlight_export.wording.fitting import Recipe, fit_detector
 from factlight_server.errors import InvalidInput
-from factlight_server.wording.detector import DEBUNK_HEADLINE, DEBUNK_TEXT, PLANTED
+from factlight_server.models.wording.detector import DEBUNK_HEADLINE, DEBUNK_TEXT, PLANTED
 
 # Missing a debunk risks a wrong accusation, while a false alarm only withholds one, so those two are lenient.
 # An article has dozens of sentences to lose, so the planted detector is strict.

@@ -13,7 +13,7 @@ from litestar.exceptions import NotAuthorizedException, NotFoundException, Permi
 from litestar.middleware import ASGIMiddleware
 from litestar.types import ASGIApp, Receive, Scope, Send
 
-from factlight_server.service import Service
+from factlight_server.service.service import Service
 from factlight_server.settings import LOOPBACK_HOSTS
 from factlight_server.store.database import OUTAGE, look_up
 from factlight_server.store.keys import Key, owner_id

@@ -18,7 +18,7 @@ from factlight_server.api.openapi import openapi_config, swagger_assets
 from factlight_server.api.operations import get_health, get_metrics, get_ready, recorded
 from factlight_server.api.stalls import with_body_deadline
 from factlight_server.api.videos import get_video, upload_video
-from factlight_server.service import Service
+from factlight_server.service.service import Service
 from factlight_server.web.routes import pages
 
 

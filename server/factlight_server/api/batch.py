@@ -10,7 +10,7 @@ from factlight_server.api.access import Caller
 from factlight_server.api.checks import REFUSED, require_json_object
 from factlight_server.api.errors import problem_of
 from factlight_server.errors import TooMany
-from factlight_server.service import Service
+from factlight_server.service.service import Service
 
 # So that one batch does not stand ahead of every other caller.
 _AT_ONCE = 8

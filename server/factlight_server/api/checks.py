@@ -14,7 +14,7 @@ from litestar.response import ServerSentEvent, ServerSentEventMessage
 from factlight import Check, CheckRequest, CheckSummary, Feedback, Notice, Problem, Recheck
 from factlight_server.api.access import Caller, only_own_checks, unknown_check
 from factlight_server.errors import InvalidInput
-from factlight_server.service import Service
+from factlight_server.service.service import Service
 from factlight_server.store.erasure import NOT_ERASED_YET
 from factlight_server.store.keys import owner_id
 

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 from factlight_server.api.access import Caller
 from factlight_server.api.checks import REFUSED, require_json_object
-from factlight_server.service import Service
+from factlight_server.service.service import Service
 
 
 class Contact(Struct):

@@ -10,7 +10,7 @@ from litestar.params import QueryParameter
 
 from factlight import Check, claim_review, write_csv
 from factlight_server.api.access import Caller
-from factlight_server.service import Service
+from factlight_server.service.service import Service
 from factlight_server.store.keys import Key, owner_id
 
 Limit = Annotated[int, QueryParameter(ge=1, le=5000)]

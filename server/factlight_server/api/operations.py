@@ -12,9 +12,9 @@ from litestar.types import ASGIApp, Message, Receive, Scope, Send
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from factlight import Health, Problem
-from factlight_server import metrics
 from factlight_server.errors import ModelUnavailable
-from factlight_server.service import Service
+from factlight_server.service import metrics
+from factlight_server.service.service import Service
 
 log = logging.getLogger(__name__)
 

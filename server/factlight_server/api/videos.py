@@ -13,9 +13,9 @@ from litestar.response import File
 from factlight import Upload
 from factlight_server.api.access import Caller, only_own_checks
 from factlight_server.api.checks import REFUSED, UNKNOWN
-from factlight_server.service import Service
+from factlight_server.inputs.decoding import MAX_VIDEO_BYTES
+from factlight_server.service.service import Service
 from factlight_server.store.keys import owner_id
-from factlight_server.video.decoding import MAX_VIDEO_BYTES
 
 
 @post("/v1/videos", tags=["Checks"], request_max_body_size=MAX_VIDEO_BYTES, responses=REFUSED)

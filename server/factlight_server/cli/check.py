@@ -9,17 +9,19 @@ from collections import deque
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing
 from datetime import UTC, datetime
+from functools import partial
 from itertools import chain, islice
 from typing import Any, cast
 
 import msgspec
 
-from factlight import AsyncClient, Check, CheckRequest, InvalidRequest, Notice
+from factlight import AsyncClient, Check, CheckRequest, InvalidRequest
+from factlight_server import notices
 from factlight_server.cli.formats import printing
 from factlight_server.cli.render import render_progress
 from factlight_server.errors import InvalidInput, UserError
-from factlight_server.files.requests import BadRow, requests_from
-from factlight_server.files.videos import FileRequest
+from factlight_server.inputs.files.requests import BadRow, requests_from
+from factlight_server.inputs.files.videos import FileRequest
 from factlight_server.text.safety import whole_characters
 
 States = AsyncGenerator[Check, None]
@@ -42,7 +44,7 @@ def run(options: argparse.Namespace) -> int:
         raise first[0].error
     requests, is_batch = chain(first, requests), len(first) > 1
     if not options.server:
-        states = _in_process(requests, is_batch=is_batch, may_search=not options.private)
+        states = _in_process(requests, options.format, is_batch=is_batch, may_search=not options.private)
     else:
         url = options.server if "://" in options.server else f"http://{options.server}"
         states = _in_a_batch(url, requests) if is_batch else _on_server(url, cast(CheckRequest, first[0]))
@@ -55,8 +57,7 @@ async def _print_all(states: States, form: str, *, is_batch: bool) -> int:
         async with aclosing(states):
             async for check in states:
                 if check.stage:
-                    if form != "json":
-                        print(render_progress(check), file=sys.stderr)
+                    await _show_progress(form, check)
                     continue
                 show(check)
                 done, failures = done + 1, failures + (check.status == "failed")
@@ -66,6 +67,11 @@ async def _print_all(states: States, form: str, *, is_batch: bool) -> int:
     if is_batch:
         print(f"Checked {done - failures} of {done}.", file=sys.stderr)
     return 1 if failures else 0
+
+
+async def _show_progress(form: str, check: Check) -> None:
+    if form != "json":
+        print(render_progress(check), file=sys.stderr)
 
 
 def _refused(request: CheckRequest | BadRow, cause: object) -> Check:
@@ -81,19 +87,19 @@ def _refused(request: CheckRequest | BadRow, cause: object) -> Check:
         confidence=0,
         basis="screen",
         justification="The input could not be checked.",
-        warnings=[Notice("not_checked", whole_characters(str(cause)))],
+        warnings=[notices.NOT_CHECKED(cause=whole_characters(str(cause)))],
         checked_at=datetime.now(UTC),
     )
 
 
-async def _in_process(requests: Requests, *, is_batch: bool, may_search: bool) -> States:
-    from factlight_server.checker import Checker
+async def _in_process(requests: Requests, form: str, *, is_batch: bool, may_search: bool) -> States:
+    from factlight_server.check.cascade import Cascade
     from factlight_server.cli.contact import ask_for_contact
     from factlight_server.settings import read_settings
     from factlight_server.store.database import open_store
 
     settings = read_settings()
-    checker = Checker(settings, store := open_store(settings))
+    cascade = Cascade(settings, store := open_store(settings))
     if may_search:
         ask_for_contact(settings, store)
     try:
@@ -101,14 +107,13 @@ async def _in_process(requests: Requests, *, is_batch: bool, may_search: bool) -
             try:
                 if isinstance(request, BadRow):
                     raise request.error
-                async for check in checker.run(request):
-                    yield check
+                yield await cascade.run(request, partial(_show_progress, form))
             except UserError as error:
                 if not is_batch:
                     raise
                 yield _refused(request, error)
     finally:
-        await checker.close()
+        await cascade.close()
 
 
 async def _on_server(url: str, request: CheckRequest) -> States:

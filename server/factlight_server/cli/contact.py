@@ -6,9 +6,9 @@ import sys
 from sqlalchemy import Engine
 
 from factlight_server.errors import InvalidInput
-from factlight_server.search.contact import CONTACT_NOTE, valid_contact
-from factlight_server.search.registry import WIKIMEDIA
 from factlight_server.settings import Settings
+from factlight_server.sources.search.contact import CONTACT_NOTE, valid_contact
+from factlight_server.sources.search.registry import WIKIMEDIA
 from factlight_server.store.notes import Notes
 
 _WHY = (

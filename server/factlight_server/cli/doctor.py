@@ -9,15 +9,12 @@ import msgspec
 from PIL import Image, ImageDraw
 from sqlalchemy import Engine
 
-from factlight_server.checker import llm_for
 from factlight_server.cli.render import line
 from factlight_server.errors import UserError
-from factlight_server.images.ocr import read_picture_text
-from factlight_server.images.pictures import as_data_url, as_jpeg
-from factlight_server.llm.interface import LlmError
-from factlight_server.llm.meter import MeteredLlm
-from factlight_server.method import Method
-from factlight_server.runtime.catalog import (
+from factlight_server.inputs.ocr import read_picture_text
+from factlight_server.inputs.pictures import as_data_url, as_jpeg
+from factlight_server.inputs.subject import Subject
+from factlight_server.models.catalog import (
     ENCODER,
     FINAL,
     NAMES,
@@ -28,21 +25,24 @@ from factlight_server.runtime.catalog import (
     ModelSpec,
     llm_spec,
 )
-from factlight_server.runtime.models import Models
-from factlight_server.search.contact import HOW_TO_GIVE_ONE
-from factlight_server.search.query import Query
-from factlight_server.search.registry import TITLES
-from factlight_server.search.source import Findings
-from factlight_server.search.vision import Sighting
-from factlight_server.search.web import Web
+from factlight_server.models.llm.choice import llm_for
+from factlight_server.models.llm.interface import LlmError
+from factlight_server.models.loader import Models
 from factlight_server.settings import Settings, read_settings
+from factlight_server.sources.search.contact import HOW_TO_GIVE_ONE
+from factlight_server.sources.search.query import Query
+from factlight_server.sources.search.registry import TITLES
+from factlight_server.sources.search.source import Findings
+from factlight_server.sources.search.vision import Sighting
+from factlight_server.sources.search.web import Web
+from factlight_server.stages.metered_llm import MeteredLlm
+from factlight_server.stages.method import Method
+from factlight_server.stages.video.stage import VideoStage
 from factlight_server.store.database import open_store
 from factlight_server.store.library import Library
 from factlight_server.store.notes import NotesDespiteOutages
 from factlight_server.store.ratings import Ratings
 from factlight_server.store.spending import Spending
-from factlight_server.subject import Subject
-from factlight_server.video.stage import Examiner
 
 _CLAIM = "The Eiffel Tower is in Paris."
 
@@ -124,7 +124,7 @@ async def _video(settings: Settings, models: Models) -> Result:
         return unbuilt
     frame = as_data_url(Image.new("RGB", (64, 64)))
     try:
-        await Examiner(models, settings.threads).examine(Subject(title=_CLAIM, frames=[frame]), thoroughly=False)
+        await VideoStage(models, settings.threads).run(Subject(title=_CLAIM, frames=[frame]), thoroughly=False)
     except UserError as error:
         return Result("FAIL", part, str(error))
     return Result("ok", part, "runs.")
@@ -132,7 +132,7 @@ async def _video(settings: Settings, models: Models) -> Result:
 
 async def _llm(settings: Settings, models: Models) -> Result:
     if (llm := llm_for(settings, models)) is None:
-        return Result("note", "LLM", "off, so no panel sits. See FACTLIGHT_LLM.")
+        return Result("note", "LLM", "off, so there is no panel. See FACTLIGHT_LLM.")
     if settings.llm == "local" and (unbuilt := _unbuilt(models, llm_spec(settings.llm_model), "LLM")):
         return unbuilt
     try:

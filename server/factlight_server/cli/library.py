@@ -11,11 +11,11 @@ from tqdm import tqdm
 
 from factlight_server.cli.render import line
 from factlight_server.errors import InvalidInput
-from factlight_server.evidence.scores import meaning
-from factlight_server.files.documents import holdings_from, library_files
-from factlight_server.runtime.catalog import ENCODER
-from factlight_server.runtime.models import Models
-from factlight_server.runtime.session import Floats, TextModel
+from factlight_server.inputs.files.documents import library_entries, library_files
+from factlight_server.models.catalog import ENCODER
+from factlight_server.models.loader import Models
+from factlight_server.models.session import Floats, TextModel
+from factlight_server.models.vectors import meaning
 from factlight_server.settings import read_settings
 from factlight_server.store.database import open_store
 from factlight_server.store.erasure import NOT_ERASED_YET
@@ -46,7 +46,7 @@ def _add(library: Library, paths: list[Path]) -> int:
     had_files = not library.is_empty()
     for file in [file for path in paths for file in library_files(path)]:
         try:
-            documents = holdings_from(file)
+            documents = library_entries(file)
         except InvalidInput as error:
             print(printable(f"factlight: {error}"), file=sys.stderr)
             refused += 1

@@ -4,6 +4,7 @@ import shutil
 import textwrap
 
 from factlight import Check, EvidenceItem, Footage, Source
+from factlight_server.notices import Effect, has_effect
 from factlight_server.text.safety import printable
 
 _SCREEN_HEADINGS = {"real": "READS LIKE ORDINARY REPORTING", "fake": "READS LIKE MISINFORMATION"}
@@ -31,7 +32,7 @@ def render_progress(check: Check) -> str:
         return "Weighing the evidence…"
     if check.panel and check.panel.exchanges:
         return f"Questions answered: {len(check.panel.exchanges)}…"
-    return "The panel is sitting; this can take minutes…"
+    return "The panel is at work; this can take minutes…"
 
 
 def render(check: Check) -> str:
@@ -115,7 +116,7 @@ def _item(item: EvidenceItem) -> str:
     ]
     heading = f"[{item.id}] {item.stance}: {', '.join(str(part) for part in about if part)}"
     lines = [line(heading, 4), line(f"“{item.quote}”", 8)]
-    if item.reason and item.reason.code not in ("supports", "contradicts", "debunks"):
+    if item.reason and not has_effect(item.reason, Effect.QUOTES):
         lines.append(line(item.reason.message, 8))
     return "\n".join(lines)
 

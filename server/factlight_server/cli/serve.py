@@ -12,8 +12,8 @@ from factlight_server.api.stalls import with_header_deadline
 from factlight_server.cli.contact import ask_for_contact
 from factlight_server.cli.signals import until_signalled
 from factlight_server.errors import InvalidInput, UserError
-from factlight_server.logs import start_logging
-from factlight_server.service import Service
+from factlight_server.service.logs import start_logging
+from factlight_server.service.service import Service
 from factlight_server.settings import LOOPBACK_HOSTS, read_settings
 
 

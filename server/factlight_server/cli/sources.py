@@ -10,16 +10,16 @@ from tempfile import TemporaryDirectory
 import httpx
 
 from factlight_server.cli.render import line, outlet
-from factlight_server.dates import read_date
 from factlight_server.errors import InvalidInput, UserError
-from factlight_server.files.ratings import CRED1, PERENNIAL, read_ratings
-from factlight_server.outlets.ratings import OVERRIDES, STARTER, STARTER_ENTRIES, Entry, source_of
-from factlight_server.outlets.urls import place_of
-from factlight_server.search.contact import CONTACT_NOTE, user_agent, valid_contact
+from factlight_server.inputs.files.ratings import CRED1, PERENNIAL, read_ratings
 from factlight_server.settings import Settings, read_settings
+from factlight_server.sources.outlets.ratings import OVERRIDES, STARTER, STARTER_ENTRIES, Entry, source_of
+from factlight_server.sources.outlets.urls import place_of
+from factlight_server.sources.search.contact import CONTACT_NOTE, user_agent, valid_contact
 from factlight_server.store.database import open_store
 from factlight_server.store.notes import Notes
 from factlight_server.store.ratings import Ratings
+from factlight_server.text.dates import read_date
 
 _SHOWN_SKIPS = 5
 _DOWNLOAD_SECONDS = 60

@@ -7,8 +7,8 @@ from prometheus_client import start_http_server
 
 from factlight_server.cli.signals import until_signalled
 from factlight_server.errors import UserError
-from factlight_server.logs import start_logging
-from factlight_server.service import Service
+from factlight_server.service.logs import start_logging
+from factlight_server.service.service import Service
 from factlight_server.settings import read_settings
 
 

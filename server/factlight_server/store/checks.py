@@ -1,7 +1,7 @@
 """Stored checks. A row's `stage` is the record of work still owed."""
 
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import islice
 from typing import Any, NamedTuple, cast
 
@@ -10,10 +10,11 @@ from sqlalchemy import ColumnElement, Connection, Engine, bindparam, delete, fun
 
 from factlight import Check, CheckSummary
 from factlight_server.errors import TooMany
+from factlight_server.inputs.subject import Subject
+from factlight_server.notices import Effect, with_effect
 from factlight_server.store.database import in_pages, lock
 from factlight_server.store.erasure import delete_rows
 from factlight_server.store.schema import api_keys, checks
-from factlight_server.subject import Subject
 
 _HOUR = 3600
 _QUEUE_RETRY_SECONDS = 5
@@ -28,23 +29,11 @@ _NEWEST = (
 )
 _UNFINISHED = checks.c.stage > ""
 _COUNT_UNFINISHED = select(func.count()).where(_UNFINISHED)
-# Warnings of a passing fault: asking again may give a better answer.
-_FAULTS = {
-    "llm_unavailable",
-    "llm_bad_reply",
-    "llm_busy",
-    "llm_budget",
-    "llm_context",
-    "final_unavailable",
-    "source_failed",
-    "footage_not_checked",
-    "speech_not_checked",
-}
 
 
 def reusable_until(check: Check) -> float:
     """Evidence changes, and an open question soonest."""
-    if check.status == "failed" or any(warning.code in _FAULTS for warning in check.warnings):
+    if check.status == "failed" or with_effect(check.warnings, Effect.NOT_REUSED):
         return 0
     if check.status == "running" or check.basis == "screen":
         lifetime = 30 * 24 * _HOUR
@@ -53,7 +42,7 @@ def reusable_until(check: Check) -> float:
     return check.checked_at.timestamp() + lifetime
 
 
-class Standing(NamedTuple):
+class QueuePlace(NamedTuple):
     """What decides a job's place in its queue."""
 
     background: bool
@@ -62,18 +51,19 @@ class Standing(NamedTuple):
 
 
 class Checks:
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, clock: Callable[[], float] = time.time) -> None:
         self._engine = engine
+        self._clock = clock
 
     def add(self, fingerprint: str, subject: Subject, check: Check, *, reuse: bool, most_unfinished: int) -> Check:
         """Returns `check`, or the same one that another process has just started."""
-        row = {"id": check.id, "fingerprint": fingerprint, "created_at": time.time(), "owner": subject.owner}
+        row = {"id": check.id, "fingerprint": fingerprint, "created_at": self._clock(), "owner": subject.owner}
         about = {"subject": msgspec.json.encode(subject), "background": subject.background, "video": subject.video}
         with self._engine.connect() as connection:
             connection.execute(_INSERT, row | _state(check) | about)
             if check.stage:
                 lock(connection, "jobs")
-                if reuse and (earlier := _reusable(connection, fingerprint, check.id)):
+                if reuse and (earlier := _reusable(connection, fingerprint, check.id, self._clock())):
                     return earlier
                 if not _has_room(connection, subject, most_unfinished):
                     message = "The queue is full, so only checks that end at the screen are taken now."
@@ -96,13 +86,13 @@ class Checks:
                 connection.execute(update(checks).where(checks.c.id == check_id).values(background=False)).rowcount > 0
             )
 
-    def standing(self, check_id: str) -> Standing:
+    def queue_place(self, check_id: str) -> QueuePlace:
         alike = [checks.c.owner, checks.c.stage, checks.c.background]
         with self._engine.connect() as connection:
             if not (own := connection.execute(select(*alike).where(checks.c.id == check_id, _UNFINISHED)).first()):
-                return Standing(False, 0)
+                return QueuePlace(False, 0)
             same = [column == value for column, value in zip(alike, own, strict=True)]
-            return Standing(own.background, connection.execute(select(func.count()).where(*same)).scalar_one())
+            return QueuePlace(own.background, connection.execute(select(func.count()).where(*same)).scalar_one())
 
     def saves(self, check_ids: Collection[str]) -> dict[str, int]:
         """How often each has changed. A deleted one is left out."""
@@ -149,7 +139,7 @@ class Checks:
 
     def reusable(self, fingerprint: str) -> Check | None:
         with self._engine.connect() as connection:
-            return _reusable(connection, fingerprint, "")
+            return _reusable(connection, fingerprint, "", self._clock())
 
     def unfinished(self) -> list[tuple[str, str]]:
         """The id and the owed stage of each running check."""
@@ -204,9 +194,9 @@ def _has_room(connection: Connection, subject: Subject, limit: int) -> bool:
     return connection.execute(counted).scalar_one() <= max(1, limit // callers)
 
 
-def _reusable(connection: Connection, fingerprint: str, but_not: str) -> Check | None:
+def _reusable(connection: Connection, fingerprint: str, but_not: str, now: float) -> Check | None:
     newest = connection.execute(_NEWEST, {"fingerprint": fingerprint, "id": but_not}).first()
-    return _decode(newest.result) if newest and newest.reusable_until > time.time() else None
+    return _decode(newest.result) if newest and newest.reusable_until > now else None
 
 
 def _state(check: Check) -> dict[str, object]:

@@ -8,9 +8,9 @@ from sqlalchemy import Engine, delete, insert, select
 from sqlalchemy.exc import IntegrityError
 
 from factlight import Check, Feedback
+from factlight_server.inputs.subject import Subject
 from factlight_server.store.database import in_pages
 from factlight_server.store.schema import checks, feedback
-from factlight_server.subject import Subject
 
 
 class Corrections:
@@ -29,7 +29,7 @@ class Corrections:
         return True
 
     def reviewed_checks(self) -> Iterator[tuple[Subject, Check, str | None]]:
-        """Finished checks that have a correction or that a panel sat on, oldest first, each with any reader's label."""
+        """Finished checks that have a correction or a panel, oldest first, each with any reader's label."""
         query = select(checks.c.subject, checks.c.result, feedback.c.label).outerjoin(feedback)
         for row in in_pages(self._engine, query.where(checks.c.stage.is_(None)), [checks.c.created_at, checks.c.id]):
             check = msgspec.json.decode(row.result, type=Check)

@@ -8,13 +8,12 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection, Engine, delete, func, insert, select
 
-from factlight_server.evidence.candidates import READ_CHARS, Candidate
-from factlight_server.evidence.words import passages
-from factlight_server.files.documents import Holding
-from factlight_server.images.pictures import is_same_picture
-from factlight_server.pages.claim_review import Review
-from factlight_server.runtime.catalog import ENCODER
-from factlight_server.runtime.session import Floats
+from factlight_server.inputs.files.documents import LibraryEntry
+from factlight_server.inputs.pictures import is_same_picture
+from factlight_server.models.catalog import ENCODER
+from factlight_server.models.session import Floats
+from factlight_server.sources.candidate import READ_CHARS, Candidate
+from factlight_server.sources.pages.claim_review import Review
 from factlight_server.store.database import is_sqlite
 from factlight_server.store.erasure import delete_rows, erase_deleted
 from factlight_server.store.passage_index import STORED_TYPE, PassageIndex
@@ -22,6 +21,7 @@ from factlight_server.store.revision import revise
 from factlight_server.store.schema import library_documents as documents
 from factlight_server.store.schema import library_files as files
 from factlight_server.store.schema import library_passages
+from factlight_server.text.words import passages
 
 Embed = Callable[[Sequence[str]], Iterable[Floats]]
 
@@ -33,9 +33,9 @@ class Library:
         self._engine = engine
         self._index = PassageIndex(engine)
 
-    def add(self, path: str, holdings: Sequence[Holding], embed: Embed) -> bool:
+    def add(self, path: str, entries: Sequence[LibraryEntry], embed: Embed) -> bool:
         """Puts a file's documents in place of those it gave before. False if nothing changed."""
-        rows = [_row(holding) for holding in holdings]
+        rows = [_row(entry) for entry in entries]
         digest = hashlib.sha256(msgspec.json.encode((rows, ENCODER.version))).hexdigest()
         with self._engine.connect() as connection:
             if connection.scalar(select(files.c.digest).where(files.c.path == path)) == digest:
@@ -103,8 +103,8 @@ class Library:
             ]
 
 
-def _row(holding: Holding) -> dict[str, Any]:
-    document = holding.document
+def _row(entry: LibraryEntry) -> dict[str, Any]:
+    document = entry.document
     claim, rating = document.review or (None, None)
     return {
         "url": document.url,
@@ -113,7 +113,7 @@ def _row(holding: Holding) -> dict[str, Any]:
         "text": document.text,
         "reviewed_claim": claim,
         "rating": rating,
-        "picture": holding.picture,
+        "picture": entry.picture,
     }
 
 

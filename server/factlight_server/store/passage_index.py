@@ -6,11 +6,11 @@ from collections import Counter
 import numpy as np
 from sqlalchemy import Engine, select, text
 
-from factlight_server.evidence.words import keywords
-from factlight_server.runtime.catalog import ENCODER
-from factlight_server.runtime.session import Floats
+from factlight_server.models.catalog import ENCODER
+from factlight_server.models.session import Floats
 from factlight_server.store.revision import revision
 from factlight_server.store.schema import library_documents, library_files, library_passages
+from factlight_server.text.words import keywords
 
 STORED_TYPE = np.dtype("<f2")
 

@@ -5,7 +5,7 @@ from datetime import date
 
 from sqlalchemy import ColumnElement, Engine, bindparam, delete, func, insert, select
 
-from factlight_server.outlets.ratings import OVERRIDES, Entry
+from factlight_server.sources.outlets.ratings import OVERRIDES, Entry
 from factlight_server.store.revision import revise
 from factlight_server.store.schema import ratings
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from factlight_server.errors import InvalidInput
-from factlight_server.video.decoding import examine
+from factlight_server.inputs.decoding import examine
 
 _KEPT_SECONDS = 24 * 3600
 

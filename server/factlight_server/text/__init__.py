@@ -1,1 +1,1 @@
-"""Words, sentences, names, quantities and dates."""
+"""Words, sentences, quantities, dates and language. Nothing here needs a model folder."""

@@ -1,0 +1,173 @@
+"""Takes a check through the stages. `next_stage` is the whole route, and `Cascade.advance` takes one step of it."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from msgspec.structs import replace
+from sqlalchemy import Engine
+
+from factlight import Check, CheckRequest
+from factlight_server import notices
+from factlight_server.check import outcome
+from factlight_server.check.intake import fetched, subject_of
+from factlight_server.errors import UserError
+from factlight_server.inputs.subject import Subject
+from factlight_server.models.catalog import SCREEN
+from factlight_server.models.llm.choice import llm_for
+from factlight_server.models.loader import Models
+from factlight_server.notices import Effect, has_effect
+from factlight_server.settings import Settings
+from factlight_server.sources.outlets.ratings import source_of
+from factlight_server.sources.search.web import Web
+from factlight_server.stages.evidence.retrieval import Retriever
+from factlight_server.stages.evidence.rule import read_rule
+from factlight_server.stages.evidence.stage import EvidenceStage
+from factlight_server.stages.metered_llm import MeteredLlm
+from factlight_server.stages.method import method_for
+from factlight_server.stages.panel.confidence import read_calibration
+from factlight_server.stages.panel.result import PanelResult
+from factlight_server.stages.panel.stage import PanelStage
+from factlight_server.stages.screen.stage import ScreenStage
+from factlight_server.stages.video.stage import VideoStage
+from factlight_server.store.library import Library
+from factlight_server.store.notes import NotesDespiteOutages
+from factlight_server.store.ratings import Ratings
+from factlight_server.store.spending import Spending
+from factlight_server.text.language import is_english
+
+OnProgress = Callable[[Check], Awaitable[object]]
+
+
+def next_stage(finished: str, subject: Subject, check: Check) -> str | None:
+    """At depth `auto` each stage hands on what it cannot settle. Any other depth runs every stage up to that one."""
+    depth = subject.depth
+    if finished == "screen" and subject.has_footage:
+        return None if check.footage and depth == "screen" else "video"
+    if finished in ("screen", "video"):
+        reason = check.screen.abstention if check.screen else None
+        answered = check.verdict != "uncertain" or has_effect(reason, Effect.ENDS_CHECK)
+        return None if depth == "screen" or (depth == "auto" and answered and not subject.claim) else "evidence"
+    if finished == "evidence" and check.claim and check.evidence:
+        # With no evidence the panel could only say `uncertain` again.
+        is_open = check.evidence.items and not check.evidence.decisive
+        return "panel" if depth == "panel" or (depth == "auto" and is_open) else None
+    return None
+
+
+async def _ignore(_state: Check) -> None:
+    return None
+
+
+class Cascade:
+    def __init__(self, settings: Settings, store: Engine | None) -> None:
+        """Without a store there is no library and no daily budget, and only the starter list rates outlets."""
+        self.models = Models(settings)
+        self._settings = settings
+        self._screen: ScreenStage | None = None
+        self.llm = llm_for(settings, self.models)
+        self.method = method_for(settings)
+        self.calibration = read_calibration(settings.panel_confidence)
+        self.rule = read_rule(settings.rule)
+        self.spending = Spending(store, settings.llm_calls_per_day, settings.llm_tokens_per_day) if store else None
+        self._rate = partial(source_of, imported=Ratings(store).of_hosts) if store else source_of
+        self.web = Web(settings, NotesDespiteOutages(store) if store else None)
+        self._video = VideoStage(self.models, settings.threads)
+        retriever = Retriever(self.models, Library(store) if store else None, self.web, self._rate)
+        self._evidence = EvidenceStage(self.models, retriever, self._rate, self.rule, self.method)
+        self._panel = PanelStage(self.models, self._evidence.search_further)
+
+    @property
+    def provider(self) -> str | None:
+        return self._screen.model.provider if self._screen else None
+
+    async def warm_up(self) -> None:
+        await asyncio.gather(self._screen_stage(), asyncio.to_thread(is_english, "warm"))
+        await self.screen(Subject(title="So that the first reader does not wait for what is loaded on first use"))
+
+    async def subject_of(self, request: CheckRequest, owner: str = "") -> Subject:
+        return await subject_of(request, self._settings, self.web, owner)
+
+    async def fetched_again(self, subject: Subject) -> Subject:
+        return await fetched(subject, self._settings, self.web)
+
+    async def run(self, request: CheckRequest, on_progress: OnProgress = _ignore) -> Check:
+        """A whole check, with no server and no job."""
+        subject = await self.subject_of(request)
+        check = await self.screen(subject)
+        while check.stage:
+            await on_progress(check)
+            check = await self.advance(subject, check, on_progress)
+        return check
+
+    async def screen(self, subject: Subject) -> Check:
+        """Starts a check, with what can be done while the caller waits."""
+        screen = await (await self._screen_stage()).run(subject)
+        source = await asyncio.to_thread(self._rate, subject.url) if subject.url else None
+        check = outcome.after_screen(subject, screen, source)
+        if subject.frames and self._video.is_quick:
+            check = outcome.after_video(check, await self._video.run(subject, thoroughly=False))
+        return outcome.moved_on(check, next_stage("screen", subject, check))
+
+    async def advance(self, subject: Subject, check: Check, on_progress: OnProgress = _ignore) -> Check:
+        """Runs the stage that `check.stage` names."""
+        assert check.stage
+        stage, subject, llm = check.stage, _with_speech(subject, check), self._metered(subject, check)
+        if stage == "video":
+            check = await self._run_video(subject, check)
+        elif stage == "evidence":
+            check = await asyncio.to_thread(
+                outcome.after_evidence, subject, check, await self._evidence.run(subject, llm)
+            )
+        elif llm:
+            check = await self._run_panel(subject, check, llm, on_progress)
+        following = next_stage(stage, subject, check)
+        if "panel" in (stage, following) and not llm:
+            cause = "the check is private and the LLM is an outside service" if self.llm else "no LLM is turned on"
+            check, following = outcome.warned(check, notices.PANEL_SKIPPED(cause=cause)), None
+        check = outcome.moved_on(_with_usage(check, llm), following)
+        return outcome.as_the_paper_accuses(check) if self.method.paper_rule else check
+
+    async def close(self) -> None:
+        if self.llm:
+            await self.llm.close()
+        await self.web.close()
+        await self.models.close()
+
+    async def _screen_stage(self) -> ScreenStage:
+        if self._screen is None:
+            model = await self.models.load(SCREEN)
+            self._screen = self._screen or ScreenStage(model, self._settings)
+        return self._screen
+
+    def _metered(self, subject: Subject, check: Check) -> MeteredLlm | None:
+        if self.llm is None or (subject.private and self._settings.llm_is_outside):
+            return None
+        return MeteredLlm(self.llm, self.method, check.usage, self.spending and self.spending.of(subject.owner))
+
+    async def _run_video(self, subject: Subject, check: Check) -> Check:
+        try:
+            return outcome.after_video(check, await self._video.run(subject, thoroughly=subject.depth != "screen"))
+        except UserError as error:
+            return outcome.warned(check, notices.FOOTAGE_NOT_CHECKED(cause=error))
+
+    async def _run_panel(self, subject: Subject, check: Check, llm: MeteredLlm, on_progress: OnProgress) -> Check:
+        async def show(so_far: PanelResult) -> None:
+            await on_progress(_with_usage(outcome.during_panel(check, so_far), llm))
+
+        result, settles = await self._panel.run(subject, check, llm, show), self.method.final == "settles"
+        return await asyncio.to_thread(
+            outcome.after_panel, subject, check, result, self.calibration, final_settles=settles
+        )
+
+
+def _with_usage(check: Check, llm: MeteredLlm | None) -> Check:
+    return replace(check, usage=llm.usage) if llm and llm.usage.calls else check
+
+
+def _with_speech(subject: Subject, check: Check) -> Subject:
+    """What was heard is a video's text. A video with no other words is about those in its frames."""
+    if not (footage := check.footage):
+        return subject
+    text = subject.text or footage.transcript
+    return replace(subject, text=text, title=subject.title or ("" if text else footage.screen_text.partition("\n")[0]))

@@ -1,0 +1,130 @@
+"""Turns a request into the subject that the stages work on."""
+
+import asyncio
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from factlight import CheckRequest, Depth, Document, Recheck
+from factlight_server.errors import InvalidInput
+from factlight_server.inputs.decoding import examine
+from factlight_server.inputs.files.videos import FileRequest
+from factlight_server.inputs.pictures import bytes_of, open_picture
+from factlight_server.inputs.subject import Subject
+from factlight_server.settings import Settings
+from factlight_server.sources.pages.extract import Page, extract_page
+from factlight_server.sources.search.web import Web
+from factlight_server.store.uploads import Uploads
+from factlight_server.text.dates import read_date
+
+_MAX_TITLE_CHARS = 2000
+
+
+def is_link(request: CheckRequest) -> bool:
+    """Whether the page has to be fetched."""
+    sent = (request.title, request.text, request.html, request.video)
+    is_bare = not request.frames and not any(part and not part.isspace() for part in sent)
+    return request.kind == "article" and is_bare and bool((request.url or "").strip())
+
+
+async def subject_of(request: CheckRequest, settings: Settings, web: Web, owner: str = "") -> Subject:
+    subject = await asyncio.to_thread(_as_sent, request, settings, owner)
+    if subject.kind != "article" or subject.text:
+        return subject
+    if is_link(request):
+        return await fetched(replace(subject, link=subject.url), settings, web)
+    if request.html and not request.html.isspace():
+        page = await web.extractor.run(extract_page, request.html)
+        return _with_page(subject, page if page.text or page.title else Page(is_listing=True))
+    if not subject.title:
+        raise InvalidInput("Nothing to check: send a `title`, `text`, `html`, `url` or `image`.")
+    return subject
+
+
+async def fetched(subject: Subject, settings: Settings, web: Web) -> Subject:
+    """With the page that is at its link now."""
+    if settings.offline or subject.private:
+        cause = "FACTLIGHT_OFFLINE is set" if settings.offline else "the check is private"
+        raise InvalidInput(f"The page was not fetched because {cause}. Send its text or HTML instead.")
+    return _with_page(replace(subject, title="", url=""), await web.read_page(subject.link))
+
+
+def _with_page(subject: Subject, page: Page) -> Subject:
+    title, url = subject.title or page.title[:_MAX_TITLE_CHARS], subject.url or page.url
+    return replace(subject, title=title, text=page.text, url=url, is_listing=page.is_listing)
+
+
+def _as_sent(request: CheckRequest, settings: Settings, owner: str) -> Subject:
+    title, text, url = ((value or "").strip() for value in (request.title, request.text, request.url))
+    claim = (request.claim or "").strip()
+    if request.image:
+        open_picture(bytes_of(request.image))
+    kind = "claim" if request.image and not (title or text or url or request.html) else request.kind
+    frames, video = _footage(request, settings, owner)
+    kind = "video" if frames or video else kind
+    if kind != "article":
+        title = title or claim or text[:_MAX_TITLE_CHARS]
+        text = (request.transcript or "").strip() if kind == "video" else ""
+        if not (title or text or request.image or frames or video):
+            raise InvalidInput(f"Nothing to check: a {kind} needs its words in `title`.")
+    return Subject(
+        kind=kind,
+        depth=_depth(request.depth, request.persuasion),
+        title=title,
+        text=text,
+        url=url,
+        claim=claim,
+        image=request.image or "",
+        frames=frames,
+        frame_times=request.frame_times,
+        video=video,
+        comments=request.comments if kind == "video" else [],
+        documents=[_with_iso_date(document) for document in request.evidence],
+        owner=owner,
+        private=request.private,
+        background=request.background,
+        persuasion=request.persuasion,
+        refresh=request.refresh,
+    )
+
+
+def revised(subject: Subject, changes: Recheck) -> Subject:
+    claim = (changes.claim or "").strip() or subject.claim
+    persuasion = subject.persuasion and not changes.depth if changes.persuasion is None else changes.persuasion
+    return replace(
+        subject,
+        depth=_depth(changes.depth or ("panel" if persuasion else subject.depth), persuasion),
+        persuasion=persuasion,
+        title=claim if claim and subject.kind == "claim" else subject.title,
+        claim=claim,
+        private=subject.private if changes.private is None else changes.private,
+        background=False,
+        refresh=False,
+    )
+
+
+def _footage(request: CheckRequest, settings: Settings, owner: str) -> tuple[list[str], str]:
+    """The frames, or the path of the video's file."""
+    if isinstance(request, FileRequest):
+        examine(Path(request.file))
+        return [], request.file
+    if request.video and request.frames:
+        raise InvalidInput("Send either `frames` or a `video`, not both.")
+    if request.frame_times and len(request.frame_times) != len(request.frames):
+        raise InvalidInput("`frame_times` needs one time for each of `frames`.")
+    for number, frame in enumerate(request.frames, 1):
+        try:
+            open_picture(bytes_of(frame))
+        except InvalidInput as error:
+            raise InvalidInput(f"Frame {number}: {error}") from error
+    return request.frames, str(Uploads(settings.home).file(request.video, owner)) if request.video else ""
+
+
+def _depth(asked: Depth, persuasion: bool) -> Depth:
+    if persuasion and asked in ("screen", "evidence"):
+        raise InvalidInput(f"Persuasion is analysed by the panel, which the depth `{asked}` leaves out.")
+    return "panel" if persuasion else asked
+
+
+def _with_iso_date(document: Document) -> Document:
+    return replace(document, date=read_date(document.date).isoformat() if document.date else None)

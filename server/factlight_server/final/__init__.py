@@ -1,1 +1,0 @@
-"""The final classifier (AMPEND-LS Eq. 10)."""

@@ -1,0 +1,1 @@
+"""What is checked: the subject, and the files, pictures and videos that it comes from."""

@@ -1,0 +1,42 @@
+"""What a check is about, once the page has been fetched and its article extracted."""
+
+import msgspec
+
+from factlight import Depth, Document, Kind
+from factlight_server.models.wording.debunks import is_debunk, is_fact_check_address
+
+
+class Subject(msgspec.Struct, frozen=True, kw_only=True):
+    """Stored with each check: a new field needs a default."""
+
+    kind: Kind = "article"
+    depth: Depth = "auto"
+    title: str = ""
+    text: str = ""
+    url: str = ""
+    # The address that was fetched, if the caller sent nothing else.
+    link: str = ""
+    claim: str = ""
+    image: str = ""
+    # A video's `text` is its transcript, and its footage is either frames or a file.
+    frames: list[str] = []
+    frame_times: list[float] = []
+    video: str = ""
+    comments: list[str] = []
+    is_listing: bool = False
+    documents: list[Document] = []
+    # The id of the key that asked, if any.
+    owner: str = ""
+    private: bool = False
+    background: bool = False
+    persuasion: bool = False
+    # Sources are asked again, though their last answers are at hand.
+    refresh: bool = False
+
+    @property
+    def is_debunk(self) -> bool:
+        return self.kind != "claim" and (is_fact_check_address(self.url) or is_debunk(self.title, self.text))
+
+    @property
+    def has_footage(self) -> bool:
+        return bool(self.frames or self.video)

@@ -1,0 +1,1 @@
+"""The model folders, their ONNX sessions, and the clients of LLMs."""

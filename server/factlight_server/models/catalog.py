@@ -1,0 +1,109 @@
+"""The models that Factlight builds for itself."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from factlight_server.models.shipped import weights_digest
+
+LICENCE_OF_BASE = "that of the base model"
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    name: str
+    base: str
+    revision: str | None
+    licence: str
+    download_mb: int
+    # Raise this when the way of building changes, so that installations rebuild.
+    build: int = 2
+    # The first to try. A model names a finer one when the coarser ones are known to fail the parity check, or to pass
+    # it so narrowly that machines would choose differently.
+    precision: str = "int8"
+
+    @property
+    def version(self) -> str:
+        """Of the trained model, however it is built. The library's vectors stay in use as long as this is the same."""
+        return self._version_with(weights_digest(self.name))
+
+    def folder(self, models: Path) -> Path:
+        return self._folder(models, self.version if self.build == 1 else f"{self.version}-{self.build}")
+
+    def first_folder(self, models: Path) -> Path:
+        """Where build 1 is, whose name took no account of shipped weights."""
+        return self._folder(models, self._version_with(""))
+
+    def _version_with(self, weights: str) -> str:
+        # The 1 is part of the versions that installations have stored.
+        return hashlib.sha256(f"{self.base} {self.revision} 1{weights}".encode()).hexdigest()[:8]
+
+    def _folder(self, models: Path, tag: str) -> Path:
+        return models / f"{self.name}-{tag}{'-fp16' if self.precision == 'fp16' else ''}"
+
+
+SCREEN = ModelSpec(
+    "screen",
+    "distilbert/distilroberta-base",
+    "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b",
+    "Apache-2.0",
+    335,
+    precision="fp32",
+)
+FINAL = replace(SCREEN, name="final")
+STANCE = ModelSpec(
+    "stance",
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+    "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    "MIT",
+    380,
+    precision="fp32",
+)
+ENCODER = ModelSpec(
+    "encoder",
+    "sentence-transformers/all-MiniLM-L6-v2",
+    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "Apache-2.0",
+    92,
+    precision="fp32",
+)
+NAMES = ModelSpec(
+    "names", "dslim/distilbert-NER", "dfa2838a127384aabb82ed7719e16dab84c42a2a", "Apache-2.0", 261, precision="fp32"
+)
+VIDEO_ENCODER = ModelSpec(
+    "video-encoder", "google/siglip-base-patch16-224", "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed", "Apache-2.0", 815
+)
+VIDEO = replace(VIDEO_ENCODER, name="video", download_mb=0)
+SPEECH = ModelSpec("speech", "openai/whisper-tiny", "169d4a4341b33bc18d8881c4b69c2e104e1cc0af", "Apache-2.0", 155)
+LLM = ModelSpec(
+    "llm",
+    "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+    "31b70e2e869a7173562077fd711b654946d38674",
+    "Apache-2.0",
+    3430,
+    build=1,
+)
+_SMALL_LLM = ModelSpec(
+    "llm",
+    "HuggingFaceTB/SmolLM2-135M-Instruct",
+    "12fd25f77366fa6b3b4b768ec3050bf629380bac",
+    "Apache-2.0",
+    275,
+    build=1,
+)
+SPECS = {spec.name: spec for spec in (SCREEN, ENCODER, NAMES, STANCE, FINAL, VIDEO_ENCODER, VIDEO, SPEECH, LLM)}
+
+
+def for_device(spec: ModelSpec, device: str) -> ModelSpec:
+    """CUDA has no fast kernels for dynamic int8. Only the text models move to it."""
+    is_text_model = spec in (SCREEN, ENCODER, NAMES, STANCE, FINAL)
+    return replace(spec, precision="fp16") if device == "cuda" and is_text_model else spec
+
+
+def llm_spec(base: str | None) -> ModelSpec:
+    known = {None: LLM, LLM.base: LLM, _SMALL_LLM.base: _SMALL_LLM}
+    return known.get(base) or replace(LLM, base=str(base), revision=None, licence=LICENCE_OF_BASE, download_mb=0)
+
+
+def spec_named(name: str, llm_base: str | None) -> ModelSpec:
+    return llm_spec(llm_base) if name == "llm" else SPECS[name]

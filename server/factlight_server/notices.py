@@ -1,0 +1,115 @@
+"""Every notice that a check can carry: its stable code, its words, and what else it causes.
+
+A message's `{fields}` are filled in where the notice is raised. docs/api.md lists the codes for callers.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Flag, auto
+
+from factlight import Notice
+
+
+class Effect(Flag):
+    NONE = 0
+    # A passing fault. Asking again may give a better answer, so the check is never reused.
+    NOT_REUSED = auto()
+    # `factlight eval --depth panel` stops, since it would measure something else than the panel.
+    PANEL_MISSING = auto()
+    # At depth `auto`, no later stage runs.
+    ENDS_CHECK = auto()
+    # The `paper` preset turns an `uncertain` verdict with this warning into `fake` (Eq. 9).
+    FAKE_BY_THE_PAPER = auto()
+    # The document calls the claim false, which sets its item's `refutes`.
+    REFUTES = auto()
+    # If all documents are so, the evidence is `other_subject` and not `thin`.
+    OFF_SUBJECT = auto()
+    # The message only quotes the document, so it is not shown beside the quote. web/static/evidence.js does the same.
+    QUOTES = auto()
+
+
+@dataclass(frozen=True)
+class Kind:
+    code: str
+    words: str
+    effects: Effect = Effect.NONE
+
+    def __call__(self, **fields: object) -> Notice:
+        return Notice(self.code, self.words.format(**fields))
+
+    def reworded(self, words: str) -> "Kind":
+        """Effects go by the code, so one code with several wordings is defined in this way."""
+        return Kind(self.code, words, self.effects)
+
+    def is_of(self, notice: Notice | None) -> bool:
+        return notice is not None and notice.code == self.code
+
+
+# Why the screen or the footage model gives no verdict.
+UNSURE = Kind("unsure", "The writing alone does not point clearly either way.")
+UNSURE_OF_FOOTAGE = UNSURE.reworded("The footage does not point clearly either way.")
+BARE_CLAIM = Kind("bare_claim", "A bare claim has too little writing to judge.")
+SHORT_TEXT = Kind("short_text", "The text is too short to judge: under {words} words.")
+NOT_AN_ARTICLE = Kind("not_an_article", "The page does not look like an article.", Effect.ENDS_CHECK)
+NOT_ENGLISH = Kind("unsupported_language", "The {part} is not in English, the only language the models know.")
+BLANK_FOOTAGE = Kind("blank_footage", "The frames are blank. Protected video looks like this to a browser.")
+SHORT_TITLE = Kind("short_title", "The title is missing or too short to compare the footage with.")
+TALKING_FOOTAGE = Kind("talking_footage", "The footage seems to show people talking, which fits any title.")
+
+# Warnings about what was checked. By the code `debunk`, the SDK's `claim_review` never names such a page as the
+# claim's author.
+DEBUNK = Kind(
+    "debunk", "The article seems to examine this claim rather than make it, so it is not judged by the claim."
+)
+READS_AS_DEBUNK = DEBUNK.reworded("The article seems to examine a false claim, and so repeats its wording.")
+SATIRE = Kind("satire", "This outlet publishes satire, which is not meant as fact.")
+CLAIM_CONTRADICTED = Kind("claim_contradicted", "The evidence contradicts another of its claims.")
+WEAK_SUPPORT = Kind("weak_support", "The only support comes from sources of low reliability.", Effect.FAKE_BY_THE_PAPER)
+SENSATIONAL = Kind("sensational", "The headline is sensational, and no evidence settles it.", Effect.FAKE_BY_THE_PAPER)
+FOOTAGE_MISMATCH = Kind("footage_mismatch", "The footage may belong to another story than the title's.")
+
+# Warnings about what was left out.
+WEB_NOT_SEARCHED = Kind("web_not_searched", "The web was not searched, because {cause}.")
+SOURCE_FAILED = Kind("source_failed", "Some evidence may be missing: {causes}. {remedies}", Effect.NOT_REUSED)
+IMAGE_NOT_CHECKED = Kind("image_not_checked", "{cause} Only the words were examined.")
+FOOTAGE_NOT_CHECKED = Kind("footage_not_checked", "{cause} Only the words were examined.", Effect.NOT_REUSED)
+NO_FOOTAGE = FOOTAGE_NOT_CHECKED.reworded("No frames or file came, so only the words were examined.")
+SPEECH_NOT_CHECKED = Kind("speech_not_checked", "The sound was not transcribed. {cause}", Effect.NOT_REUSED)
+PANEL_SKIPPED = Kind("panel_skipped", "The panel was not asked, because {cause}.", Effect.PANEL_MISSING)
+FINAL_UNAVAILABLE = Kind("final_unavailable", "{cause}", Effect.NOT_REUSED | Effect.PANEL_MISSING)
+LLM_UNAVAILABLE = Kind("llm_unavailable", "{cause}", Effect.NOT_REUSED | Effect.PANEL_MISSING)
+LLM_BUSY = Kind("llm_busy", "{cause}", Effect.NOT_REUSED | Effect.PANEL_MISSING)
+LLM_BAD_REPLY = Kind("llm_bad_reply", "{cause}", Effect.NOT_REUSED)
+LLM_BUDGET = Kind("llm_budget", "{cause}", Effect.NOT_REUSED)
+LLM_CONTEXT = Kind("llm_context", "{cause}", Effect.NOT_REUSED)
+
+# Why a check failed.
+STAGE_FAILED = Kind("stage_failed", "{cause}", Effect.NOT_REUSED)
+NOT_CHECKED = Kind("not_checked", "{cause}", Effect.NOT_REUSED)
+
+# What one document says of the claim.
+SUPPORTS = Kind("supports", "Says: {quote}", Effect.QUOTES)
+CONTRADICTS = Kind("contradicts", "Says: {quote}", Effect.QUOTES)
+DEBUNKS = Kind("debunks", "Says: {quote}", Effect.QUOTES | Effect.REFUTES)
+RATED = Kind("rated", "Rates {claim} as {rating}.", Effect.REFUTES)
+OTHER_FIGURE = Kind("other_figure", "Gives {given}, not {claimed}.")
+OTHER_SUBJECT = Kind("other_subject", "Is about something else.", Effect.OFF_SUBJECT)
+NAME_MISSING = OTHER_SUBJECT.reworded("Does not mention {name}.")
+OTHER_TIME = Kind("other_time", "Is about {given}, not {claimed}.", Effect.OFF_SUBJECT)
+# The share of such documents is one of the rule's signals.
+HEARSAY = Kind("hearsay", "Only reports that the claim is made.")
+MIRROR = HEARSAY.reworded("Only repeats the page that is being checked.")
+PARTIAL = Kind("partial", "Bears out only part of the claim.")
+NEAR_FIGURE = PARTIAL.reworded("Gives {given}, not {claimed}.")
+FIGURE_MISSING = PARTIAL.reworded("Does not give {claimed}.")
+SILENT = Kind("silent", "Does not settle the claim.")
+
+EFFECTS = {kind.code: kind.effects for kind in list(globals().values()) if isinstance(kind, Kind)}
+
+
+def has_effect(notice: Notice | None, effect: Effect) -> bool:
+    return notice is not None and effect in EFFECTS.get(notice.code, Effect.NONE)
+
+
+def with_effect(notices: Iterable[Notice], effect: Effect) -> list[Notice]:
+    return [notice for notice in notices if has_effect(notice, effect)]

@@ -1,1 +1,0 @@
-"""Model folders and the ONNX sessions that serve them."""

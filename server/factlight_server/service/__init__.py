@@ -1,0 +1,1 @@
+"""Accepting checks, their jobs, reuse and retention, and the logs and metrics."""

@@ -1,0 +1,1 @@
+"""Where evidence and ratings come from: searches, pages and outlets."""

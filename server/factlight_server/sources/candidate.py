@@ -1,0 +1,35 @@
+"""A document that may be evidence, as every source and the library give it."""
+
+from dataclasses import dataclass
+from datetime import date as Date
+
+from factlight import Document
+from factlight_server.sources.pages.claim_review import Review
+
+# Characters read of one document; keeps the stage's time bounded.
+READ_CHARS = 60_000
+
+
+@dataclass(frozen=True)
+class Candidate:
+    url: str
+    title: str | None
+    date: Date | None
+    text: str
+    origin: str
+    # A search engine's excerpt, whose page is worth fetching.
+    is_snippet: bool = False
+    review: Review | None = None
+    # The passage that a search by meaning found, which may share no word with the claim.
+    matched: str | None = None
+    # It holds the checked page among other text. A debunk may, so it can count against the claim, but never for it.
+    is_mirror: bool = False
+
+    @classmethod
+    def of_review(cls, review: Review, url: str, title: str | None, day: Date | None, origin: str) -> "Candidate":
+        return cls(url, title, day, f"Claim: {review.claim} Rating: {review.rating}", origin, review=review)
+
+    @classmethod
+    def of(cls, document: Document, origin: str) -> "Candidate":
+        published = Date.fromisoformat(document.date) if document.date else None
+        return cls(document.url, document.title, published, document.text[:READ_CHARS], origin)

@@ -1,0 +1,61 @@
+"""Says why the evidence came out as it did, and how much stands behind that, in words built from the evidence."""
+
+from collections.abc import Sequence
+
+from factlight import Evidence, EvidenceItem
+from factlight_server import notices
+from factlight_server.stages.evidence.reading import quoted
+from factlight_server.stages.evidence.rule import SIDE_OF_VERDICT, is_credible, is_highly_rated, outlet_of
+from factlight_server.stages.evidence.weighing import strength
+
+_OPEN = {
+    "no_evidence": "No evidence about this claim was found. That does not make it false.",
+    "search_failed": "No evidence could be weighed, since sources failed. Check again later.",
+    "other_subject": "What was found is about other subjects or times.",
+    "conflict": "The sources disagree.",
+    "weak_support": "Only sources of low reliability support the claim.",
+    "thin": "Nothing that was found settles the claim.",
+}
+_LEANING = "The evidence leans {way} the claim, but not surely enough for a verdict."
+# Of documents that take no side, those that came closest.
+_CLOSEST_FIRST = (notices.PARTIAL, notices.HEARSAY, notices.RATED, notices.OTHER_TIME, notices.OTHER_SUBJECT)
+
+
+def explain(evidence: Evidence) -> str:
+    pro, con = (_on_side(evidence, side) for side in SIDE_OF_VERDICT.values())
+    if evidence.verdict != "uncertain":
+        own, other = (pro, con) if evidence.verdict == "real" else (con, pro)
+        dissent = f"Saying otherwise: {_marks(other)}." if other else ""
+        return " ".join([_backing(own, SIDE_OF_VERDICT[evidence.verdict]), *map(_told, own[:1]), dissent]).strip()
+    opening = _OPEN[evidence.rule]
+    if evidence.rule == "thin" and (leaning := [item for item in (*pro, *con) if is_credible(item)]):
+        opening = _LEANING.format(way="towards" if leaning[0].stance == "supports" else "against")
+    return " ".join([opening, *map(_told, [*pro[:1], *con[:1]] or _closest(evidence.items))])
+
+
+def _on_side(evidence: Evidence, side: str) -> list[EvidenceItem]:
+    return sorted((item for item in evidence.items if item.stance == side), key=strength, reverse=True)
+
+
+def _backing(items: Sequence[EvidenceItem], verb: str) -> str:
+    counted = list(filter(is_credible, items))
+    outlets, high = (len(set(map(outlet_of, some))) for some in (counted, filter(is_highly_rated, counted)))
+    if outlets > 1:
+        rated = f", {high} of them highly rated," if high else ""
+        return f"{outlets} sources{rated} {verb.removesuffix('s')} the claim {_marks(counted)}."
+    return f"{'A highly rated' if high else 'One'} source {verb} the claim."
+
+
+def _closest(items: Sequence[EvidenceItem]) -> list[EvidenceItem]:
+    return [item for kind in _CLOSEST_FIRST for item in items if kind.is_of(item.reason)][:1]
+
+
+def _told(item: EvidenceItem) -> str:
+    # An item that an earlier release stored has no reason.
+    message = (item.reason or notices.SUPPORTS(quote=quoted(item.quote))).message
+    name = item.source.domain if item.source else quoted(item.title) if item.title else "Source"
+    return f"{name} [{item.id}] {message[0].lower()}{message[1:]}"
+
+
+def _marks(items: Sequence[EvidenceItem]) -> str:
+    return "".join(f"[{number}]" for number in sorted(item.id for item in items))

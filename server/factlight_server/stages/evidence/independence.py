@@ -1,0 +1,46 @@
+"""The documents that may count as evidence: each once, and never the checked page itself."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from factlight_server.inputs.subject import Subject
+from factlight_server.sources.candidate import READ_CHARS, Candidate
+from factlight_server.sources.outlets.urls import page_key
+from factlight_server.text.words import words
+
+_SHINGLE_WORDS = 5
+_COPIED_SHARE = 0.6
+
+
+def shingles(text: str) -> set[tuple[str, ...]]:
+    found = words(text[:READ_CHARS])
+    return {tuple(found[at : at + _SHINGLE_WORDS]) for at in range(max(1, len(found) - _SHINGLE_WORDS + 1))}
+
+
+def is_copy(part: set[tuple[str, ...]], whole: set[tuple[str, ...]]) -> bool:
+    return len(part & whole) >= _COPIED_SHARE * len(part)
+
+
+def independent_of(subject: Subject, candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Drops the subject and its copies, and joins excerpts that come from one page."""
+    own_page = page_key(subject.url)
+    own_words = shingles(f"{subject.title}\n{subject.text}") if subject.kind == "article" and subject.text else set()
+    pages: dict[str | int, Candidate] = {}
+    for number, candidate in enumerate(candidates):
+        key = page_key(candidate.url)
+        if not candidate.text.strip() or (key and key == own_page):
+            continue
+        if own_words and not candidate.review:
+            if is_copy(its_words := shingles(candidate.text), own_words):
+                continue
+            candidate = replace(candidate, is_mirror=is_copy(own_words, its_words))
+        if candidate.review or not key:
+            pages[number] = candidate
+        elif not (known := pages.get(key)):
+            pages[key] = replace(candidate, text=candidate.text[:READ_CHARS])
+        elif candidate.text not in known.text:
+            text = f"{known.text}\n\n{candidate.text}"[:READ_CHARS]
+            pages[key] = replace(
+                known, text=text, date=known.date or candidate.date, is_mirror=known.is_mirror or candidate.is_mirror
+            )
+    return list(pages.values())

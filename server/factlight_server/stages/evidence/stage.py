@@ -1,0 +1,163 @@
+"""The evidence stage: finds the claims, gathers documents, weighs them, and applies the rule."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from msgspec.structs import replace
+
+from factlight import Check, Claim, Evidence, EvidenceItem, ImageReport, Notice, Triple, WeighedClaim
+from factlight_server import notices
+from factlight_server.inputs.subject import Subject
+from factlight_server.models.background import in_background
+from factlight_server.models.catalog import ENCODER, NAMES, STANCE
+from factlight_server.models.llm.interface import LlmError
+from factlight_server.models.loader import Models
+from factlight_server.sources.candidate import Candidate
+from factlight_server.sources.outlets.ratings import RateOutlet
+from factlight_server.sources.outlets.urls import page_key
+from factlight_server.sources.search.source import Findings
+from factlight_server.stages.evidence.claim import (
+    claims_with_image,
+    find_claim,
+    further_claims,
+    name_entities,
+    plain_claim,
+)
+from factlight_server.stages.evidence.conclusion import conclude
+from factlight_server.stages.evidence.independence import independent_of
+from factlight_server.stages.evidence.reading import EvidenceModels
+from factlight_server.stages.evidence.retrieval import Retriever
+from factlight_server.stages.evidence.rule import Rule
+from factlight_server.stages.evidence.weighing import same_words, weigh
+from factlight_server.stages.metered_llm import MeteredLlm
+from factlight_server.stages.method import Method
+from factlight_server.text.bm25 import lexical_scores
+from factlight_server.text.language import is_english
+from factlight_server.text.words import names
+
+_CLAIM_SECONDS = 20
+_MAX_TRIPLES = 10
+_QUERY_WORDS = 20
+_FURTHER_ITEMS = 3
+
+
+@dataclass(frozen=True)
+class EvidenceResult:
+    claim: Claim
+    # The main claim first. Empty if it is in a language that the models do not know.
+    weighed: list[WeighedClaim]
+    image: ImageReport | None
+    warnings: list[Notice]
+
+
+class EvidenceStage:
+    def __init__(self, models: Models, retriever: Retriever, rate: RateOutlet, rule: Rule, method: Method) -> None:
+        self._models = models
+        self._retriever = retriever
+        self._rate = rate
+        self._rule = rule
+        self._method = method
+
+    async def run(self, subject: Subject, llm: MeteredLlm | None) -> EvidenceResult:
+        main, entities, warnings = await self._main_claim(subject, llm)
+        claims = [main, *await asyncio.to_thread(further_claims, subject, main)]
+        search = await self._retriever.begin(subject)
+        looking = asyncio.create_task(self._retriever.by_image(subject, search))
+        try:
+            if subject.kind == "claim" and (report := (await looking).report):
+                claims = claims_with_image(subject, claims, report.text)
+            if not await asyncio.to_thread(_is_in_english, claims[0], subject):
+                claims = []
+            found = await self._retriever.from_web(subject, search, [claim.text for claim in claims], entities or None)
+            image = await looking
+        finally:
+            looking.cancel()
+
+        weighed: list[WeighedClaim] = []
+        for claim, findings in zip(claims, found, strict=True):
+            findings.documents += image.pages
+            first_id = 1 + sum(len(earlier.evidence.items) for earlier in weighed)
+            weighed.append(await self._weigh(subject, claim, findings, first_id, bool(search.failures)))
+        warnings += image.warnings
+        if weighed and not weighed[0].evidence.items and (subject.private or not search.sources.of_claims):
+            cause = "the check is private" if subject.private else "the server asks no outside source"
+            warnings.append(notices.WEB_NOT_SEARCHED(cause=cause))
+        return EvidenceResult(main, weighed, image.report, warnings + search.warnings)
+
+    async def search_further(
+        self, subject: Subject, check: Check, persona: str, question: str
+    ) -> tuple[Evidence | None, list[Notice]]:
+        """Searches for a persona's question, and weighs the new pages against the claim. None if there are none."""
+        assert check.claim and check.evidence
+        claim, known = check.claim.text, check.evidence.items
+        query = " ".join(
+            [*(name for name in names(claim)[:2] if name not in question), *question.split()[:_QUERY_WORDS]]
+        )
+        search = await self._retriever.begin(subject)
+        (found,) = await self._retriever.from_web(subject, search, [query], entities=())
+        documents = found.documents + await self._retriever.from_library(query)
+        seen = {page_key(item.url) for item in known if item.url}
+        of_others = [item for other in check.other_claims for item in other.evidence.items]
+        last_id = max((item.id for item in [*known, *of_others]), default=0)
+        weighed = await self._items(subject, claim, [one for one in documents if page_key(one.url) not in seen], 1)
+        fresh = [item for item in weighed if not any(same_words(item.quote, other.quote) for other in known)]
+        added = [
+            replace(item, id=number, asked_by=persona)
+            for number, item in enumerate(fresh[:_FURTHER_ITEMS], last_id + 1)
+        ]
+        evidence = replace(self._conclude(subject, [*known, *added]), triples=check.evidence.triples)
+        return evidence if added else None, search.warnings
+
+    async def _main_claim(self, subject: Subject, llm: MeteredLlm | None) -> tuple[Claim, list[str], list[Notice]]:
+        """The claim, any names in it that the LLM chose for the knowledge graphs, and any warning."""
+        claim = await asyncio.to_thread(plain_claim, subject)
+        try:
+            claim = await asyncio.wait_for(find_claim(subject, llm), _CLAIM_SECONDS) if llm else claim
+            if llm and self._method.llm_names_entities and llm.model.ready and claim.text:
+                return claim, await asyncio.wait_for(name_entities(claim, llm), _CLAIM_SECONDS), []
+        except LlmError as error:
+            return claim, [], [error.warning()]
+        except TimeoutError:
+            return claim, [], [notices.LLM_UNAVAILABLE(cause="The LLM was too slow to find the claim.")]
+        return claim, [], []
+
+    async def _items(
+        self, subject: Subject, claim: str, documents: list[Candidate], first_id: int
+    ) -> list[EvidenceItem]:
+        if not claim or not (candidates := await asyncio.to_thread(independent_of, subject, documents)):
+            return []
+        models = EvidenceModels(*[await self._models.load(spec) for spec in (ENCODER, NAMES, STANCE)])
+        return await in_background(weigh, claim, candidates, models, self._rate, first_id)
+
+    def _conclude(self, subject: Subject, items: Sequence[EvidenceItem]) -> Evidence:
+        rule = self._rule if subject.kind == "claim" or subject.claim else self._rule.for_articles()
+        return conclude(items, rule, as_the_paper=self._method.paper_rule)
+
+    async def _weigh(
+        self, subject: Subject, claim: Claim, found: Findings, first_id: int, failed: bool
+    ) -> WeighedClaim:
+        documents = [Candidate.of(document, "caller") for document in subject.documents] + found.documents
+        documents += await self._retriever.from_library(claim.text)
+        items = await self._items(subject, claim.text, documents, first_id)
+        triples = await asyncio.to_thread(_most_relevant, claim.text, found.triples)
+        evidence = replace(self._conclude(subject, items), triples=triples)
+        return WeighedClaim(
+            claim=claim, evidence=replace(evidence, rule="search_failed") if failed and not items else evidence
+        )
+
+
+def _is_in_english(claim: Claim, subject: Subject) -> bool:
+    context = "" if claim.origin == "caller" else subject.text[:500]
+    return not claim.text or is_english(f"{claim.text} {context}")
+
+
+def _most_relevant(claim: str, triples: Sequence[Triple]) -> list[Triple]:
+    """Those that share words with the claim, then each entity's leading ones in turn."""
+    shared = lexical_scores(claim, [f"{triple.relation} {triple.object}" for triple in triples])
+    places = {triple.url: count() for triple in triples}
+    order = [
+        (-score, next(places[triple.url]), at) for at, (score, triple) in enumerate(zip(shared, triples, strict=True))
+    ]
+    return [triples[at] for *_, at in sorted(order)[:_MAX_TRIPLES]]

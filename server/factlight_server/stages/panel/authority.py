@@ -1,0 +1,41 @@
+"""How far the judge may move the evidence stage's verdict."""
+
+from collections.abc import Sequence
+
+from factlight import Evidence, EvidenceItem, Verdict
+from factlight_server.stages.evidence.rule import SIDE_OF_VERDICT, is_credible
+
+_CONFIRMED_FROM = 0.8
+
+
+def ruling(evidence: Evidence, judged: Verdict, cited: Sequence[int], *, full: bool) -> Verdict:
+    items = [item for item in evidence.items if item.id in cited]
+    if full:
+        if judged == "uncertain" or items:
+            return judged
+        return judged if judged == evidence.verdict else "uncertain"
+    if evidence.verdict == "uncertain":
+        confirmed = any(_confirms(item, judged) for item in items)
+        lead = evidence.support - evidence.contradiction
+        return judged if confirmed and (lead > 0) == (judged == "real") else "uncertain"
+    # Dissent must cite some ground in the evidence, or a line planted in a page could cancel any verdict.
+    if judged != evidence.verdict and any(_casts_doubt(item, evidence.verdict) for item in items):
+        return "uncertain"
+    return evidence.verdict
+
+
+def second_ruling(evidence: Evidence, judged: Verdict, cited: Sequence[int], *, full: bool) -> Verdict:
+    """After the persuasion analysis. Whatever the judge's authority, wording alone makes no claim fake."""
+    contradicted = any(item.id in cited and item.stance == "contradicts" for item in evidence.items)
+    if judged == "fake" and not contradicted:
+        return "uncertain"
+    return judged if ruling(evidence, judged, cited, full=full) == judged else "uncertain"
+
+
+def _confirms(item: EvidenceItem, verdict: Verdict) -> bool:
+    sure = max(item.p_supports, item.p_contradicts) >= _CONFIRMED_FROM
+    return sure and item.stance == SIDE_OF_VERDICT.get(verdict) and is_credible(item)
+
+
+def _casts_doubt(item: EvidenceItem, verdict: Verdict) -> bool:
+    return is_credible(item) and item.stance not in ("neutral", SIDE_OF_VERDICT[verdict])

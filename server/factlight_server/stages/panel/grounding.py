@@ -1,0 +1,57 @@
+"""Keeps an LLM's inventions from reaching the reader."""
+
+import re
+from collections.abc import Sequence
+
+from factlight import EvidenceItem
+from factlight_server.text.words import names, sentences, terms, words
+
+_MAX_CHARS = 800
+_QUOTED = re.compile(r"\"([^\"]+)\"|“([^“”]+)”|«([^«»]+)»|‘([^‘]+?)’(?!\w)|(?<!\w)'((?:[^']|(?<=\w)'\w)++)'(?!\w)")
+_MARKER = re.compile(r" ?\[(?=[^\[\]]{0,30}\d)[^\[\]]{1,61}\]")
+_ADDRESS = re.compile(
+    r"(?:https?://|www\.)[^\s\"')]*\w|(?<![\w.-])[a-z0-9][\w.-]+\.(?:com|org|net|gov|edu|info|io|uk)\b", re.I
+)
+_DRAWN_FROM = 0.6
+
+
+def known_citations(cited: Sequence[int], items: Sequence[EvidenceItem]) -> list[int]:
+    return [item.id for item in items if item.id in cited]
+
+
+def likely_source(text: str, items: Sequence[EvidenceItem]) -> list[int]:
+    """The item that most of the text's words come from, if any. A small model's own citations are noise."""
+    own = set(terms(text)) - {"yes", "no", "claim", "evid", "show", "accord"}
+    shares = {item.id: len(own & set(terms(item.quote))) / max(1, len(own)) for item in items}
+    best = max(shares, key=lambda number: shares[number], default=None)
+    return [best] if best is not None and shares[best] >= _DRAWN_FROM else []
+
+
+def grounded(text: str, claim: str, items: Sequence[EvidenceItem]) -> str | None:
+    """The text without markers of unknown evidence, or None if it makes up a quotation or an address."""
+    text = " ".join(text.split())[:_MAX_CHARS]
+    sources = [claim, *(item.quote for item in items)]
+    for match in _QUOTED.finditer(text):
+        if not any(_spaced(match[0]) in _spaced(source) for source in sources):
+            return None
+    known = " ".join([*sources, *(item.url for item in items)]).lower()
+    if any(address.lower() not in known for address in _ADDRESS.findall(text)):
+        return None
+    ids = {str(item.id) for item in items}
+    return _MARKER.sub(lambda match: match[0] if set(re.findall(r"\d+", match[0])) <= ids else "", text) or None
+
+
+def split_outside(text: str, shown: str) -> tuple[str, str]:
+    """The sentences that keep to what the model was shown, and those with a name or a number from elsewhere."""
+    known = {*terms(shown), "judg", "evidenc", "sourc", "item"}
+    parts: tuple[list[str], list[str]] = ([], [])
+    for sentence in sentences(text):
+        # Any word has a capital at the start of a sentence.
+        named = terms(" ".join(names(sentence.partition(" ")[2])))
+        numbers = [term for term in terms(_MARKER.sub("", sentence)) if term[0].isdigit()]
+        parts[not known.issuperset([*named, *numbers])].append(sentence)
+    return " ".join(parts[0]), " ".join(parts[1])
+
+
+def _spaced(text: str) -> str:
+    return f" {' '.join(words(text))} "

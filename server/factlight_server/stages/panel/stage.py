@@ -1,0 +1,55 @@
+"""The panel stage: the personas and the judge, then the final classifier."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from factlight import Check, Evidence, Notice
+from factlight_server import notices
+from factlight_server.errors import UserError
+from factlight_server.inputs.subject import Subject
+from factlight_server.models.background import in_background
+from factlight_server.models.catalog import FINAL
+from factlight_server.models.llm.interface import LlmError
+from factlight_server.models.loader import Models
+from factlight_server.stages.metered_llm import MeteredLlm
+from factlight_server.stages.panel.final_classifier import classify
+from factlight_server.stages.panel.final_input import reading_of
+from factlight_server.stages.panel.result import PanelResult
+from factlight_server.stages.panel.rounds import OnProgress, Rounds
+
+SearchFurther = Callable[[Subject, Check, str, str], Awaitable[tuple[Evidence | None, list[Notice]]]]
+
+
+class PanelStage:
+    def __init__(self, models: Models, search: SearchFurther) -> None:
+        self._models = models
+        self._search = search
+
+    async def run(self, subject: Subject, check: Check, llm: MeteredLlm, on_progress: OnProgress) -> PanelResult:
+        """`check` holds the claim and its evidence."""
+        assert check.evidence
+        try:
+            result = await self._ask(subject, check, llm, on_progress)
+        except LlmError as error:
+            warning = error.warning("The evidence stage's verdict stands.")
+            return PanelResult(evidence=check.evidence, verdict=check.verdict, warnings=[warning])
+        return result if llm.method.final == "off" else await self._classify(subject, check, result)
+
+    async def _ask(self, subject: Subject, check: Check, llm: MeteredLlm, on_progress: OnProgress) -> PanelResult:
+        while True:
+            room = llm.model.room
+            try:
+                return await Rounds(llm, subject, check, partial(self._search, subject)).run(on_progress)
+            except LlmError as error:
+                # A prompt that was too long has taught the model's client a smaller size.
+                if error.kind != notices.LLM_CONTEXT or llm.model.room >= room:
+                    raise
+
+    async def _classify(self, subject: Subject, check: Check, result: PanelResult) -> PanelResult:
+        reading = reading_of(replace(check, evidence=result.evidence, panel=result.panel), subject.text)
+        try:
+            return replace(result, final=await in_background(classify, await self._models.load(FINAL), reading))
+        except UserError as error:
+            return replace(result, warnings=[*result.warnings, notices.FINAL_UNAVAILABLE(cause=error)])
