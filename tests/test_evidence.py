@@ -9,15 +9,17 @@ from factlight import Scores
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.catalog import ENCODER
 from factlight_server.models.session import TextModel
+from factlight_server.models.vectors import bert_score
 from factlight_server.stages.evidence import scores
 from factlight_server.stages.evidence.claim import plain_claim
+from factlight_server.text.bm25 import lexical_scores
 from factlight_server.text.words import MAX_PASSAGE_CHARS, passages, sentences
 
 
 def test_bm25_is_positive_for_a_match_in_a_tiny_corpus():
-    assert scores.lexical_scores("bridge closed", ["The bridge closes."]) == [1]
-    assert scores.lexical_scores("bridge closed", ["The bridge.", "A ferry."]) == [0.5, 0]
-    assert scores.lexical_scores("bridge", ["", "the"]) == [0, 0]
+    assert lexical_scores("bridge closed", ["The bridge closes."]) == [1]
+    assert lexical_scores("bridge closed", ["The bridge.", "A ferry."]) == [0.5, 0]
+    assert lexical_scores("bridge", ["", "the"]) == [0, 0]
 
 
 def test_timeliness_falls_with_distance_from_the_median_date():
@@ -39,7 +41,7 @@ def test_bert_score_agrees_with_the_reference_package(built):
     scorer = BERTScorer(model_type=str(download(ENCODER.base, ENCODER.revision)), num_layers=6)
     _, _, expected = scorer.score(texts, [claim] * len(texts))
     encoder = TextModel(built(ENCODER))
-    found = [scores.bert_score(encoder.run(claim), encoder.run(text)) for text in texts]
+    found = [bert_score(encoder.run(claim), encoder.run(text)) for text in texts]
     np.testing.assert_allclose(found, expected, atol=0.02)
 
 

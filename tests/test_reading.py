@@ -49,7 +49,7 @@ def weighed(served, claim, *documents):
         ("The Tarn dam is 2 km long.", "The Tarn dam is 2,000 metres long.", "real", "supports"),
         ("About 9,000 fans saw the final.", "The final was seen by 8,957 fans.", "real", "supports"),
         ("Over 20 people were hurt.", "The crash killed 30 cattle, and 24 people were hurt.", "real", "supports"),
-        ("Oxlode had 40 fires in 2019.", "Oxlode had 75 fires in 2023.", "uncertain", "other_subject"),
+        ("Oxlode had 40 fires in 2019.", "Oxlode had 75 fires in 2023.", "uncertain", "other_time"),
         (
             "The Oxlode fair drew 900 people in 2019.",
             "The Oxlode fair drew 900 people in 2023.",

@@ -18,6 +18,14 @@ class Match(NamedTuple):
     def conflicts(self) -> bool:
         return conflicts(self.claimed, self.given)
 
+    @property
+    def is_of_dates(self) -> bool:
+        return self.claimed.kind == "date"
+
+    @property
+    def words(self) -> dict[str, str]:
+        return {"claimed": self.claimed.text, "given": self.given.text}
+
 
 @dataclass(frozen=True)
 class Comparison:

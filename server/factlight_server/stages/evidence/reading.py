@@ -9,6 +9,7 @@ from factlight import Notice
 from factlight_server import notices
 from factlight_server.models.names import Name, find_names
 from factlight_server.models.session import TextModel
+from factlight_server.notices import Effect, has_effect
 from factlight_server.sources.pages.claim_review import Review
 from factlight_server.stages.evidence.excerpts import Excerpt, titled
 from factlight_server.stages.evidence.figures import Comparison, compare
@@ -80,6 +81,8 @@ class Reader:
             stance.p_supports + stance.p_contradicts > _WORTH_A_LOOK or stance.label == "partial"
         ):
             return self._with_other_figures(excerpt, figures, stance)
+        if stance.label == "other_subject" and (dates := [one for one in figures.differing if one.is_of_dates]):
+            return Reading(0, stance.p_contradicts, notices.OTHER_TIME(**dates[0].words))
         if stance.label == "neutral" and max(_WORTH_A_LOOK, stance.p_contradicts) < stance.p_supports:
             stance = self._with_a_closer_look(excerpt, stance)
         return Reading(stance.p_supports, stance.p_contradicts, _reason(stance, excerpt))
@@ -94,26 +97,25 @@ class Reader:
 
     def _with_other_figures(self, excerpt: Excerpt, figures: Comparison, stance: Stance) -> Reading:
         """If the claim holds with the passage's figure in place of its own, the two are figures for one thing."""
-        dates = [match for match in figures.differing if match.claimed.kind == "date"]
+        dates = [match for match in figures.differing if match.is_of_dates]
         match = (dates or figures.differing)[0]
         same_thing = self._stance(excerpt.text, figures.restated(match)).p_supports
-        both = {"given": match.given.text, "claimed": match.claimed.text}
         if same_thing >= SIDE_FROM and not match.conflicts:
-            return Reading(0, 0, notices.NEAR_FIGURE(**both))
+            return Reading(0, 0, notices.NEAR_FIGURE(**match.words))
         if same_thing >= SIDE_FROM and not dates:
-            return Reading(0, max(same_thing, stance.p_contradicts), notices.OTHER_FIGURE(**both))
+            return Reading(0, max(same_thing, stance.p_contradicts), notices.OTHER_FIGURE(**match.words))
         # Whether a thing can have happened at both times is for the model to say.
         if same_thing >= SIDE_FROM and stance.p_contradicts >= SIDE_FROM:
-            return Reading(0, stance.p_contradicts, notices.OTHER_FIGURE(**both))
+            return Reading(0, stance.p_contradicts, notices.OTHER_FIGURE(**match.words))
         if dates and match.conflicts and stance.label != "debunk":
-            return Reading(0, 0, notices.OTHER_TIME(**both))
+            return Reading(0, 0, notices.OTHER_TIME(**match.words))
         if stance.p_supports >= SIDE_FROM:
             return Reading(0, 0, notices.FIGURE_MISSING(claimed=match.claimed.text))
         return Reading(0, stance.p_contradicts, _reason(stance, excerpt))
 
     def _held_to_subject(self, reading: Reading, excerpt: Excerpt) -> Reading:
         """Support must name all that the claim does. A contradiction may lack one name, which may be the wrong part."""
-        is_off_subject = notices.OTHER_SUBJECT.is_of(reading.reason)
+        is_off_subject = has_effect(reading.reason, Effect.OFF_SUBJECT)
         if max(reading.p_supports, reading.p_contradicts) < _WORTH_A_LOOK and not is_off_subject:
             return reading
         # A nationality is often only implied.
