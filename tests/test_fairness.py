@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from support.product import example
 from support.records import RUNNING
 
-from factlight import Client, RateLimited
+from factlight import RateLimited
 from factlight_server.errors import TooMany
 from factlight_server.inputs.subject import Subject
 from factlight_server.service.jobs import priority
@@ -33,7 +33,7 @@ def checks(tmp_path):
 def test_one_keys_background_checks_leave_room_for_clicks_and_go_last(product):
     server = product.serve("--no-jobs", queue_limit=6)
     ada, bo = (
-        Client(server.url, api_key=product.run("keys", "add", name).stdout.strip(), retries=0) for name in ("ada", "bo")
+        server.connect(product.run("keys", "add", name).stdout.strip(), retries=0) for name in ("ada", "bo")
     )
     with ada, bo:
         waiting = [ada.check(**claim(number, background=True)) for number in range(6)]

@@ -14,7 +14,7 @@ import pytest
 from support.product import EXAMPLES, eventually, example
 from support.videos import rolling
 
-from factlight import AsyncClient, Client, InvalidRequest, NotAllowed, NotFound, RateLimited
+from factlight import AsyncClient, InvalidRequest, NotAllowed, NotFound, RateLimited
 
 CLAIM = {"kind": "claim", "title": "The Zanzibar ferry runs on electric power.", "depth": "evidence"}
 
@@ -28,7 +28,7 @@ def test_each_key_has_its_own_checks_and_limits_until_it_is_revoked(product, llm
     server = product.serve(llm=llm.url)
     limits = {"ada": ["--llm-calls", 0], "bo": ["--per-minute", 1]}
     keys = {name: product.run("keys", "add", name, *options).stdout.strip() for name, options in limits.items()}
-    ada, bo = (Client(server.url, api_key=key, retries=0) for key in keys.values())
+    ada, bo = (server.connect(key, retries=0) for key in keys.values())
     assert files_with(product, keys["ada"]) == []
     for path in ("/v1/checks", "//v1/checks/", "/metrics"):
         assert server.http.get(server.url + path).status_code == 401
@@ -54,7 +54,7 @@ def test_each_key_has_its_own_checks_and_limits_until_it_is_revoked(product, llm
 
 def test_removing_a_key_removes_its_text_and_the_uploads_that_no_job_needs(product, tmp_path):
     server = product.serve("--no-jobs")
-    ada, bo = (Client(server.url, api_key=product.run("keys", "add", name).stdout.strip()) for name in ("ada", "bo"))
+    ada, bo = (server.connect(product.run("keys", "add", name).stdout.strip()) for name in ("ada", "bo"))
     own, shared = (rolling(tmp_path / f"{colour}.gif", colour) for colour in ("red", "blue"))
     for video in (own, shared):
         ada.check(title="Zanzibar has a ball", video=video)
@@ -151,7 +151,7 @@ def test_schemathesis_finds_no_server_error(product, tmp_path):
 
 def test_an_upload_is_its_keys_own_and_stays_while_a_check_is_about_it(product, tmp_path):
     server = product.serve("--no-jobs")
-    ada, bo = (Client(server.url, api_key=product.run("keys", "add", name).stdout.strip()) for name in ("ada", "bo"))
+    ada, bo = (server.connect(product.run("keys", "add", name).stdout.strip()) for name in ("ada", "bo"))
     video = ada.upload(file := rolling(tmp_path / "ball.gif"))
     with pytest.raises(InvalidRequest, match="no uploaded video"):
         bo.check(title="A ball", video=video)

@@ -10,7 +10,7 @@ import redis
 from support.databases import Postgres, Redis, age_heartbeats
 from support.product import Product, eventually, example, held_at_the_judge
 
-from factlight import Client, NotFound, RateLimited
+from factlight import NotFound, RateLimited
 
 KEY = "sesame"
 
@@ -26,7 +26,7 @@ def newsroom(models, tmp_path_factory, _llm_server):
             worker = pool.submit(product.work, **product.shared)
             product.servers = list(pool.map(lambda _: product.serve("--no-jobs", **product.shared), range(2)))
         product.worker = worker.result()
-        product.clients = [Client(server.url, api_key=KEY, retries=6) for server in product.servers]
+        product.clients = [server.connect(KEY, retries=6) for server in product.servers]
         yield product
 
 
@@ -49,7 +49,7 @@ def test_the_library_is_searched_by_words(newsroom, tmp_path):
 
 def test_a_rate_limit_is_shared_by_the_servers(newsroom):
     key = newsroom.run("keys", "add", "desk", "--per-minute", 2, **newsroom.shared).stdout.strip()
-    clients = [Client(server.url, api_key=key, retries=0) for server in newsroom.servers]
+    clients = [server.connect(key, retries=0) for server in newsroom.servers]
     eventually(lambda: time.time() % 60 < 52)
     for client in clients:
         client.check(**example("council-budget"))
@@ -59,8 +59,9 @@ def test_a_rate_limit_is_shared_by_the_servers(newsroom):
 
 def test_a_deleted_checks_text_is_in_no_table_and_no_cache(newsroom, llm):
     def stored():
-        cache, dump = redis.from_url(newsroom.redis.url), newsroom.postgres.dump(newsroom.shared["database_url"])
-        everything = dump + b"".join(cache.get(name) or b"" for name in cache.scan_iter())
+        everything = newsroom.postgres.dump(newsroom.shared["database_url"])
+        with redis.from_url(newsroom.redis.url) as cache:
+            everything += b"".join(cache.get(name) or b"" for name in cache.scan_iter())
         return b"Zanzibar" in everything or b"Zanzibar".hex().encode() in everything
 
     one, other = newsroom.clients

@@ -44,14 +44,21 @@ class Server:
         self.product = product
         self.process = process
         self.url = next(line for line in process.stdout if "serving on" in line).split()[-1]
-        self.client = Client(self.url, retries=4)
+        self._clients = []
+        self.client = self.connect(retries=4)
         self.http = httpx.Client(base_url=self.url, timeout=60, transport=httpx.HTTPTransport(retries=4))
+
+    def connect(self, api_key=None, **options):
+        """A client that is closed when the server stops."""
+        self._clients.append(Client(self.url, api_key=api_key, **options))
+        return self._clients[-1]
 
     def finish(self, **fields):
         return self.client.wait(self.client.check(**fields), timeout=300)
 
     def stop(self, how=signal.SIGTERM):
-        self.client.close()
+        for client in self._clients:
+            client.close()
         self.http.close()
         self.process.send_signal(how)
         self.process.stdout.close()
