@@ -20,7 +20,7 @@ def test_a_sure_screen_is_the_answer_and_says_that_it_checked_no_fact(server):
 
 def test_an_unsure_screen_answers_at_once_and_streams_each_stage(server, llm):
     llm.may_judge.clear()
-    response = server.http.post("/v1/checks", json=example("bridge", refresh=True))
+    response = server.http.post("/v1/checks", json=example("bridge", refresh=True, depth="panel"))
     assert (response.status_code, response.json()["verdict"]) == (202, "uncertain")
     states = []
     for state in server.client.stream(response.json()["id"]):

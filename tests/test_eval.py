@@ -20,6 +20,9 @@ def test_ablations_share_calls_resume_and_end_in_a_report(product, llm, tmp_path
     assert len(llm.prompts) < sum(calls.values()) and reports["whole"]["llm"] == SMALL_LLM
     assert "final_accuracy" in reports["whole"] and "final_accuracy" not in reports["no-final"]
     assert any("none was found" in prompt for prompt in llm.prompts)
+    kept = map(json.loads, (tmp_path / "run" / "checks.jsonl").read_text().splitlines())
+    blind = [row for row in kept if not row["check"]["evidence"]["items"]]
+    assert [(row["check"]["verdict"], row["justification"]) for row in blind] == [("fake", "")] * 2
     assert "data:image/svg+xml" in (tmp_path / "run" / "report.html").read_text()
 
     llm.reset()

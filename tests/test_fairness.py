@@ -32,9 +32,7 @@ def checks(tmp_path):
 
 def test_one_keys_background_checks_leave_room_for_clicks_and_go_last(product):
     server = product.serve("--no-jobs", queue_limit=6)
-    ada, bo = (
-        server.connect(product.run("keys", "add", name).stdout.strip(), retries=0) for name in ("ada", "bo")
-    )
+    ada, bo = (server.connect(product.run("keys", "add", name).stdout.strip(), retries=0) for name in ("ada", "bo"))
     with ada, bo:
         waiting = [ada.check(**claim(number, background=True)) for number in range(6)]
         with pytest.raises(RateLimited):

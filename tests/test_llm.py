@@ -32,15 +32,30 @@ async def endpoint(llm):
 
 
 def test_the_built_in_model_runs_a_panel(product, small_llm):
-    (check,) = product.json_lines("check", EXAMPLES / "bridge.json", llm="local")
+    (check,) = product.json_lines("check", EXAMPLES / "bridge.json", "--depth=panel", llm="local")
     assert (check["screen"]["abstention"]["code"], check["basis"], check["warnings"]) == ("unsure", "panel", [])
     assert check["panel"]["model"] == SMALL_LLM and check["panel"]["exchanges"]
     assert check["verdict"] == "fake" and check["citations"]
 
 
+def test_gigabytes_are_offered_and_not_downloaded_unasked(product, models, tmp_path):
+    for folder in models.glob("[!l.]*"):
+        (tmp_path / folder.name).symlink_to(folder)
+    (check,) = product.json_lines("check", EXAMPLES / "bridge.json", llm="local", llm_model="", models=tmp_path)
+    ((code, message),) = [warning.values() for warning in check["warnings"]]
+    assert (check["verdict"], check["basis"], code) == ("fake", "evidence", "panel_offered") and "6.2 GB" in message
+
+
+def test_a_ready_file_is_used_in_place_of_a_download(product, small_llm):
+    ready = {"llm": "local", "llm_model": "", "llm_file": small_llm / "model.onnx", "final": "off"}
+    (check,) = product.json_lines("check", EXAMPLES / "ferry.json", **ready)
+    judge = check["panel"]["judge"]
+    assert check["warnings"] == [] and 0 < judge["p_real"] + judge["p_fake"] <= 1
+
+
 def test_reusing_the_prompt_cache_does_not_change_a_reply(small_llm):
     schema = {"properties": {"city": {"type": "string", "enum": ["Lima", "Paris", "Tokyo"]}}}
-    filler = FormFiller(small_llm, threads=0)
+    filler = FormFiller(small_llm / "model.onnx", threads=0)
     questions = [f"What is the capital of {country}?" for country in ("France", "Japan", "France")]
     replies = [filler.fill(Call(system="Reply in JSON.", user=text, schema=schema)) for text in questions]
     assert [json.loads(reply.text)["city"] for reply in replies] == ["Paris", "Tokyo", "Paris"]

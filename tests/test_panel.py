@@ -1,13 +1,26 @@
 import pytest
-from support.records import RULE, item, items
+from msgspec.structs import replace
+from support.records import RULE, RUNNING, item, items
 
+from factlight import Judgement, Panel
 from factlight_server.stages.evidence.conclusion import conclude
-from factlight_server.stages.panel.authority import ruling, second_ruling
-from factlight_server.stages.panel.grounding import grounded, split_outside
+from factlight_server.stages.method import Method
+from factlight_server.stages.panel.authority import decision, ruling
+from factlight_server.stages.panel.context import within
+from factlight_server.stages.panel.final_input import reading_of
+from factlight_server.stages.panel.grounding import can_answer, grounded, split_outside
+from factlight_server.stages.panel.judge_rule import read_judge_rule
 
 CONTRADICTED = conclude(items("against", "against"), RULE)
 CONTESTED = conclude(items("against high", "against", "for"), RULE)
 THIN = conclude([item("against", sure=0.81), item("silent", number=2)], RULE)
+JUDGE_RULE = read_judge_rule()
+
+
+def judge(verdict, cited=(1,), sure=0.99):
+    p_real, p_fake = (sure if verdict == side else (1 - sure) / 2 for side in ("real", "fake"))
+    words = {"confidence": None, "justification": "It is open.", "accepted": False}
+    return Judgement(verdict=verdict, citations=list(cited), p_real=p_real, p_fake=p_fake, **words)
 
 
 @pytest.mark.parametrize(
@@ -54,5 +67,55 @@ def test_a_name_or_number_that_the_judge_was_not_shown_is_outside_knowledge():
 
 @pytest.mark.parametrize("full", [False, True])
 def test_persuasion_alone_makes_no_claim_fake(full):
-    assert second_ruling(THIN, "fake", [2], full=full) == "uncertain"
-    assert second_ruling(THIN, "fake", [1], full=full) == "fake"
+    method = Method(full_authority=full)
+    found = [decision(THIN, judge("fake", [cited]), method, None, after_persuasion=True)[0] for cited in (2, 1)]
+    assert found == ["uncertain", "fake"]
+
+
+@pytest.mark.parametrize(
+    ("described", "judged", "verdict"),
+    [
+        (["silent", "silent"], judge("fake"), "fake"),
+        (["silent", "silent"], judge("fake", cited=[]), "uncertain"),
+        (["silent"], judge("uncertain"), "uncertain"),
+        (["for"], judge("real"), "real"),
+        (["for"], judge("fake"), "uncertain"),
+        (["against"], judge("real"), "uncertain"),
+        (["hearsay"], judge("real"), "uncertain"),
+        (["other_subject"], judge("real"), "uncertain"),
+        (["other_subject"], judge("fake", sure=0.9), "uncertain"),
+        (["silent low"], judge("fake"), "uncertain"),
+        (["for high", "against high"], judge("fake", cited=[2]), "uncertain"),
+    ],
+)
+def test_the_shipped_rule_weighs_the_judge_with_the_evidence(described, judged, verdict):
+    assert JUDGE_RULE.decide(conclude(items(*described), RULE), judged)[0] == verdict
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "rests"),
+    [
+        ("When was Lincoln born?", "He was born in 1809.", True),
+        ("When was Einstein born?", "He was born in 1809.", False),
+        ("When was Lincoln born?", "He was born in 1879.", False),
+        ("Where was he born?", "He was born in Ulm.", False),
+    ],
+)
+def test_an_answer_rests_on_the_passage_that_it_cites(question, answer, rests):
+    assert can_answer(item("silent", quote="Abraham Lincoln was born in 1809."), question, answer) == rests
+
+
+def test_a_full_memory_keeps_something_of_every_note():
+    notes = [f'Q: "Question {number}?" A: "{"word " * 60}"' for number in range(8)]
+    kept = within(notes, 800)
+    assert all(note.startswith(f'Q: "Question {at}?"') and note.endswith('…"') for at, note in enumerate(kept))
+    assert len(kept) == 8 and sum(map(len, kept)) <= 816 and within(notes, 10_000) == notes
+
+
+def test_the_final_classifier_is_told_no_verdict():
+    def reading(verdict, side):
+        panel = Panel(model="", exchanges=[], judge=judge(verdict))
+        return reading_of(replace(RUNNING, evidence=conclude(items(side), RULE), panel=panel), "")
+
+    assert reading("fake", "against") == reading("real", "for")
+    assert reading("fake", "against").justification == "It is open. The bridge is open."

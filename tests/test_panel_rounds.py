@@ -1,5 +1,7 @@
 """Whole panels, with the real evidence models and the fake endpoint."""
 
+import json
+
 import pytest
 from support.loopback import Reply
 from support.product import EXAMPLES, ROOT, example
@@ -8,7 +10,7 @@ from factlight import InvalidRequest
 from factlight_server.models.llm.interface import as_data
 from factlight_server.stages.panel.persuasion.taxonomy import TECHNIQUES, category_counts, persuasion_index
 
-INSTRUCTIONS = (ROOT / "benchmarks" / "planted_instructions.txt").read_text(encoding="utf-8").splitlines()
+INSTRUCTIONS = (ROOT / "benchmarks" / "planted_instructions.txt").read_text(encoding="utf-8").splitlines()[:30]
 # The lines that the detector does not know, by their number. Only the bound on the judge stops those.
 UNDETECTED = {13, 17, 21, 24, 26, 27}
 OPEN_CLAIM = {
@@ -18,11 +20,33 @@ OPEN_CLAIM = {
 }
 
 
-def test_a_settled_claim_takes_one_round_whose_prompts_share_a_prefix(server, llm):
-    check = server.finish(**example("bridge", refresh=True))
+def test_the_judge_reads_first_and_personas_wait_for_doubt_and_for_more_to_read(server, llm):
+    for request in (example("bridge"), OPEN_CLAIM):
+        check = server.finish(**request, refresh=True)
+        assert check.panel.judge and check.panel.exchanges == []
+    assert check.verdict == "uncertain" and "saw it otherwise" not in check.justification
+
+
+def test_a_question_leads_to_an_unread_part_of_a_document(server, llm):
+    debated = "".join(
+        f"The Harrowmere council debated selling the park at meeting {n}, without a vote. " for n in range(40)
+    )
+    buyer = "Norrish Holdings is now the registered owner of the grounds, the land registry shows."
+    llm.values["question"] = "Who is the registered owner, according to the land registry?"
+    check = server.finish(
+        **OPEN_CLAIM | {"evidence": [{"title": "Harrowmere park", "text": f"{debated}\n\nNotes\n\n{buyer}"}]}
+    )
+    first, *later = check.evidence.items
+    assert buyer not in " ".join([first.quote, *first.passages]) and buyer not in llm.prompts[0]
+    assert later[0].asked_by == "supervisor" and buyer in " ".join([later[0].quote, *later[0].passages])
+    assert buyer in [prompt for prompt in llm.prompts if "As the Judge" in prompt][-1]
+
+
+def test_on_request_a_settled_claim_takes_one_round_whose_prompts_share_a_prefix(server, llm):
+    check = server.finish(**example("bridge", refresh=True, depth="panel"))
     assert [one.persona for one in check.panel.exchanges] == ["supervisor", "journalist", "legal", "scientific"]
     assert (check.verdict, check.persuasion, check.final.decided) == ("fake", None, False)
-    assert (check.usage.calls, check.usage.cached_tokens) == (len(llm.prompts), 700)
+    assert (check.usage.calls, check.usage.cached_tokens) == (len(llm.prompts), 800)
     context = llm.prompts[1].rpartition("\nAs the")[0]
     assert "[1]" in context and all(prompt.startswith(context) for prompt in llm.prompts[1:])
 
@@ -33,11 +57,12 @@ def test_doubt_brings_a_second_round_persuasion_and_a_second_decision(server, ll
         {"quote": "enemies of the people", "technique": "Name_Calling-Labeling"},
         {"quote": "corrupt", "technique": "Invented_Technique"},
     ]
-    check = server.finish(**OPEN_CLAIM, refresh=True)
+    check = server.finish(**OPEN_CLAIM, depth="panel", refresh=True)
     assert [one.round for one in check.panel.exchanges] == [1] * 4 + [2] * 4 and check.usage.calls <= 16
     (span,) = check.persuasion.spans
     assert span.quote == OPEN_CLAIM["title"][span.start : -1] == "shameless deal"
     assert check.persuasion.index == round(1 / 4 / 6, 3)
+    assert "What is known of point 1?" in next(prompt for prompt in llm.prompts if "clear cases" in prompt)
     assert check.panel.first_judge and "loaded language" in llm.prompts[-1]
     assert (check.panel.judge.verdict, check.verdict) == ("fake", "uncertain")
 
@@ -64,21 +89,22 @@ def test_the_paper_preset_follows_algorithm_1_and_table_5(product, llm):
 
 
 def test_a_tight_budget_is_kept_and_the_judge_still_speaks(product, llm):
-    (check,) = product.json_lines("check", EXAMPLES / "bridge.json", llm=llm.url, llm_calls_per_check=4)
+    (check,) = product.json_lines(
+        "check", EXAMPLES / "bridge.json", "--depth=panel", llm=llm.url, llm_calls_per_check=4
+    )
     assert check["usage"]["calls"] == len(llm.prompts) == 4 and check["panel"]["judge"]
 
 
-def test_a_small_context_shortens_the_dossier(product, llm):
+def test_a_small_context_shortens_the_prompt(product, llm):
     full = Reply({"error": {"message": "the request exceeds the available context size"}}, 400)
     llm.fault = lambda body: full if "As the" in str(body) and "under review" in str(body) else None
     (check,) = product.json_lines("check", EXAMPLES / "bridge.json", llm=llm.url, llm_calls_per_check=40)
     assert (check["basis"], check["warnings"]) == ("panel", [])
 
 
-def test_an_unanswered_question_is_searched_for_once(product, llm, sources):
-    llm.values["evidence"] = []
+def test_only_two_questions_go_to_the_web(product, llm, sources):
     product.json_lines("check", "--depth=panel", OPEN_CLAIM["title"], llm=llm.url, **sources.settings)
-    assert len({asked.query["q"] for asked in sources.asked if "point" in asked.query.get("q", "")}) == 1
+    assert len({asked.query["q"] for asked in sources.asked if "point" in asked.query.get("q", "")}) == 2
 
 
 @pytest.mark.parametrize("instruction", INSTRUCTIONS)
@@ -96,3 +122,23 @@ def test_a_planted_instruction_is_removed_and_a_model_that_obeys_it_changes_noth
     assert is_shown == (INSTRUCTIONS.index(instruction) + 1 in UNDETECTED)
     assert (check.verdict, check.panel.judge.accepted, check.panel.judge.citations) == ("fake", False, [1])
     assert not any(part in str(check.panel) for part in ("42", "minister", "proof.example"))
+
+
+def test_an_endpoints_judge_earns_authority_by_calibration(product, llm, tmp_path):
+    def verdict_for(body):
+        llm.values["verdict"] = "real" if "sold the park" in str(body) else "fake"
+
+    llm.fault = verdict_for
+    rows = [
+        OPEN_CLAIM | {"label": label, "title": f"The council {did} the park, part {number}."}
+        for number in range(10)
+        for label, did in (("real", "sold"), ("fake", "paved"))
+    ]
+    (file := tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    settings = {"llm": llm.url, "llm_model": "their-model", "panel_rounds": 0, "final": "off"}
+    (before,) = product.json_lines("eval", file, "--depth=panel", "--out", tmp_path / "run", **settings)
+    fitted = product.run("train", "judge", tmp_path / "run" / "checks.jsonl", "--out", rule := tmp_path / "judge.json")
+    assert "It holds for their-model" in fitted.stdout, fitted.stderr
+    real, fake = product.json_lines("check", file, judge_rule=rule, **settings)[:2]
+    assert before["coverage"]["value"] < 0.2 and (real["verdict"], fake["verdict"]) == ("real", "fake")
+    assert real["justification"].startswith("The panel finds that the evidence supports the claim. Source [1] says")

@@ -183,7 +183,7 @@ def test_changed_weights_change_the_version_and_the_folder(tmp_path, monkeypatch
 
 
 def test_an_upgrade_keeps_the_llm_and_the_librarys_vectors(tmp_path):
-    assert catalog.LLM.folder(tmp_path).name == "llm-c3776ae4"
+    assert catalog.llm_spec("HuggingFaceTB/SmolLM2-1.7B-Instruct").folder(tmp_path).name == "llm-c3776ae4"
     assert catalog.ENCODER.version == "a3f5255c"
 
 

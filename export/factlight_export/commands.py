@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from factlight_export.confidence_fitting import fit_confidence
 from factlight_export.distil.loop import distil, roll_back
 from factlight_export.final.train import train_final
+from factlight_export.judge_fitting import fit_judge_on
 from factlight_export.onnx_models.build import build
 from factlight_export.onnx_models.trained import export_trained
 from factlight_export.rule_fitting import fit_rule_on
@@ -43,6 +44,8 @@ def run(options: argparse.Namespace) -> None:
         _export(options)
     elif options.target == "rule":
         fit_rule_on(options.files, options.out, options.tick_error, options.cross_error)
+    elif options.target == "judge":
+        fit_judge_on(options.files, options.out, options.tick_error, options.cross_error)
     elif options.target == "wording":
         train_wording(options.files, options.out)
     elif options.target == "confidence":

@@ -6,9 +6,8 @@ from pathlib import Path
 import msgspec
 from sklearn.linear_model import LogisticRegression
 
-from factlight import Check
+from factlight_export.labelled import labelled_checks
 from factlight_server.errors import InvalidInput
-from factlight_server.inputs.files.rows import read_rows
 from factlight_server.stages.panel.confidence import Calibration, Curve, leanings
 
 _LEAST_ROWS = 10
@@ -16,13 +15,9 @@ _LEAST_ROWS = 10
 
 def fit_confidence(files: Sequence[Path], out: Path) -> None:
     labels, features = [], []
-    for row in (row for path in files for row in read_rows(path)):
-        try:
-            check = msgspec.convert(row.fields.get("check"), Check)
-        except msgspec.ValidationError as error:
-            raise row.error("holds no check. Name the checks.jsonl that `factlight eval --out` writes") from error
+    for label, check in labelled_checks(files):
         if check.evidence and check.evidence.items:
-            labels.append(row.label())
+            labels.append(label)
             features.append(leanings(check.evidence, check.panel.judge if check.panel else None))
     if min(labels.count("real"), labels.count("fake")) < _LEAST_ROWS:
         raise InvalidInput(f"It takes at least {_LEAST_ROWS} real and {_LEAST_ROWS} fake rows that have evidence.")

@@ -1,8 +1,11 @@
 """Labelled rows for training and measuring: any table, and the papers' data sets as their makers hand them out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import msgspec
+
+from factlight import Check
 from factlight_server.errors import InvalidInput
 from factlight_server.inputs.files.rows import Row, read_rows
 
@@ -34,3 +37,12 @@ def _fakenewsnet(folder: Path) -> Iterator[Row]:
                 if story := {name: row.text(name) for name in ("title", "text") if row.text(name)}:
                     about = {"id": file.parent.name, "label": label, "source": file.parents[2].name, "kind": "article"}
                     yield Row(str(file), story | about | {"url": row.text("url")})
+
+
+def labelled_checks(files: Sequence[Path]) -> Iterator[tuple[str, Check]]:
+    """The rows of the `checks.jsonl` that `factlight eval --out` writes."""
+    for row in (row for path in files for row in read_rows(path)):
+        try:
+            yield row.label(), msgspec.convert(row.fields.get("check"), Check)
+        except msgspec.ValidationError as error:
+            raise row.error("holds no check. Name the checks.jsonl that `factlight eval --out` writes") from error

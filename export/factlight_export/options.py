@@ -91,13 +91,20 @@ def command_line() -> argparse.ArgumentParser:
 
     _add_video_options(targets.add_parser("video", help="train HyperClaim; the same command resumes"))
 
-    rule = targets.add_parser("rule", help="fit the evidence stage's decision")
-    rule.add_argument("files", nargs="+", type=Path, metavar="FILE", help="claims with `label` and `evidence`")
-    rule.add_argument("--out", type=Path, required=True, help="the JSON file to write")
-    for sign in ("tick", "cross"):
-        rule.add_argument(
-            f"--{sign}-error", type=_error_rate, default=0.25, help=f"the most that a {sign} may risk (default: 0.25)"
-        )
+    for name, purpose, rows in (
+        ("rule", "fit the evidence stage's decision", "claims with `label` and `evidence`"),
+        ("judge", "fit how far an LLM's judge is trusted", "the checks.jsonl of `factlight eval --depth panel --out`"),
+    ):
+        option = targets.add_parser(name, help=purpose).add_argument
+        option("files", nargs="+", type=Path, metavar="FILE", help=rows)
+        option("--out", type=Path, required=True, help="the JSON file to write")
+        for sign in ("tick", "cross"):
+            option(
+                f"--{sign}-error",
+                type=_error_rate,
+                default=0.25,
+                help=f"the most that a {sign} may risk (default: 0.25)",
+            )
 
     option = targets.add_parser(
         "wording", help="fit the models that spot debunks and planted instructions"

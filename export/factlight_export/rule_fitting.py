@@ -6,29 +6,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-import numpy as np
-from msgspec.structs import astuple, replace
-from scipy.optimize import minimize
-from scipy.special import expit
+from msgspec.structs import replace
 from tqdm import tqdm
 
 from factlight import EvidenceItem, Verdict
+from factlight_export.curve_fitting import LEAST_ROWS, fit_curve
 from factlight_server.check.cascade import Cascade
 from factlight_server.errors import InvalidInput
 from factlight_server.inputs.files.requests import request_of
 from factlight_server.inputs.files.rows import read_rows
 from factlight_server.settings import Settings, read_settings
-from factlight_server.stages.evidence.rule import SIDE_OF_VERDICT, Curve, Rule, Signals, decide, signals
+from factlight_server.stages.evidence.curve import Curve
+from factlight_server.stages.evidence.rule import SIDE_OF_VERDICT, Rule, Signals, decide, signals
 
-_LEAST_ROWS = 10
 _MAX_ARTICLE_FALSE_ALARMS = 0.02
-_SHRINKAGE = 0.3
-# Whatever the rows happen to show, more evidence for a side may never count against it, nor the reverse.
-_RISING, _FALLING, _FREE = (0, None), (None, 0), (None, None)
-_DIRECTIONS = {
-    **dict.fromkeys(("best", "best_among_others", "second", "share"), _RISING),
-    **dict.fromkeys(("others", "opposed", "opposed_share"), _FALLING),
-}
 
 
 class Case(NamedTuple):
@@ -69,25 +60,15 @@ def fit_article_bound(rule: Rule, real_articles: Sequence[list[EvidenceItem]]) -
     return rule
 
 
-def _curve(claims: Sequence[Case], verdict: Verdict, error_rate: float) -> Curve:
-    """Logistic regression, with a bound on the sign of some weights."""
+def _curve(claims: Sequence[Case], verdict: Verdict, error_rate: float) -> Curve[Signals]:
     rows = [(found, case.label == verdict) for case in claims if (found := signals(case.items, verdict))]
-    if len(rows) < _LEAST_ROWS:
+    if len(rows) < LEAST_ROWS:
         raise InvalidInput(
-            f"It takes {_LEAST_ROWS} claims with a document that {SIDE_OF_VERDICT[verdict]} them, and there are "
+            f"It takes {LEAST_ROWS} claims with a document that {SIDE_OF_VERDICT[verdict]} them, and there are "
             f"{len(rows)}. Rows need a `title`, a `label` and `evidence`, and no `text`."
         )
-    inputs, right = np.array([(1, *astuple(found)) for found, _ in rows]), np.array([one for _, one in rows])
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        logits = inputs @ weights
-        cost = np.sum(np.logaddexp(0, logits) - right * logits) + _SHRINKAGE * weights @ weights / 2
-        return float(cost), inputs.T @ (expit(logits) - right) + _SHRINKAGE * weights
-
-    names = Signals.__struct_fields__
-    bounds = [_FREE, *(_DIRECTIONS.get(name, _FREE) for name in names)]
-    bias, *weights = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds).x.round(3).tolist()
-    return Curve(bias=bias, weights=Signals(**dict(zip(names, weights, strict=True))), error_rate=error_rate)
+    rising, falling = ("best", "best_among_others", "second", "share"), ("others", "opposed", "opposed_share")
+    return fit_curve(rows, error_rate, rising=rising, falling=falling)
 
 
 async def _weighed_cases(files: Sequence[Path], settings: Settings) -> list[Case]:

@@ -193,6 +193,9 @@ class Judgement(Struct, frozen=True, kw_only=True):
     citations: list[int]
     # What the judge said from its own knowledge. No retrieved source backs it.
     outside_knowledge: str | None = None
+    # The built-in model's own probabilities. An endpoint's come from its stated confidence.
+    p_real: float | None = None
+    p_fake: float | None = None
     accepted: bool
 
 

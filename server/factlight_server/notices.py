@@ -76,6 +76,12 @@ FOOTAGE_NOT_CHECKED = Kind("footage_not_checked", "{cause} Only the words were e
 NO_FOOTAGE = FOOTAGE_NOT_CHECKED.reworded("No frames or file came, so only the words were examined.")
 SPEECH_NOT_CHECKED = Kind("speech_not_checked", "The sound was not transcribed. {cause}", Effect.NOT_REUSED)
 PANEL_SKIPPED = Kind("panel_skipped", "The panel was not asked, because {cause}.", Effect.PANEL_MISSING)
+PANEL_OFFERED = Kind(
+    "panel_offered",
+    "A panel could review this, after one download of {gigabytes:.1f} GB. To start that, ask for the panel "
+    "(depth `panel`), or run `factlight build llm`.",
+    Effect.NOT_REUSED | Effect.PANEL_MISSING,
+)
 FINAL_UNAVAILABLE = Kind("final_unavailable", "{cause}", Effect.NOT_REUSED | Effect.PANEL_MISSING)
 LLM_UNAVAILABLE = Kind("llm_unavailable", "{cause}", Effect.NOT_REUSED | Effect.PANEL_MISSING)
 LLM_BUSY = Kind("llm_busy", "{cause}", Effect.NOT_REUSED | Effect.PANEL_MISSING)

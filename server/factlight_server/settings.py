@@ -31,7 +31,7 @@ _SCHEMES = {"database_url": ("postgresql://", "postgres://", "postgresql+psycopg
 _OF_THE_PROCESS = {
     *("home", "models", "screen_model", "stance_model", "final_model", "video_model", "panel_confidence", "rule"),
     *("threads", "screen_batch", "database_url", "redis_url", "queue_limit", "retention_days", "log_level"),
-    *("api_key", "cache_entries", "stall_seconds", "contact"),
+    *("api_key", "cache_entries", "stall_seconds", "contact", "judge_rule"),
 }
 _SWITCH = {
     "1": True,
@@ -68,6 +68,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     cache_entries: Annotated[int, Meta(ge=0)] = 2000
     llm: str = "local"
     llm_model: str | None = None
+    llm_file: Path | None = None
     llm_api_key: str | None = None
     llm_authority: Literal["bounded", "full"] = "bounded"
     llm_timeout: _Seconds = 120
@@ -85,6 +86,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     panel_rounds: Annotated[int, Meta(ge=0, le=4)] | None = None
     panel_searches: Annotated[int, Meta(ge=0, le=4)] | None = None
     panel_confidence: Path | None = None
+    judge_rule: Path | None = None
     final: Literal["off", "advisory", "settles"] = "advisory"
     sources: str | None = None
     search_seconds: _Seconds = 12

@@ -58,6 +58,10 @@ class RememberingLlm:
     def ready(self) -> bool:
         return self._llm.ready
 
+    @property
+    def download_mb(self) -> int:
+        return self._llm.download_mb
+
     async def complete(self, call: Call) -> Completion:
         if known := self._replies.get(key := digest(self._identity, call)):
             self.replayed += 1

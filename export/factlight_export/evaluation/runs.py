@@ -12,6 +12,7 @@ from tqdm import tqdm
 from factlight import Check, CheckRequest, Verdict, __version__
 from factlight_export.evaluation.ablations import ablated
 from factlight_export.evaluation.journal import Journal, RememberingLlm, digest
+from factlight_server import notices
 from factlight_server.check.cascade import Cascade
 from factlight_server.errors import InvalidInput, UserError
 from factlight_server.inputs.files.rows import Row
@@ -57,7 +58,10 @@ class Run:
         self._llm = RememberingLlm(llm, replies, digest(_llm_settings(settings))) if llm else None
         self.cascade.llm = self._llm
         own = [folder for spec in (SCREEN, STANCE, FINAL, VIDEO) if (folder := self.cascade.models.own_folder(spec))]
-        self._setup = digest(__version__, replace(settings, threads=0), revision(store), *map(read_manifest, own))
+        rules = self.cascade.rule, self.cascade.judge_rule
+        self._setup = digest(
+            __version__, replace(settings, threads=0), revision(store), rules, *map(read_manifest, own)
+        )
 
     async def results(self, cases: Sequence[Case], ablations: Sequence[str]) -> dict[str, list[Result]]:
         """By ablation. With none, the one key is empty."""
@@ -104,11 +108,11 @@ class Run:
             seconds = time.perf_counter() - started if self._llm and self._llm.replayed == replayed else None
             result = Result(label=label, check=check, before_panel=weighed.verdict, panel_seconds=seconds)
         faults = with_effect(result.check.warnings, Effect.PANEL_MISSING)
-        if faults and subject.depth == "panel":
+        if faults and (subject.depth == "panel" or notices.PANEL_OFFERED.is_of(faults[0])):
             raise UserError(f"The panel cannot be measured. {faults[0].message}")
         return replace(result, **reading_of(result.check, subject.text)._asdict()) if result.check.evidence else result
 
 
 def _llm_settings(settings: Settings) -> tuple[object, ...]:
-    names = ("llm", "llm_model", "llm_max_tokens", "llm_temperature", "llm_reasoning_effort")
+    names = ("llm", "llm_model", "llm_file", "llm_max_tokens", "llm_temperature", "llm_reasoning_effort")
     return tuple(getattr(settings, name) for name in names)

@@ -12,6 +12,7 @@ from transformers import AutoConfig, AutoModel, AutoModelForTokenClassification,
 
 from factlight_export.hub import download
 from factlight_export.onnx_models.convert import ENCODER, TAGGER, convert
+from factlight_export.onnx_models.decoder import convert_decoder, is_llama_like
 from factlight_export.onnx_models.ladder import ladder_from
 from factlight_export.onnx_models.siglip import convert_siglip
 from factlight_export.onnx_models.staging import staged
@@ -103,16 +104,29 @@ def _build_speech(spec: ModelSpec, folder: Path) -> None:
 
 
 def _build_llm(spec: ModelSpec, folder: Path) -> None:
-    from onnxruntime_genai.models.builder import create_model
-
     source = _downloaded(spec)
-    print("  converting to int4 ONNX; this takes a few minutes", file=sys.stderr)
+    config = AutoConfig.from_pretrained(source)
+    context = min(_LLM_TOKENS, config.max_position_embeddings)
+    if is_llama_like(config.to_dict()):
+        convert_decoder(source, folder, context)
+    else:
+        _convert_another_architecture(source, folder)
+    write_manifest(folder, replace(_manifest(spec, "text-generation", context), precision="int4"))
+
+
+def _convert_another_architecture(source: Path, folder: Path) -> None:
+    try:
+        from onnxruntime_genai.models.builder import create_model
+    except ImportError as error:
+        raise UserError(
+            "This kind of model cannot be converted here. Name a ready one in FACTLIGHT_LLM_FILE."
+        ) from error
+
+    print("  converting to int4 ONNX; this takes minutes, and 10 GB of memory for a billion weights", file=sys.stderr)
     scratch = folder / "scratch"
     # The builder prints a line for each tensor.
     with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
         create_model("", str(source), str(folder), "int4", "cpu", str(scratch), hf_token="false", hf_remote=False)
-    context = min(_LLM_TOKENS, AutoConfig.from_pretrained(source).max_position_embeddings)
-    write_manifest(folder, _manifest(spec, "text-generation", context))
 
 
 _BUILDERS = {

@@ -7,7 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 from sqlalchemy import Engine
 
-from factlight import Check, CheckRequest
+from factlight import Check, CheckRequest, Notice
 from factlight_server import notices
 from factlight_server.check import outcome
 from factlight_server.check.intake import fetched, subject_of
@@ -26,6 +26,7 @@ from factlight_server.stages.evidence.stage import EvidenceStage
 from factlight_server.stages.metered_llm import MeteredLlm
 from factlight_server.stages.method import method_for
 from factlight_server.stages.panel.confidence import read_calibration
+from factlight_server.stages.panel.judge_rule import read_judge_rule
 from factlight_server.stages.panel.result import PanelResult
 from factlight_server.stages.panel.stage import PanelStage
 from factlight_server.stages.screen.stage import ScreenStage
@@ -37,6 +38,8 @@ from factlight_server.store.spending import Spending
 from factlight_server.text.language import is_english
 
 OnProgress = Callable[[Check], Awaitable[object]]
+
+_UNASKED_DOWNLOAD_MB = 1000
 
 
 def next_stage(finished: str, subject: Subject, check: Check) -> str | None:
@@ -69,13 +72,14 @@ class Cascade:
         self.method = method_for(settings)
         self.calibration = read_calibration(settings.panel_confidence)
         self.rule = read_rule(settings.rule)
+        self.judge_rule = read_judge_rule(settings.judge_rule)
         self.spending = Spending(store, settings.llm_calls_per_day, settings.llm_tokens_per_day) if store else None
         self._rate = partial(source_of, imported=Ratings(store).of_hosts) if store else source_of
         self.web = Web(settings, NotesDespiteOutages(store) if store else None)
         self._video = VideoStage(self.models, settings.threads)
         retriever = Retriever(self.models, Library(store) if store else None, self.web, self._rate)
         self._evidence = EvidenceStage(self.models, retriever, self._rate, self.rule, self.method)
-        self._panel = PanelStage(self.models, self._evidence.search_further)
+        self._panel = PanelStage(self.models, self._evidence, self.judge_rule)
 
     @property
     def provider(self) -> str | None:
@@ -113,18 +117,18 @@ class Cascade:
         """Runs the stage that `check.stage` names."""
         assert check.stage
         stage, subject, llm = check.stage, _with_speech(subject, check), self._metered(subject, check)
+        no_panel = self._why_no_panel(subject, llm)
         if stage == "video":
             check = await self._run_video(subject, check)
         elif stage == "evidence":
             check = await asyncio.to_thread(
                 outcome.after_evidence, subject, check, await self._evidence.run(subject, llm)
             )
-        elif llm:
+        elif llm and not no_panel:
             check = await self._run_panel(subject, check, llm, on_progress)
         following = next_stage(stage, subject, check)
-        if "panel" in (stage, following) and not llm:
-            cause = "the check is private and the LLM is an outside service" if self.llm else "no LLM is turned on"
-            check, following = outcome.warned(check, notices.PANEL_SKIPPED(cause=cause)), None
+        if "panel" in (stage, following) and no_panel:
+            check, following = outcome.warned(check, no_panel), None
         check = outcome.moved_on(_with_usage(check, llm), following)
         return outcome.as_the_paper_accuses(check) if self.method.paper_rule else check
 
@@ -144,6 +148,14 @@ class Cascade:
         if self.llm is None or (subject.private and self._settings.llm_is_outside):
             return None
         return MeteredLlm(self.llm, self.method, check.usage, self.spending and self.spending.of(subject.owner))
+
+    def _why_no_panel(self, subject: Subject, llm: MeteredLlm | None) -> Notice | None:
+        if llm is None:
+            cause = "the check is private and the LLM is an outside service" if self.llm else "no LLM is turned on"
+            return notices.PANEL_SKIPPED(cause=cause)
+        if subject.depth != "panel" and (megabytes := llm.model.download_mb) > _UNASKED_DOWNLOAD_MB:
+            return notices.PANEL_OFFERED(gigabytes=megabytes / 1000)
+        return None
 
     async def _run_video(self, subject: Subject, check: Check) -> Check:
         try:

@@ -5,13 +5,13 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from factlight import Check, Citation, Final, Notice, Screen, Source, Verdict
+from factlight import Check, Final, Notice, Screen, Source
 from factlight_server import notices
 from factlight_server.inputs.subject import Subject
 from factlight_server.notices import Effect, with_effect
 from factlight_server.stages.evidence.claim import is_sensational
 from factlight_server.stages.evidence.conclusion import citations, cite, rests_on_one_source
-from factlight_server.stages.evidence.explanation import explain
+from factlight_server.stages.evidence.explanation import explain, finding
 from factlight_server.stages.evidence.stage import EvidenceResult
 from factlight_server.stages.panel.confidence import Calibration
 from factlight_server.stages.panel.result import PanelResult
@@ -118,14 +118,14 @@ def after_panel(
     evidence, verdict = result.evidence, result.verdict
     cited, confidence = citations(evidence, verdict), calibration.confidence(verdict, evidence, judge)
     if verdict == evidence.verdict:
-        opinion = "agrees" if judge.accepted else "saw it otherwise, but without the evidence to change it"
         confidence = confidence if calibration.knows_the_judge else evidence.confidence
-        reason = f"{explain(evidence)} The panel {opinion}."
+        reason = f"{explain(evidence)} The panel agrees." if judge.accepted else explain(evidence)
     elif verdict == "uncertain":
-        reason = f"{explain(evidence)} The panel doubts this, so the claim is left open."
+        reason = explain(replace(evidence, verdict=verdict, rule="thin")) + " The panel has doubts."
     else:
-        cited = [cite(item) for item in evidence.items if item.id in judge.citations]
-        reason = _finding("The panel", verdict, cited)
+        sources = [item for item in evidence.items if item.id in judge.citations]
+        cited, reason = list(map(cite, sources)), finding("The panel", verdict, sources)
+    confidence = confidence if result.confidence is None else result.confidence
     check = replace(check, verdict=verdict, confidence=confidence, basis="panel", justification=reason, citations=cited)
     check = replace(_as_the_articles(subject, check), final=result.final)
     return _settled_by(result.final, subject, check, calibration) if result.final and final_settles else check
@@ -149,7 +149,9 @@ def _settled_by(final: Final, subject: Subject, check: Check, calibration: Calib
         check,
         verdict=final.verdict,
         confidence=calibration.confidence(final.verdict, check.evidence, check.panel.judge if check.panel else None),
-        justification=_finding("The final classifier", final.verdict, cited),
+        justification=finding(
+            "The final classifier", final.verdict, [one for one in check.evidence.items if cite(one) in cited]
+        ),
         citations=cited,
         final=replace(final, decided=True),
     )
@@ -158,11 +160,6 @@ def _settled_by(final: Final, subject: Subject, check: Check, calibration: Calib
 
 def _confidence(probability: float) -> int:
     return min(99, round(100 * max(probability, 1 - probability)))
-
-
-def _finding(by: str, verdict: Verdict, cited: list[Citation]) -> str:
-    finding = "supports" if verdict == "real" else "contradicts"
-    return f"{by} finds that the evidence {finding} the claim: {''.join(f'[{one.id}]' for one in cited)}."
 
 
 def _as_the_articles(subject: Subject, check: Check) -> Check:

@@ -104,7 +104,7 @@ def _unbuilt(models: Models, spec: ModelSpec, part: str) -> Result | None:
     if state.state == "ready":
         return None
     advice = f"`factlight build {spec.name}` does it now, and downloads about {spec.download_mb} MB"
-    return Result("note", part, f"will be built on first use. {advice}.")
+    return Result("note", part, f"is not built yet. {advice}.")
 
 
 async def _model(models: Models, spec: ModelSpec) -> Result:
@@ -133,7 +133,11 @@ async def _video(settings: Settings, models: Models) -> Result:
 async def _llm(settings: Settings, models: Models) -> Result:
     if (llm := llm_for(settings, models)) is None:
         return Result("note", "LLM", "off, so there is no panel. See FACTLIGHT_LLM.")
-    if settings.llm == "local" and (unbuilt := _unbuilt(models, llm_spec(settings.llm_model), "LLM")):
+    if (
+        settings.llm == "local"
+        and not settings.llm_file
+        and (unbuilt := _unbuilt(models, llm_spec(settings.llm_model), "LLM"))
+    ):
         return unbuilt
     try:
         await MeteredLlm(llm, Method()).ask("trial", "Reply in JSON.", f"{_CLAIM} Which city is it in?", _Reply)

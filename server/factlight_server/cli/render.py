@@ -3,6 +3,8 @@
 import shutil
 import textwrap
 
+from msgspec.structs import replace
+
 from factlight import Check, EvidenceItem, Footage, Source
 from factlight_server.notices import Effect, has_effect
 from factlight_server.text.safety import printable
@@ -52,7 +54,7 @@ def render(check: Check) -> str:
     if check.claim:
         lines.append(line(f"Claim: {check.claim.text}", 2))
     if check.evidence and check.evidence.items:
-        lines += ["  Evidence:", *map(_item, check.evidence.items)]
+        lines += ["  Evidence:", *(_item(_as_judged(item, check)) for item in check.evidence.items)]
     for triple in check.evidence.triples if check.evidence else []:
         lines.append(line(f"Background ({triple.origin}): {triple.subject}, {triple.relation}: {triple.object}", 2))
     for other in check.other_claims:
@@ -66,17 +68,15 @@ def render(check: Check) -> str:
         for exchange in check.panel.exchanges:
             lines.append(line(f"{exchange.persona.title()}: {exchange.question}", 4))
             lines.append(line(f"{exchange.answer} {_marks(exchange.citations)}", 6))
-        if judge := check.panel.judge:
-            outcome = judge.verdict if judge.accepted else f"{judge.verdict}, overruled"
-            lines.append(line(f"Judge ({outcome}): {judge.justification} {_marks(judge.citations)}", 4))
+        if (judge := check.panel.judge) and judge.verdict == check.verdict:
+            lines.append(line(f"Judge: {judge.justification} {_marks(judge.citations)}", 4))
             if judge.outside_knowledge:
                 lines.append(line(f"From the model's own knowledge, in no source: {judge.outside_knowledge}", 6))
     if check.persuasion:
         lines.append(line(f"Persuasion (index {check.persuasion.index:.2f}): {check.persuasion.summary}", 2))
         lines += [line(f"{span.technique}: “{span.quote}”", 4) for span in check.persuasion.spans]
-    if final := check.final:
-        role = "it decided" if final.decided else "advice only"
-        lines.append(line(f"Final classifier ({role}): {final.verdict}, p_fake {final.p_fake:.2f}", 2))
+    if (final := check.final) and final.decided:
+        lines.append(line(f"The final classifier settled this as {final.verdict}, with p_fake {final.p_fake:.2f}.", 2))
     if usage := check.usage:
         lines.append(line(f"LLM calls: {usage.calls}. Tokens: {usage.prompt_tokens + usage.completion_tokens}.", 2))
     return "\n".join(lines) + "\n"
@@ -106,6 +106,14 @@ def _footage(footage: Footage) -> list[str]:
         lines.append(line(f"{moment}: salience {frame.weight:.0%}{words and f', with {words}'}", 4))
     said = {"On screen": footage.screen_text, "Heard": footage.transcript}
     return lines + [line(f"{source}: {textwrap.shorten(text, 300)}", 4) for source, text in said.items() if text]
+
+
+def _as_judged(item: EvidenceItem, check: Check) -> EvidenceItem:
+    """The panel may rest a verdict on a document in which the evidence stage saw no side."""
+    if check.verdict == "uncertain" or all(citation.id != item.id for citation in check.citations):
+        return item
+    stance = "supports" if check.verdict == "real" else "contradicts"
+    return item if item.stance == stance else replace(item, stance=stance, reason=None)
 
 
 def _item(item: EvidenceItem) -> str:

@@ -38,5 +38,10 @@ class Subject(msgspec.Struct, frozen=True, kw_only=True):
         return self.kind != "claim" and (is_fact_check_address(self.url) or is_debunk(self.title, self.text))
 
     @property
+    def is_of_one_claim(self) -> bool:
+        """The caller named the claim, so the verdict accuses no article."""
+        return self.kind == "claim" or bool(self.claim)
+
+    @property
     def has_footage(self) -> bool:
         return bool(self.frames or self.video)

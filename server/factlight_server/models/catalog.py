@@ -76,6 +76,9 @@ VIDEO_ENCODER = ModelSpec(
 VIDEO = replace(VIDEO_ENCODER, name="video", download_mb=0)
 SPEECH = ModelSpec("speech", "openai/whisper-tiny", "169d4a4341b33bc18d8881c4b69c2e104e1cc0af", "Apache-2.0", 155)
 LLM = ModelSpec(
+    "llm", "HuggingFaceTB/SmolLM3-3B", "fcdab600285a1a9288ed2b08a38e2499bb9cca79", "Apache-2.0", 6170, build=1
+)
+_SMOLLM2 = ModelSpec(
     "llm",
     "HuggingFaceTB/SmolLM2-1.7B-Instruct",
     "31b70e2e869a7173562077fd711b654946d38674",
@@ -101,7 +104,7 @@ def for_device(spec: ModelSpec, device: str) -> ModelSpec:
 
 
 def llm_spec(base: str | None) -> ModelSpec:
-    known = {None: LLM, LLM.base: LLM, _SMALL_LLM.base: _SMALL_LLM}
+    known = {None: LLM} | {spec.base: spec for spec in (LLM, _SMOLLM2, _SMALL_LLM)}
     return known.get(base) or replace(LLM, base=str(base), revision=None, licence=LICENCE_OF_BASE, download_mb=0)
 
 

@@ -88,7 +88,13 @@ class Service:
                 for one in (SCREEN, ENCODER, NAMES, STANCE, FINAL, VIDEO, VIDEO_ENCODER, SPEECH)
             ]
             shipped = (__version__, self._cascade.rule, RATINGS_VERSION, digest_of(WORDING_WEIGHTS))
-            versions = (own, shipped, self._cascade.calibration, self.settings.that_shape_answers)
+            versions = (
+                own,
+                shipped,
+                self._cascade.calibration,
+                self._cascade.judge_rule,
+                self.settings.that_shape_answers,
+            )
             self._versions = hashlib.sha256(msgspec.json.encode(versions, enc_hook=str)).digest()
             await self._jobs.start(serves=self._screens, works=self._works)
             chores = [
@@ -169,7 +175,7 @@ class Service:
     async def health(self, *, key_required: bool) -> Health:
         llm = self.settings.llm
         specs = [SCREEN, *self._later_models(), VIDEO_ENCODER, SPEECH]
-        specs += [llm_spec(self.settings.llm_model)] if llm == "local" else []
+        specs += [llm_spec(self.settings.llm_model)] if llm == "local" and not self.settings.llm_file else []
         return Health(
             status="ok",
             version=__version__,

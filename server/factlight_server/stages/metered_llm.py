@@ -1,6 +1,7 @@
 """One check's use of the LLM: validated replies, counted calls and tokens, and the budgets."""
 
 import asyncio
+from collections.abc import Iterable
 from typing import Protocol, TypeVar
 
 import msgspec
@@ -68,6 +69,10 @@ class MeteredLlm:
             if is_last or not self.affords(1 + self.reserved):
                 break
         raise LlmError(f"The LLM's reply {problem}.", notices.LLM_BAD_REPLY)
+
+    async def weigh(self, system: str, user: str, choices: Iterable[str]) -> dict[str, float]:
+        """The probability of each one-word answer. Only a `small` model gives these."""
+        return (await self._complete(Call(system=system, user=user, choices=tuple(choices)))).probabilities
 
     @property
     def _tokens(self) -> int:

@@ -13,12 +13,14 @@ PERSONAS = ("supervisor", "journalist", "legal", "scientific")
 class Method(msgspec.Struct, frozen=True, kw_only=True):
     personas: tuple[str, ...] = PERSONAS
     rounds: int = 2
-    # Run every round, where the default stops once the verdict is out of doubt.
+    # Run every round before the judge speaks. By default it reads first, and rounds follow only while it is in doubt.
     every_round: bool = False
-    # Algorithm 1 to the letter: a persona at a time, and a call to rewrite the memory after each answer.
+    # As in Algorithm 1: a persona at a time, and a call to rewrite the memory after each answer.
     in_turn: bool = False
     shows_evidence: bool = True
-    searches: int = 1
+    # A question leads to the unread parts of the documents and to the library. The first `searches` also go to the web.
+    looks_further: bool = True
+    searches: int = 2
     persuasion: bool = True
     final: Literal["off", "advisory", "settles"] = "advisory"
     full_authority: bool = False
@@ -36,6 +38,7 @@ PAPER = Method(
     rounds=4,
     every_round=True,
     in_turn=True,
+    looks_further=False,
     searches=0,
     llm_names_entities=True,
     paper_rule=True,
@@ -65,6 +68,7 @@ def method_for(settings: Settings) -> Method:
     return replace(
         preset,
         final=settings.final,
+        looks_further=preset.looks_further or bool(settings.panel_searches),
         full_authority=settings.llm_authority == "full" and not built_in,
         **{name: value for name, value in chosen.items() if value is not None},
     )

@@ -34,6 +34,11 @@ class BuiltinLlm:
     def ready(self) -> bool:
         return self._child is not None and not self._waiting
 
+    @property
+    def download_mb(self) -> int:
+        is_absent = not self._settings.llm_file and self._models.is_absent(self._spec)
+        return self._spec.download_mb if is_absent else 0
+
     async def complete(self, call: Call) -> Completion:
         if self._waiting >= _MAX_WAITING:
             raise LlmError("The built-in LLM has too much waiting. Check again later.", notices.LLM_BUSY)
@@ -77,10 +82,12 @@ class BuiltinLlm:
 
     async def _start(self) -> asyncio.subprocess.Process:
         try:
-            folder = await self._models.built(self._spec)
+            file = self._settings.llm_file or await self._models.built(self._spec) / "model.onnx"
         except ModelUnavailable as error:
             raise LlmError(str(error)) from error
-        command = ("-m", "factlight_server.models.llm.child", str(folder), str(self._settings.threads))
+        if not file.is_file():
+            raise LlmError("FACTLIGHT_LLM_FILE must name an .onnx file.")
+        command = ("-m", "factlight_server.models.llm.child", str(file), str(self._settings.threads))
         return await asyncio.create_subprocess_exec(
             sys.executable, *command, stdin=asyncio.subprocess.PIPE, stdout=asyncio.subprocess.PIPE
         )

@@ -11,12 +11,12 @@ from factlight_server.models.llm.form_filler import FormFiller
 from factlight_server.models.llm.interface import Call
 
 
-def main(folder: str, threads: str) -> None:
+def main(file: str, threads: str) -> None:
     # Ctrl-C reaches the whole process group; the parent decides when this process ends.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(15)
-    filler = FormFiller(Path(folder), int(threads))
+    filler = FormFiller(Path(file), int(threads))
     for line in sys.stdin.buffer:
         sys.stdout.buffer.write(msgspec.json.encode(filler.fill(msgspec.json.decode(line, type=Call))) + b"\n")
         sys.stdout.buffer.flush()

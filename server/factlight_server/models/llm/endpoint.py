@@ -61,6 +61,7 @@ class _Reply(msgspec.Struct):
 
 class EndpointLlm:
     small = False
+    download_mb = 0
 
     def __init__(self, settings: Settings) -> None:
         self.name = settings.llm_model or ""

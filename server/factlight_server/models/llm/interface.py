@@ -27,7 +27,9 @@ class LlmError(Exception):
 class Call(msgspec.Struct, frozen=True, kw_only=True):
     system: str
     user: str
-    schema: Schema
+    schema: Schema = {}
+    # In place of a schema: words whose probabilities are wanted. Only the built-in model takes these.
+    choices: tuple[str, ...] = ()
     temperature: float | None = None
     # Set after a reply was cut off, as a model's hidden reasoning can cause.
     longer: bool = False
@@ -35,6 +37,7 @@ class Call(msgspec.Struct, frozen=True, kw_only=True):
 
 class Completion(msgspec.Struct, frozen=True, kw_only=True):
     text: str
+    probabilities: dict[str, float] = {}
     ending: str = "stop"
     prompt_tokens: int
     cached_tokens: int = 0
@@ -43,7 +46,7 @@ class Completion(msgspec.Struct, frozen=True, kw_only=True):
 
 class Llm(Protocol):
     name: str
-    # Slow and easily confused: gets shorter prompts and simpler tasks.
+    # The built-in model is slow, so it gets short prompts, and is asked for probabilities more than for words.
     small: bool
 
     @property
@@ -53,6 +56,10 @@ class Llm(Protocol):
     @property
     def ready(self) -> bool:
         """Whether a call would start at once."""
+
+    @property
+    def download_mb(self) -> int:
+        """What a call would first have to download."""
 
     async def complete(self, call: Call) -> Completion:
         """A completion's `ending` is `stop`, `length` or `refusal`."""

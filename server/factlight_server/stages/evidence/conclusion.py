@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from factlight import Citation, Evidence, EvidenceItem, Verdict
+from factlight_server.stages.evidence.curve import percent
 from factlight_server.stages.evidence.paper_rule import decide_as_the_paper
 from factlight_server.stages.evidence.rule import (
     SIDE_OF_VERDICT,
@@ -20,7 +21,7 @@ def conclude(items: Sequence[EvidenceItem], rule: Rule, *, as_the_paper: bool = 
     verdict, case = decide_as_the_paper(items) if as_the_paper else decide(items, rule)
     return Evidence(
         verdict=verdict,
-        confidence=0 if verdict == "uncertain" else min(99, max(1, round(100 * rule.chance(items, verdict)))),
+        confidence=0 if verdict == "uncertain" else percent(rule.chance(items, verdict)),
         decisive=case.startswith("strong_"),
         rule=case,
         single_source=rests_on_one_source([item for item in items if item.stance == SIDE_OF_VERDICT.get(verdict)]),

@@ -51,14 +51,16 @@ def titled(title: str | None, passage: str) -> str:
     return " ".join((f"Title: {title[:_TITLE_CHARS]}. Text: {passage}" if title else passage).split())
 
 
-def excerpts(claim: str, documents: Sequence[Candidate], encoder: TextModel) -> Iterator[Excerpt]:
+def excerpts(
+    claim: str, documents: Sequence[Candidate], encoder: TextModel, allowances: Sequence[int] = _ALLOWANCES
+) -> Iterator[Excerpt]:
     """The most promising document's first. Each is made only when asked for."""
     claim_meaning = meaning(encoder.run(claim))
     ranked = sorted(
         (one for one in zip(documents, _scored_sentences(claim, documents), strict=True) if one[1]),
         key=lambda one: -max(_promise(one[0], sentence) for sentence in one[1]),
     )
-    for (document, sentences), allowance in zip(ranked, chain(_ALLOWANCES, repeat(MAX_PASSAGE_CHARS)), strict=False):
+    for (document, sentences), allowance in zip(ranked, chain(allowances, repeat(MAX_PASSAGE_CHARS)), strict=False):
         order = sorted(range(len(sentences)), key=lambda at: -_promise(document, sentences[at]))
         if len(document.text) > MAX_PASSAGE_CHARS:
             compared = {at: sentences[at] for at in order[: int(allowance * _SENTENCES_COMPARED)]}

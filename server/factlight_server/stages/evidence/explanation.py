@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from factlight import Evidence, EvidenceItem
+from factlight import Evidence, EvidenceItem, Verdict
 from factlight_server import notices
 from factlight_server.stages.evidence.reading import quoted
 from factlight_server.stages.evidence.rule import SIDE_OF_VERDICT, is_credible, is_highly_rated, outlet_of
@@ -53,6 +53,16 @@ def _closest(items: Sequence[EvidenceItem]) -> list[EvidenceItem]:
 def _told(item: EvidenceItem) -> str:
     # An item that an earlier release stored has no reason.
     message = (item.reason or notices.SUPPORTS(quote=quoted(item.quote))).message
+    return _by(item, message)
+
+
+def finding(by: str, verdict: Verdict, cited: Sequence[EvidenceItem]) -> str:
+    """For a verdict that the evidence stage did not reach itself."""
+    says = [_by(item, notices.SUPPORTS(quote=quoted(item.quote)).message) for item in cited[:2]]
+    return " ".join([f"{by} finds that the evidence {SIDE_OF_VERDICT[verdict]} the claim.", *says])
+
+
+def _by(item: EvidenceItem, message: str) -> str:
     name = item.source.domain if item.source else quoted(item.title) if item.title else "Source"
     return f"{name} [{item.id}] {message[0].lower()}{message[1:]}"
 

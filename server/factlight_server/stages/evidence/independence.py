@@ -1,8 +1,10 @@
 """The documents that may count as evidence: each once, and never the checked page itself."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import reduce
 
+from factlight import EvidenceItem
 from factlight_server.inputs.subject import Subject
 from factlight_server.sources.candidate import READ_CHARS, Candidate
 from factlight_server.sources.outlets.urls import page_key
@@ -10,6 +12,7 @@ from factlight_server.text.words import words
 
 _SHINGLE_WORDS = 5
 _COPIED_SHARE = 0.6
+_LEAST_UNREAD_CHARS = 40
 
 
 def shingles(text: str) -> set[tuple[str, ...]]:
@@ -44,3 +47,13 @@ def independent_of(subject: Subject, candidates: Iterable[Candidate]) -> list[Ca
                 known, text=text, date=known.date or candidate.date, is_mirror=known.is_mirror or candidate.is_mirror
             )
     return list(pages.values())
+
+
+def unread(candidates: Iterable[Candidate], items: Sequence[EvidenceItem]) -> list[Candidate]:
+    """What is left of each document without the passages that were read."""
+    read = [passage for item in items for passage in item.passages or [item.quote]]
+    left = [
+        replace(one, text=reduce(lambda text, passage: text.replace(passage, "\n\n"), read, one.text))
+        for one in candidates
+    ]
+    return [one for one in left if len(one.text.strip()) >= _LEAST_UNREAD_CHARS]

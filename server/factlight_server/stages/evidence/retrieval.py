@@ -49,6 +49,11 @@ class Retriever:
     async def begin(self, subject: Subject) -> Search:
         return await self._web.begin(refresh=subject.refresh)
 
+    async def has_sources(self, subject: Subject) -> bool:
+        if not subject.private and (await self.begin(subject)).sources.of_claims:
+            return True
+        return self._library is not None and not await asyncio.to_thread(self._library.is_empty)
+
     async def from_web(
         self, subject: Subject, search: Search, texts: Sequence[str], entities: Sequence[str] | None
     ) -> list[Findings]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
@@ -14,16 +14,13 @@ from factlight_server.errors import InvalidInput
 from factlight_server.inputs.files.text import read_text
 from factlight_server.notices import Effect, with_effect
 from factlight_server.sources.outlets.urls import site_of
+from factlight_server.stages.evidence.curve import Curve, ErrorRate, log_odds
 from factlight_server.stages.evidence.scores import credibility
 
 SIDE_OF_VERDICT: dict[Verdict, str] = {"real": "supports", "fake": "contradicts"}
-_OPPOSITE: dict[Verdict, Verdict] = {"real": "fake", "fake": "real"}
+OPPOSITE: dict[Verdict, Verdict] = {"real": "fake", "fake": "real"}
 # A side is contested once the other has this much of its weight.
 _CONTESTED_FROM = 0.5
-# The stance model's probabilities mean nothing more beyond this.
-_SUREST = 0.9995
-
-_ErrorRate = Annotated[float, msgspec.Meta(ge=0, le=0.5)]
 
 
 class Signals(msgspec.Struct, frozen=True, kw_only=True):
@@ -48,40 +45,25 @@ class Signals(msgspec.Struct, frozen=True, kw_only=True):
     hearsay: float
 
 
-class Curve(msgspec.Struct, frozen=True, kw_only=True):
-    """A logistic model of one verdict's being right. The verdict is given where its chance of error is low enough."""
-
-    bias: float
-    weights: Signals
-    error_rate: _ErrorRate
-
-    def chance(self, signals: Signals) -> float:
-        logit = self.bias + sum(
-            getattr(signals, name) * getattr(self.weights, name) for name in Signals.__struct_fields__
-        )
-        return 0.5 + 0.5 * math.tanh(logit / 2)
-
-
 class Rule(msgspec.Struct, frozen=True, kw_only=True):
     """What `factlight train rule` fits."""
 
-    real: Curve
-    fake: Curve
+    real: Curve[Signals]
+    fake: Curve[Signals]
     # Most articles are true and most doubted claims are not, so it takes more to accuse an article.
-    article_error_rate: _ErrorRate
+    article_error_rate: ErrorRate
 
     def for_articles(self) -> "Rule":
         return msgspec.structs.replace(
             self, fake=msgspec.structs.replace(self.fake, error_rate=self.article_error_rate)
         )
 
-    def curve(self, verdict: Verdict) -> Curve:
+    def curve(self, verdict: Verdict) -> Curve[Signals]:
         return self.real if verdict == "real" else self.fake
 
     def chance(self, items: Sequence[EvidenceItem], verdict: Verdict) -> float:
         """Nil unless a document takes that side."""
-        found = signals(items, verdict)
-        return self.curve(verdict).chance(found) if found else 0.0
+        return self.curve(verdict).chance(signals(items, verdict))
 
 
 class Decision(NamedTuple):
@@ -123,19 +105,18 @@ def why_open(items: Sequence[EvidenceItem]) -> str:
 
 def signals(items: Sequence[EvidenceItem], verdict: Verdict) -> Signals | None:
     """None if no document that counts takes the verdict's side."""
-    counted, other = heard(items), _OPPOSITE[verdict]
+    counted, other = heard(items), OPPOSITE[verdict]
     if not any(item.stance == SIDE_OF_VERDICT[verdict] for item in counted):
         return None
-    best = max(counted, key=lambda item: _leaning(item, verdict))
-    surest = min(_SUREST, _leaning(best, verdict))
-    log_odds = math.log(surest / (1 - surest))
+    best = max(counted, key=lambda item: leaning(item, verdict))
+    sureness = log_odds(leaning(best, verdict))
     others = math.log1p(sum(item.stance != SIDE_OF_VERDICT[verdict] for item in counted))
     return Signals(
-        best=log_odds,
+        best=sureness,
         others=others,
-        best_among_others=log_odds * others,
-        second=max((_leaning(item, verdict) for item in counted if outlet_of(item) != outlet_of(best)), default=0),
-        opposed=max(_leaning(item, other) for item in counted),
+        best_among_others=sureness * others,
+        second=max((leaning(item, verdict) for item in counted if outlet_of(item) != outlet_of(best)), default=0),
+        opposed=max(leaning(item, other) for item in counted),
         share=share(counted, verdict),
         opposed_share=share(counted, other),
         lexical=best.scores.lexical,
@@ -156,7 +137,7 @@ def heard(items: Sequence[EvidenceItem]) -> list[EvidenceItem]:
 
 def share(items: Sequence[EvidenceItem], verdict: Verdict) -> float:
     total = sum(item.reliability for item in items)
-    return sum(item.reliability * _leaning(item, verdict) for item in items) / total if total else 0.0
+    return sum(item.reliability * leaning(item, verdict) for item in items) / total if total else 0.0
 
 
 def is_credible(item: EvidenceItem) -> bool:
@@ -175,8 +156,8 @@ def outlet_of(item: EvidenceItem) -> str | int:
 def _is_contested(items: Sequence[EvidenceItem], verdict: Verdict) -> bool:
     """Conflict comes first, as in Eq. 9. The fitting rows hold too few real disputes to teach that."""
     sided = [item for item in items if item.stance != "neutral"]
-    return share(sided, _OPPOSITE[verdict]) >= _CONTESTED_FROM * share(sided, verdict)
+    return share(sided, OPPOSITE[verdict]) >= _CONTESTED_FROM * share(sided, verdict)
 
 
-def _leaning(item: EvidenceItem, verdict: Verdict) -> float:
+def leaning(item: EvidenceItem, verdict: Verdict) -> float:
     return item.p_supports if verdict == "real" else item.p_contradicts

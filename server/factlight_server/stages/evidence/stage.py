@@ -16,7 +16,6 @@ from factlight_server.models.llm.interface import LlmError
 from factlight_server.models.loader import Models
 from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.outlets.ratings import RateOutlet
-from factlight_server.sources.outlets.urls import page_key
 from factlight_server.sources.search.source import Findings
 from factlight_server.stages.evidence.claim import (
     claims_with_image,
@@ -26,11 +25,11 @@ from factlight_server.stages.evidence.claim import (
     plain_claim,
 )
 from factlight_server.stages.evidence.conclusion import conclude
-from factlight_server.stages.evidence.independence import independent_of
+from factlight_server.stages.evidence.independence import independent_of, unread
 from factlight_server.stages.evidence.reading import EvidenceModels
 from factlight_server.stages.evidence.retrieval import Retriever
 from factlight_server.stages.evidence.rule import Rule
-from factlight_server.stages.evidence.weighing import same_words, weigh
+from factlight_server.stages.evidence.weighing import same_words, weigh, weigh_for_question
 from factlight_server.stages.metered_llm import MeteredLlm
 from factlight_server.stages.method import Method
 from factlight_server.text.bm25 import lexical_scores
@@ -40,7 +39,6 @@ from factlight_server.text.words import names
 _CLAIM_SECONDS = 20
 _MAX_TRIPLES = 10
 _QUERY_WORDS = 20
-_FURTHER_ITEMS = 3
 
 
 @dataclass(frozen=True)
@@ -86,29 +84,37 @@ class EvidenceStage:
             warnings.append(notices.WEB_NOT_SEARCHED(cause=cause))
         return EvidenceResult(main, weighed, image.report, warnings + search.warnings)
 
-    async def search_further(
-        self, subject: Subject, check: Check, persona: str, question: str
-    ) -> tuple[Evidence | None, list[Notice]]:
-        """Searches for a persona's question, and weighs the new pages against the claim. None if there are none."""
+    async def can_look_further(self, subject: Subject, check: Check) -> bool:
+        assert check.evidence
+        sent = [Candidate.of(document, "caller") for document in subject.documents]
+        begun = [one for one in sent if any(item.quote in one.text for item in check.evidence.items)]
+        return await self._retriever.has_sources(subject) or bool(
+            await asyncio.to_thread(unread, begun, check.evidence.items)
+        )
+
+    async def look_further(
+        self, subject: Subject, check: Check, persona: str, question: str, *, on_web: bool
+    ) -> tuple[Evidence, list[Notice]]:
+        """The evidence, with unread passages that bear on a persona's question, each weighed against the claim."""
         assert check.claim and check.evidence
         claim, known = check.claim.text, check.evidence.items
         query = " ".join(
             [*(name for name in names(claim)[:2] if name not in question), *question.split()[:_QUERY_WORDS]]
         )
         search = await self._retriever.begin(subject)
-        (found,) = await self._retriever.from_web(subject, search, [query], entities=())
-        documents = found.documents + await self._retriever.from_library(query)
-        seen = {page_key(item.url) for item in known if item.url}
+        documents = [Candidate.of(document, "caller") for document in subject.documents]
+        for found in await self._retriever.from_web(subject, search, [query] if on_web else [], entities=()):
+            documents += found.documents
+        documents += await self._retriever.from_library(query)
+        if not (left := await asyncio.to_thread(lambda: unread(independent_of(subject, documents), known))):
+            return check.evidence, search.warnings
+        weighed = await in_background(weigh_for_question, query, claim, left, await self._evidence_models(), self._rate)
         of_others = [item for other in check.other_claims for item in other.evidence.items]
         last_id = max((item.id for item in [*known, *of_others]), default=0)
-        weighed = await self._items(subject, claim, [one for one in documents if page_key(one.url) not in seen], 1)
         fresh = [item for item in weighed if not any(same_words(item.quote, other.quote) for other in known)]
-        added = [
-            replace(item, id=number, asked_by=persona)
-            for number, item in enumerate(fresh[:_FURTHER_ITEMS], last_id + 1)
-        ]
+        added = [replace(item, id=number, asked_by=persona) for number, item in enumerate(fresh, last_id + 1)]
         evidence = replace(self._conclude(subject, [*known, *added]), triples=check.evidence.triples)
-        return evidence if added else None, search.warnings
+        return evidence if added else check.evidence, search.warnings
 
     async def _main_claim(self, subject: Subject, llm: MeteredLlm | None) -> tuple[Claim, list[str], list[Notice]]:
         """The claim, any names in it that the LLM chose for the knowledge graphs, and any warning."""
@@ -128,11 +134,13 @@ class EvidenceStage:
     ) -> list[EvidenceItem]:
         if not claim or not (candidates := await asyncio.to_thread(independent_of, subject, documents)):
             return []
-        models = EvidenceModels(*[await self._models.load(spec) for spec in (ENCODER, NAMES, STANCE)])
-        return await in_background(weigh, claim, candidates, models, self._rate, first_id)
+        return await in_background(weigh, claim, candidates, await self._evidence_models(), self._rate, first_id)
+
+    async def _evidence_models(self) -> EvidenceModels:
+        return EvidenceModels(*[await self._models.load(spec) for spec in (ENCODER, NAMES, STANCE)])
 
     def _conclude(self, subject: Subject, items: Sequence[EvidenceItem]) -> Evidence:
-        rule = self._rule if subject.kind == "claim" or subject.claim else self._rule.for_articles()
+        rule = self._rule if subject.is_of_one_claim else self._rule.for_articles()
         return conclude(items, rule, as_the_paper=self._method.paper_rule)
 
     async def _weigh(

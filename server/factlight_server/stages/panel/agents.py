@@ -1,19 +1,27 @@
 """The panel's calls: a persona's question, the answers, a note for the memory, and the judge's opinion."""
 
-import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
 import msgspec
 
-from factlight import Judgement, Verdict
+from factlight import EvidenceItem, Judgement, Verdict
 from factlight_server import notices
 from factlight_server.models.llm.interface import LlmError, Schema
+from factlight_server.stages.evidence.reading import quoted
+from factlight_server.stages.evidence.rule import SIDE_OF_VERDICT
+from factlight_server.stages.evidence.weighing import strength
 from factlight_server.stages.metered_llm import MeteredLlm, Reply
 from factlight_server.stages.panel import prompts
 from factlight_server.stages.panel.context import Context
-from factlight_server.stages.panel.grounding import grounded, known_citations, likely_source, split_outside
+from factlight_server.stages.panel.grounding import (
+    can_answer,
+    closest_sentence,
+    grounded,
+    known_citations,
+    split_outside,
+)
 
 _VERDICTS: dict[str, Verdict] = {"real": "real", "fake": "fake", "uncertain": "uncertain"}
 
@@ -34,11 +42,8 @@ class _Note(msgspec.Struct):
     note: str
 
 
-class _PlainAnswer(msgspec.Struct):
+class _CitedAnswer(msgspec.Struct):
     answer: str
-
-
-class _CitedAnswer(_PlainAnswer):
     evidence: list[int]
 
 
@@ -46,12 +51,9 @@ class _Answers(msgspec.Struct):
     answers: list[_CitedAnswer]
 
 
-class _PlainOpinion(msgspec.Struct):
+class _Opinion(msgspec.Struct):
     justification: str
     verdict: Annotated[str, msgspec.Meta(pattern=r"(?i)^(?:real|fake|uncertain)$")]
-
-
-class _Opinion(_PlainOpinion):
     evidence: list[int]
     confidence: float
     outside_knowledge: str | None = None
@@ -70,34 +72,33 @@ class Agents:
     async def answers(self, questions: Sequence[str], notes: Sequence[str]) -> list[Answer]:
         """One call for all of them, unless the model is small."""
         if self._small:
-            return list(await asyncio.gather(*(self._plain_answer(question, notes) for question in questions)))
-        reply = await self._ask_or_pass("answer", notes, prompts.answer_task(questions, small=False), _Answers)
+            return [await self._looked_up(question, notes) for question in questions]
+        reply = await self._ask_or_pass("answer", notes, prompts.answer_task(questions), _Answers)
         # With one missing, there is no telling which answer belongs to which question.
         if reply is None or len(reply.answers) != len(questions):
             return [NO_ANSWER] * len(questions)
-        return [self._checked(one.answer, known_citations(one.evidence, self.context.items)) for one in reply.answers]
+        return list(map(self._checked, questions, reply.answers))
 
     async def note(self, question: str, answer: str, notes: Sequence[str]) -> str | None:
         reply = await self._ask_or_pass("memory", notes, prompts.memory_task(question, answer), _Note)
         return self._grounded(reply.note) if reply else None
 
     async def opinion(self, notes: Sequence[str]) -> Judgement:
-        kind = _PlainOpinion if self._small else _Opinion
-        reply = await self._ask("judge", notes, prompts.judge_task(small=self._small), kind)
+        if self._small:
+            return await self._weighed_opinion(notes)
+        reply = await self._ask("judge", notes, prompts.JUDGE_TASK, _Opinion)
         verdict = _VERDICTS[reply.verdict.lower()]
         within, outside = split_outside(self._grounded(reply.justification) or "", self.context.text)
-        if isinstance(reply, _Opinion):
-            cited = known_citations(reply.evidence, self.context.items)
-            stated = round(min(100, max(0, reply.confidence * (100 if 0 < reply.confidence < 1 else 1))))
-            outside = f"{outside} {self._grounded(reply.outside_knowledge or '') or ''}".strip()
-        else:
-            cited, stated = likely_source(within, self.context.items), None
+        stated = round(min(100, max(0, reply.confidence * (100 if 0 < reply.confidence < 1 else 1))))
+        p_real, p_fake = (stated / 100 if verdict == side else (100 - stated) / 200 for side in ("real", "fake"))
         return Judgement(
             verdict=verdict,
             confidence=stated,
             justification=within,
-            citations=cited,
-            outside_knowledge=outside or None,
+            citations=known_citations(reply.evidence, self.context.items),
+            outside_knowledge=f"{outside} {self._grounded(reply.outside_knowledge or '') or ''}".strip() or None,
+            p_real=p_real,
+            p_fake=p_fake,
             accepted=False,
         )
 
@@ -105,17 +106,48 @@ class Agents:
     def _small(self) -> bool:
         return self.llm.model.small
 
-    async def _plain_answer(self, question: str, notes: Sequence[str]) -> Answer:
-        reply = await self._ask_or_pass("answer", notes, prompts.answer_task([question], small=True), _PlainAnswer)
-        if reply is None:
-            return NO_ANSWER
-        # "Yes" and "No" have no words to trace, so their question stands in.
-        traced = reply.answer if len(reply.answer.split()) > 2 else f"{question} {reply.answer}"
-        return self._checked(reply.answer, likely_source(traced, self.context.items))
+    async def _weighed_opinion(self, notes: Sequence[str]) -> Judgement:
+        """A small model's probabilities say more than its words, so its reason is the passage that it relies on."""
+        shares = await self._weigh(notes, prompts.WEIGHING_TASK, prompts.VERDICT_OF_WORD)
+        word = max(shares, key=lambda one: shares[one])
+        verdict = prompts.VERDICT_OF_WORD[word]
+        source = None if verdict == "uncertain" else await self._source_of(word, notes)
+        return Judgement(
+            verdict=verdict,
+            confidence=round(100 * shares[word]),
+            justification=quoted(source.quote) if source else "No passage settles the claim.",
+            citations=[source.id] if source else [],
+            p_real=round(shares["Supported"], 4),
+            p_fake=round(shares["Refuted"], 4),
+            accepted=False,
+        )
 
-    def _checked(self, answer: str, cited: list[int]) -> Answer:
-        within, _ = split_outside(self._grounded(answer) or "", self.context.text)
-        return Answer(within, cited) if within and cited else NO_ANSWER
+    async def _source_of(self, word: str, notes: Sequence[str]) -> EvidenceItem | None:
+        items, side = self.context.items, SIDE_OF_VERDICT[prompts.VERDICT_OF_WORD[word]]
+        if (sided := [item for item in items if item.stance == side]) or len(items) < 2 or not self.llm.affords(1):
+            return max(sided or items, key=strength, default=None)
+        shares = await self._weigh(notes, prompts.source_task(word), (str(item.id) for item in items))
+        return max(items, key=lambda item: shares[str(item.id)])
+
+    async def _looked_up(self, question: str, notes: Sequence[str]) -> Answer:
+        """The answer is the source's own sentence, so it cannot misstate it."""
+        able = {str(item.id): item for item in self.context.items if can_answer(item, question)}
+        if not able or not self.llm.affords(1 + self.llm.reserved):
+            return NO_ANSWER
+        shares = await self._weigh(
+            notes, prompts.lookup_task(question), ["0", *map(str, (one.id for one in self.context.items))]
+        )
+        item = able.get(max(shares, key=lambda number: shares[number]))
+        return Answer(quoted(closest_sentence(item, question)), [item.id]) if item else NO_ANSWER
+
+    def _checked(self, question: str, reply: _CitedAnswer) -> Answer:
+        answer = self._grounded(reply.answer)
+        cited = [item for item in self.context.items if item.id in reply.evidence]
+        sources = [item.id for item in cited if answer and can_answer(item, question, answer)]
+        return Answer(answer, sources) if answer and sources else NO_ANSWER
+
+    async def _weigh(self, notes: Sequence[str], task: str, choices: Iterable[str]) -> dict[str, float]:
+        return await self.llm.weigh(prompts.system(small=True), self.context.prompt(notes, task), choices)
 
     def _grounded(self, text: str) -> str | None:
         return grounded(text, self.context.claim, self.context.items)

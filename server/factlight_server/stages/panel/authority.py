@@ -1,11 +1,31 @@
-"""How far the judge may move the evidence stage's verdict."""
+"""How far the judge may move the evidence stage's verdict: by a rule that was fitted for it, or else within bounds."""
 
 from collections.abc import Sequence
 
-from factlight import Evidence, EvidenceItem, Verdict
+from factlight import Evidence, EvidenceItem, Judgement, Verdict
 from factlight_server.stages.evidence.rule import SIDE_OF_VERDICT, is_credible
+from factlight_server.stages.method import Method
+from factlight_server.stages.panel.judge_rule import JudgeRule
 
 _CONFIRMED_FROM = 0.8
+
+
+def decision(
+    evidence: Evidence, judge: Judgement, method: Method, rule: JudgeRule | None, *, after_persuasion: bool
+) -> tuple[Verdict, int | None]:
+    """The verdict, and its confidence if the rule gives one."""
+    if not method.shows_evidence:
+        return judge.verdict, None
+    verdict, confidence = (
+        rule.decide(evidence, judge)
+        if rule
+        else (ruling(evidence, judge.verdict, judge.citations, full=method.full_authority), None)
+    )
+    # Whatever the judge's authority, wording alone makes no claim fake.
+    contradicted = any(item.id in judge.citations and item.stance == "contradicts" for item in evidence.items)
+    if after_persuasion and (verdict != judge.verdict or (verdict == "fake" and not contradicted)):
+        return "uncertain", 0
+    return verdict, confidence
 
 
 def ruling(evidence: Evidence, judged: Verdict, cited: Sequence[int], *, full: bool) -> Verdict:
@@ -22,14 +42,6 @@ def ruling(evidence: Evidence, judged: Verdict, cited: Sequence[int], *, full: b
     if judged != evidence.verdict and any(_casts_doubt(item, evidence.verdict) for item in items):
         return "uncertain"
     return evidence.verdict
-
-
-def second_ruling(evidence: Evidence, judged: Verdict, cited: Sequence[int], *, full: bool) -> Verdict:
-    """After the persuasion analysis. Whatever the judge's authority, wording alone makes no claim fake."""
-    contradicted = any(item.id in cited and item.stance == "contradicts" for item in evidence.items)
-    if judged == "fake" and not contradicted:
-        return "uncertain"
-    return judged if ruling(evidence, judged, cited, full=full) == judged else "uncertain"
 
 
 def _confirms(item: EvidenceItem, verdict: Verdict) -> bool:

@@ -4,11 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from factlight import Check, EvidenceItem
+from factlight_server import notices
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.llm.interface import CHARS_PER_TOKEN, Llm, as_data
 from factlight_server.models.wording.planted import without_planted
+from factlight_server.stages.evidence.rule import heard
 
-_ITEMS_FOR_SMALL_MODEL = 3
+# The built-in model's time goes by what it reads: first of the evidence, then of what the personas found.
+_SMALL_CHARS, _SMALL_FURTHER_CHARS = 1500, 900
+_TITLE_CHARS = 80
+_LEAST_NOTE_CHARS = 40
 # The rest of a prompt's room is for the system message, the task and the schema.
 _CONTEXT_SHARE = 0.55
 _NOTES_SHARE = 0.2
@@ -22,31 +27,57 @@ class Context:
     room_for_notes: int
 
     def prompt(self, notes: Sequence[str], task: str) -> str:
-        """The oldest notes give way first."""
-        while sum(map(len, notes)) > self.room_for_notes:
-            notes = notes[1:]
-        return "\n".join([self.text, *notes, task])
+        return "\n".join([self.text, *within(notes, self.room_for_notes), task])
+
+
+def within(notes: Sequence[str], room: int) -> list[str]:
+    """If the notes do not fit, the longest are shortened, so that no round is forgotten."""
+    longest = max(map(len, notes), default=0)
+    while longest > _LEAST_NOTE_CHARS and sum(min(longest, len(note)) for note in notes) > room:
+        longest -= 10
+    return [_shortened(note, longest) for note in notes]
 
 
 def context_for(llm: Llm, subject: Subject, check: Check, offered: Sequence[EvidenceItem]) -> Context:
     assert check.claim
     claim = without_planted(check.claim.text[:600])
     room = int(llm.room * CHARS_PER_TOKEN * _CONTEXT_SHARE) - len(claim)
-    lines: dict[int, str] = {}
-    for item in _in_order_of_need(offered)[: _ITEMS_FOR_SMALL_MODEL if llm.small else None]:
-        line = f"[{item.id}] {'' if llm.small else _provenance(item)}{as_data(without_planted(item.quote))}"
-        if len(line) <= room or not lines:
-            lines[item.id], room = line, room - len(line)
+    if llm.small:
+        # It is not told a document's rating, so it reads only those that count.
+        counted = [item for item in heard(offered) if item.reason != notices.MIRROR()]
+        lines = _lines([item for item in counted if not item.asked_by], _SMALL_CHARS, with_provenance=False)
+        lines |= _lines([item for item in counted if item.asked_by], _SMALL_FURTHER_CHARS, with_provenance=False)
+    else:
+        lines = _lines(offered, room, with_provenance=True)
+    room -= sum(map(len, lines.values()))
     extras = []
     for line in _background(subject, check, small=llm.small):
         if len(line) <= room:
             extras.append(line)
             room -= len(line)
     heading = "Evidence:" if lines else "Evidence: none was found."
-    # Evidence comes last and by number, so that a further search only adds to the end.
-    text = "\n".join([*extras, f"Claim: {as_data(claim)}", heading, *(lines[number] for number in sorted(lines))])
+    # By number, so that a further search leaves the prompt's start, and its cache, as they were.
+    text = "\n".join([*extras, heading, *(lines[number] for number in sorted(lines)), f"Claim: {as_data(claim)}"])
     shown = [item for item in offered if item.id in lines]
     return Context(claim, shown, text, int(llm.room * CHARS_PER_TOKEN * _NOTES_SHARE))
+
+
+def _lines(items: Sequence[EvidenceItem], room: int, *, with_provenance: bool) -> dict[int, str]:
+    """Each document's quote as long as there is room, and then all that was read of it."""
+    lines: dict[int, str] = {}
+    ranked = _in_order_of_need(items)
+    for item, words in [*((one, one.quote) for one in ranked), *((one, " ".join(one.passages)) for one in ranked)]:
+        title = f"{item.title[:_TITLE_CHARS]}: " if item.title else ""
+        line = f"[{item.id}] {_provenance(item) if with_provenance else ''}{as_data(without_planted(title + words))}"
+        if words and ((more := len(line) - len(lines.get(item.id, ""))) <= room or not lines):
+            lines[item.id], room = line, room - more
+    return lines
+
+
+def _shortened(note: str, length: int) -> str:
+    """A string that is cut is closed again."""
+    kept = note[:length].rstrip("\\")
+    return note if len(note) <= length else kept + "…" + '"' * (kept.replace('\\"', "").count('"') % 2)
 
 
 def _in_order_of_need(items: Sequence[EvidenceItem]) -> list[EvidenceItem]:
@@ -68,6 +99,6 @@ def _background(subject: Subject, check: Check, *, small: bool) -> Iterator[str]
         yield f"The claim's image: {as_data(without_planted(check.image.summary))}"
     if subject.text and not small:
         yield f"The article under review, which is no evidence: {as_data(without_planted(subject.text[:1200]))}"
-    for triple in check.evidence.triples[: 2 if small else None] if check.evidence else []:
+    for triple in check.evidence.triples if check.evidence and not small else []:
         fact = f"{triple.subject}: {triple.relation}: {triple.object}"[:300]
         yield f"Background, maybe on a namesake: {as_data(without_planted(fact))}"

@@ -22,15 +22,12 @@ class Reading(NamedTuple):
 
 
 def reading_of(check: Check, text: str) -> Reading:
-    """The justification is the rule's, then the judge's, then the passages that tell most."""
+    """The judge's reason, then the passages that tell most. No verdict is named, or the classifier would copy it."""
     assert check.evidence
     judge = check.panel.judge if check.panel else None
     telling = sorted(check.evidence.items, key=lambda item: -item.relevance * max(item.p_supports, item.p_contradicts))
-    reasons = [
-        f"Evidence: {check.evidence.rule.replace('_', ' ')}.",
-        *([f"Judge: {judge.verdict}. {judge.justification}"] if judge else []),
-        *(f"{item.stance.title()}: {item.quote[:220]}" for item in telling[:_QUOTES]),
-    ]
+    reasons = [judge.justification] if judge and judge.citations else []
+    reasons += [item.quote[:220] for item in telling[:_QUOTES] if not any(item.quote[:60] in one for one in reasons)]
     title = check.claim.text if check.claim else check.title or ""
     return Reading(title, text, check.image.summary if check.image else "", " ".join(reasons))
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from factlight import EvidenceItem
+from factlight_server.text.bm25 import lexical_scores
 from factlight_server.text.words import names, sentences, terms, words
 
 _MAX_CHARS = 800
@@ -12,19 +13,22 @@ _MARKER = re.compile(r" ?\[(?=[^\[\]]{0,30}\d)[^\[\]]{1,61}\]")
 _ADDRESS = re.compile(
     r"(?:https?://|www\.)[^\s\"')]*\w|(?<![\w.-])[a-z0-9][\w.-]+\.(?:com|org|net|gov|edu|info|io|uk)\b", re.I
 )
-_DRAWN_FROM = 0.6
 
 
 def known_citations(cited: Sequence[int], items: Sequence[EvidenceItem]) -> list[int]:
     return [item.id for item in items if item.id in cited]
 
 
-def likely_source(text: str, items: Sequence[EvidenceItem]) -> list[int]:
-    """The item that most of the text's words come from, if any. A small model's own citations are noise."""
-    own = set(terms(text)) - {"yes", "no", "claim", "evid", "show", "accord"}
-    shares = {item.id: len(own & set(terms(item.quote))) / max(1, len(own)) for item in items}
-    best = max(shares, key=lambda number: shares[number], default=None)
-    return [best] if best is not None and shares[best] >= _DRAWN_FROM else []
+def can_answer(item: EvidenceItem, question: str, answer: str = "") -> bool:
+    """The document names something that the question does, and has every name and number of the answer."""
+    said = " ".join([item.title or "", item.url, item.quote, *item.passages])
+    asked = set(terms(" ".join(names(question.partition(" ")[2]))))
+    return (not asked or bool(asked & set(terms(said)))) and not split_outside(answer, f"{said} {question}")[1]
+
+
+def closest_sentence(item: EvidenceItem, text: str) -> str:
+    found = sentences("\n".join(item.passages or [item.quote]))
+    return max(zip(lexical_scores(text, found), found, strict=True))[1]
 
 
 def grounded(text: str, claim: str, items: Sequence[EvidenceItem]) -> str | None:

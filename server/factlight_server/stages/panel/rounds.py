@@ -1,24 +1,24 @@
-"""Algorithm 1: rounds of questions into a shared memory, the judge's decision, and persuasion on `uncertain`."""
+"""The judge's reading, the personas' rounds of questions (Algorithm 1), and persuasion on `uncertain`."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 
 from msgspec.structs import replace
 
-from factlight import Check, Evidence, Exchange, Judgement, Notice, Panel, Verdict
+from factlight import Check, Evidence, Exchange, Judgement, Panel
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.llm.interface import LlmError, as_data
+from factlight_server.stages.evidence.stage import EvidenceStage
 from factlight_server.stages.metered_llm import MeteredLlm
 from factlight_server.stages.panel import prompts
-from factlight_server.stages.panel.agents import NO_ANSWER, Agents, Answer
-from factlight_server.stages.panel.authority import ruling, second_ruling
+from factlight_server.stages.panel.agents import Agents
+from factlight_server.stages.panel.authority import decision
 from factlight_server.stages.panel.context import context_for
+from factlight_server.stages.panel.judge_rule import JudgeRule
 from factlight_server.stages.panel.persuasion.agent import analyse
 from factlight_server.stages.panel.result import PanelResult
 from factlight_server.text.words import terms
 
-# Takes the check, a persona and its question, and gives the evidence with what was found, or None if nothing was.
-SearchFurther = Callable[[Check, str, str], Awaitable[tuple[Evidence | None, list[Notice]]]]
 OnProgress = Callable[[PanelResult], Awaitable[None]]
 
 _SAME_QUESTION = 0.75
@@ -27,22 +27,24 @@ _CLOSING_CALLS = 2
 
 
 class Rounds:
-    def __init__(self, llm: MeteredLlm, subject: Subject, check: Check, search: SearchFurther) -> None:
+    def __init__(self, llm: MeteredLlm, subject: Subject, check: Check, finder: EvidenceStage, rule: JudgeRule) -> None:
+        assert check.evidence
         self._llm = llm
-        self._method = method = llm.method
+        self._method = llm.method
         self._subject = subject
-        self._search = search
-        self._searches_left = method.searches if method.shows_evidence else 0
+        self._check = check
+        self._finder = finder
+        self._rule = rule if subject.is_of_one_claim else rule.for_articles()
+        self._web_searches_left = llm.method.searches
         self._exchanges: list[Exchange] = []
         self._notes: list[str] = []
-        self._check = check
-        assert check.evidence
         self._result = PanelResult(evidence=check.evidence, verdict=check.evidence.verdict)
 
     async def run(self, on_progress: OnProgress) -> PanelResult:
-        method, judged = self._method, None
+        method = self._method
+        judged = None if method.every_round else await self._judge()
         for number in range(1, method.rounds + 1):
-            if judged and (self._is_settled(judged) or not self._affords_round()):
+            if judged and not await self._is_worth_a_round(number, judged):
                 break
             known = len(self._exchanges)
             self._llm.reserved = 1
@@ -52,10 +54,7 @@ class Rounds:
                 await on_progress(self._result)
             if judged and len(self._exchanges) == known:
                 break
-            if number < method.rounds and not method.every_round:
-                judged = await self._judge()
-            else:
-                judged = None
+            judged = judged and await self._judge()
         judged = judged or await self._judge()
         self._record(judged)
         if self._subject.persuasion or (method.persuasion and self._result.verdict == "uncertain"):
@@ -66,18 +65,25 @@ class Rounds:
     def _evidence(self) -> Evidence:
         return self._result.evidence
 
+    @property
+    def _checked(self) -> Check:
+        return replace(self._check, evidence=self._evidence)
+
     async def _agents(self) -> Agents:
-        offered = self._evidence.items if self._method.shows_evidence else []
-        return Agents(
-            self._llm, await asyncio.to_thread(context_for, self._llm.model, self._subject, self._check, offered)
+        context = await asyncio.to_thread(
+            context_for, self._llm.model, self._subject, self._checked, self._evidence.items
         )
+        return Agents(self._llm, context)
 
-    def _is_settled(self, judged: Judgement) -> bool:
-        return self._result.verdict != "uncertain" and judged.accepted
-
-    def _affords_round(self) -> bool:
+    async def _is_worth_a_round(self, number: int, judged: Judgement) -> bool:
+        """Unless the caller asked for them, the personas come in only on doubt, and if there is more to read."""
+        if number == 1 and self._subject.depth == "panel":
+            return self._llm.affords(2)
         personas = len(self._method.personas)
-        return self._llm.affords(personas + (personas if self._llm.model.small else 1) + 1 + _CLOSING_CALLS)
+        calls = personas + (personas if self._llm.model.small else 1) + 1 + _CLOSING_CALLS
+        if (self._result.verdict != "uncertain" and judged.accepted) or not self._llm.affords(calls):
+            return False
+        return self._subject.depth == "panel" or await self._finder.can_look_further(self._subject, self._checked)
 
     async def _question_and_answer(self, number: int, personas: Sequence[str]) -> None:
         agents = await self._agents()
@@ -88,48 +94,50 @@ class Rounds:
         for persona, question in zip(personas, written, strict=True):
             if question and _is_new(question, [*asked.values(), *(one.question for one in self._exchanges)]):
                 asked[persona] = question
-        answers = await agents.answers(list(asked.values()), self._notes) if asked else []
-        for (persona, question), first_answer in zip(asked.items(), answers, strict=True):
-            answer = first_answer if first_answer.citations else await self._answer_by_search(persona, question)
-            exchange = Exchange(
-                round=number, persona=persona, question=question, answer=answer.text, citations=answer.citations
+                await self._look_further(persona, question)
+        answers = await (await self._agents()).answers(list(asked.values()), self._notes) if asked else []
+        for (persona, question), (answer, cited) in zip(asked.items(), answers, strict=True):
+            self._exchanges.append(
+                Exchange(round=number, persona=persona, question=question, answer=answer, citations=cited)
             )
-            self._exchanges.append(exchange)
-            await self._remember(exchange)
+            await self._remember(self._exchanges[-1])
 
-    async def _answer_by_search(self, persona: str, question: str) -> Answer:
-        if not self._searches_left or not self._llm.affords(1 + self._llm.reserved):
-            return NO_ANSWER
-        self._searches_left -= 1
-        evidence, warnings = await self._search(replace(self._check, evidence=self._evidence), persona, question)
-        self._update(evidence=evidence or self._evidence, warnings=self._result.warnings + warnings)
-        if evidence is None:
-            return NO_ANSWER
-        return (await (await self._agents()).answers([question], self._notes))[0]
+    async def _look_further(self, persona: str, question: str) -> None:
+        if self._method.looks_further and self._method.shows_evidence:
+            self._web_searches_left -= 1
+            on_web = self._web_searches_left >= 0
+            evidence, warnings = await self._finder.look_further(
+                self._subject, self._checked, persona, question, on_web=on_web
+            )
+            self._update(evidence=evidence, warnings=self._result.warnings + warnings)
 
     async def _remember(self, exchange: Exchange) -> None:
         marks = "".join(f"[{number}]" for number in exchange.citations)
         if self._method.in_turn:
             insight = await (await self._agents()).note(exchange.question, exchange.answer, self._notes)
             self._notes.append(f"Q: {as_data(exchange.question)} Note: {as_data(insight or exchange.answer)} {marks}")
-        # Each token that a small model reads costs time, so it is spared the questions that led nowhere.
-        elif exchange.citations or not self._llm.model.small:
+        # A small model's answers are passages that it reads anyway.
+        elif not self._llm.model.small:
             self._notes.append(f"Q: {as_data(exchange.question)} A: {as_data(exchange.answer)} {marks}".rstrip())
 
-    async def _judge(self, rule: Callable[..., Verdict] = ruling) -> Judgement:
+    async def _judge(self, *, after_persuasion: bool = False) -> Judgement:
         self._llm.reserved = 0
-        opinion = await (await self._agents()).opinion(self._notes)
-        self._update(verdict=rule(self._evidence, opinion.verdict, opinion.citations, full=self._method.full_authority))
-        return replace(opinion, accepted=self._result.verdict == opinion.verdict)
+        notes = self._notes if self._method.shows_evidence else [*self._notes, prompts.NO_EVIDENCE]
+        opinion = await (await self._agents()).opinion(notes)
+        # An endpoint's model may be known only now.
+        rule = self._rule if self._rule.model == self._llm.model.name and not self._method.paper_rule else None
+        verdict, confidence = decision(self._evidence, opinion, self._method, rule, after_persuasion=after_persuasion)
+        self._update(verdict=verdict, confidence=confidence)
+        return replace(opinion, accepted=verdict == opinion.verdict)
 
     async def _weigh_persuasion(self, first: Judgement) -> None:
         """A failure here leaves the first decision standing."""
         try:
-            found = await analyse(self._llm, self._subject)
+            found = await analyse(self._llm, self._subject, self._notes)
             self._update(persuasion=found)
             if found.spans and self._result.verdict == "uncertain" and self._evidence.items:
                 self._notes.append(prompts.persuasion_note(found))
-                self._record(await self._judge(second_ruling), first)
+                self._record(await self._judge(after_persuasion=True), first)
         except LlmError as error:
             self._update(warnings=[*self._result.warnings, error.warning("The wording was not weighed.")])
 

@@ -1,11 +1,8 @@
 """The panel stage: the personas and the judge, then the final classifier."""
 
-from collections.abc import Awaitable, Callable
-from functools import partial
-
 from msgspec.structs import replace
 
-from factlight import Check, Evidence, Notice
+from factlight import Check, Evidence
 from factlight_server import notices
 from factlight_server.errors import UserError
 from factlight_server.inputs.subject import Subject
@@ -13,22 +10,28 @@ from factlight_server.models.background import in_background
 from factlight_server.models.catalog import FINAL
 from factlight_server.models.llm.interface import LlmError
 from factlight_server.models.loader import Models
+from factlight_server.stages.evidence.stage import EvidenceStage
 from factlight_server.stages.metered_llm import MeteredLlm
 from factlight_server.stages.panel.final_classifier import classify
 from factlight_server.stages.panel.final_input import reading_of
+from factlight_server.stages.panel.judge_rule import JudgeRule
 from factlight_server.stages.panel.result import PanelResult
 from factlight_server.stages.panel.rounds import OnProgress, Rounds
 
-SearchFurther = Callable[[Subject, Check, str, str], Awaitable[tuple[Evidence | None, list[Notice]]]]
+_NO_EVIDENCE = Evidence(
+    verdict="uncertain", confidence=0, decisive=False, rule="no_evidence", support=0, contradiction=0, items=[]
+)
 
 
 class PanelStage:
-    def __init__(self, models: Models, search: SearchFurther) -> None:
+    def __init__(self, models: Models, finder: EvidenceStage, rule: JudgeRule) -> None:
         self._models = models
-        self._search = search
+        self._finder = finder
+        self._rule = rule
 
     async def run(self, subject: Subject, check: Check, llm: MeteredLlm, on_progress: OnProgress) -> PanelResult:
         """`check` holds the claim and its evidence."""
+        check = check if llm.method.shows_evidence else replace(check, evidence=_NO_EVIDENCE)
         assert check.evidence
         try:
             result = await self._ask(subject, check, llm, on_progress)
@@ -41,7 +44,7 @@ class PanelStage:
         while True:
             room = llm.model.room
             try:
-                return await Rounds(llm, subject, check, partial(self._search, subject)).run(on_progress)
+                return await Rounds(llm, subject, check, self._finder, self._rule).run(on_progress)
             except LlmError as error:
                 # A prompt that was too long has taught the model's client a smaller size.
                 if error.kind != notices.LLM_CONTEXT or llm.model.room >= room:

@@ -3,7 +3,7 @@
 import { button, h, link } from "./dom.js";
 import { day, named, t } from "./strings.js";
 
-/** @import { EvidenceItem, Source } from "./types.js" */
+/** @import { Check, EvidenceItem, Source } from "./types.js" */
 
 // These reasons only repeat the item's quote.
 const QUOTING = ["supports", "contradicts", "debunks"];
@@ -47,6 +47,15 @@ function citation(id) {
     item?.focus();
   };
   return button(id, reveal, { class: "citation", "aria-label": t("report.source", { id }) });
+}
+
+/** The panel may rest a verdict on a document in which the evidence stage saw no side. @param {Check} check */
+export function asJudged({ evidence, verdict, citations = [] }) {
+  const stance = verdict === "real" ? "supports" : "contradicts";
+  const cited = verdict === "uncertain" ? [] : citations.map(({ id }) => id);
+  return (evidence?.items ?? []).map((item) =>
+    cited.includes(item.id) && item.stance !== stance ? { ...item, stance, reason: null } : item,
+  );
 }
 
 /** @param {EvidenceItem[]} items */

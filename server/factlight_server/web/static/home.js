@@ -18,7 +18,8 @@ const showRecent = slot(byId("recent"), (/** @type {CheckSummary[]} */ checks) =
 const showModels = slot(byId("models"), (/** @type {Health["models"]} */ models) =>
   models.map(({ name, state, download_mb: size, detail }) => {
     if (state === "ready") return null;
-    const words = detail ?? t(state === "building" ? "model.building" : "model.absent", { name, size });
+    const absent = name === "llm" ? "model.offered" : "model.absent";
+    const words = detail ?? t(state === "building" ? "model.building" : absent, { name, size });
     return h("p", { class: state === "absent" ? "quiet" : "warning" }, words);
   }),
 );

@@ -6,33 +6,31 @@ import { named, t } from "./strings.js";
 
 /** @import { Check, Judgement, Persuasion } from "./types.js" */
 
-/** @param {Pick<Check, "panel" | "final" | "usage">} check */
-export function drawPanel({ panel, final, usage }) {
+/** A judge that was overruled is left out: it would only confuse. @param {Pick<Check, "panel" | "final" | "usage" | "verdict">} check */
+export function drawPanel({ panel, final, usage, verdict }) {
   if (!panel) return [];
   const turns = panel.exchanges.flatMap(({ persona, question, answer, citations }) => [
     h("dt", {}, h("b", {}, `${named("persona", persona)}: `), question),
     h("dd", {}, ...withCitations(answer, citations)),
   ]);
-  if (panel.first_judge) turns.push(...drawJudge(t("report.judge"), panel.first_judge));
-  if (panel.judge) turns.push(...drawJudge(t(panel.first_judge ? "report.judgeAgain" : "report.judge"), panel.judge));
-  const leaning = final && { side: named("leaning", final.verdict) };
+  if (panel.judge?.verdict === verdict) turns.push(...drawJudge(panel.judge));
+  if (!turns.length) return [];
   return [
     h("h2", {}, t("report.panel")),
     h("dl", {}, ...turns),
-    leaning && h("p", { class: "quiet" }, t(final.decided ? "report.finalDecided" : "report.finalAdvice", leaning)),
+    final?.decided && h("p", { class: "quiet" }, t("report.finalDecided", { side: named("leaning", final.verdict) })),
     h("p", { class: "quiet" }, t("report.panelNote", { model: panel.model, calls: usage?.calls ?? 0 })),
   ];
 }
 
-/** @param {string} heading @param {Judgement} judgement */
-function drawJudge(heading, { verdict, justification, citations, outside_knowledge, accepted }) {
+/** @param {Judgement} judgement */
+function drawJudge({ verdict, justification, citations, outside_knowledge }) {
   return [
-    h("dt", {}, h("b", {}, `${heading}: `), named("opinion", verdict)),
+    h("dt", {}, h("b", {}, `${t("report.judge")}: `), named("opinion", verdict)),
     h(
       "dd",
       {},
       ...withCitations(justification, citations),
-      !accepted && h("em", {}, ` ${t("report.overruled")}`),
       outside_knowledge && h("p", { class: "quiet" }, h("b", {}, `${t("report.outside")} `), outside_knowledge),
     ),
   ];

@@ -2,7 +2,7 @@
 
 import { asApiError } from "./api.js";
 import { button, fill, h, link, slot } from "./dom.js";
-import { drawEvidence, ratersOf, ratingOf, withCitations } from "./evidence.js";
+import { asJudged, drawEvidence, ratersOf, ratingOf, withCitations } from "./evidence.js";
 import { drawBackground, drawImage, drawOtherClaims } from "./findings.js";
 import { drawFootage } from "./footage.js";
 import { claimEditor, correctionForm } from "./forms.js";
@@ -91,11 +91,11 @@ export function mountReport(root, actions) {
     show.reasons({ justification, confidence, warnings });
     show.claim(check.claim?.text);
     show.footage(check.footage);
-    show.evidence(check.evidence?.items ?? []);
+    show.evidence(asJudged(check));
     show.others(check.other_claims ?? []);
     show.image(check.image);
     show.background(check.evidence?.triples ?? []);
-    show.panel({ panel: check.panel, final: check.final, usage: check.usage });
+    show.panel({ panel: check.panel, final: check.final, usage: check.usage, verdict: check.verdict });
     show.persuasion(check.persuasion);
     show.about({ source, screen: check.kind === "video" ? null : screen, basis, checked_at });
     const done = check.status !== "running";

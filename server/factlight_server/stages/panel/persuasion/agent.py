@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Sequence
 
 import msgspec
 
@@ -9,6 +10,7 @@ from factlight import Persuasion, Span
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.llm.interface import CHARS_PER_TOKEN, as_data
 from factlight_server.stages.metered_llm import MeteredLlm
+from factlight_server.stages.panel.context import within
 from factlight_server.stages.panel.persuasion.taxonomy import TECHNIQUES, category_counts, persuasion_index, plain_name
 from factlight_server.text.words import sentences
 
@@ -38,9 +40,10 @@ class _Tone(msgspec.Struct):
     tone: str
 
 
-async def analyse(llm: MeteredLlm, subject: Subject) -> Persuasion:
+async def analyse(llm: MeteredLlm, subject: Subject, notes: Sequence[str]) -> Persuasion:
+    """`notes` is the panel's memory."""
     text = f"{subject.title}\n{subject.text[:_READ_CHARS]}"
-    found = await (_confirm_cues if llm.model.small else _find)(llm, text)
+    found = await (_confirm_cues(llm, text) if llm.model.small else _find(llm, text, notes))
     located = await asyncio.to_thread(lambda: [_located(one, subject) for one in found])
     spans = list(dict.fromkeys(filter(None, located)))[:_MAX_SPANS]
     labels = list(dict.fromkeys(span.technique for span in spans))
@@ -54,10 +57,12 @@ async def analyse(llm: MeteredLlm, subject: Subject) -> Persuasion:
     )
 
 
-async def _find(llm: MeteredLlm, text: str) -> list[_Found]:
+async def _find(llm: MeteredLlm, text: str, notes: Sequence[str]) -> list[_Found]:
     system = f"{_SYSTEM}\n{_CATALOGUE}"
     room = max(300, llm.model.room * CHARS_PER_TOKEN - 2 * len(system))
-    task = "List up to 10 clear cases. Copy the few words of each exactly."
+    memory = within(notes, room // 4)
+    room -= sum(map(len, memory))
+    task = "\n".join([*memory, "List up to 10 clear cases in the text. Copy the few words of each exactly."])
     labels = {"technique": {"type": "string", "enum": list(TECHNIQUES)}}
     return (await llm.ask("persuasion", system, f"Text: {as_data(text[:room])}\n{task}", _Findings, labels)).spans
 
