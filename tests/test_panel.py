@@ -3,6 +3,7 @@ from msgspec.structs import replace
 from support.records import RULE, RUNNING, item, items
 
 from factlight import Judgement, Panel
+from factlight_export.judge_fitting import Judged, fit_judge
 from factlight_server.stages.evidence.conclusion import conclude
 from factlight_server.stages.method import Method
 from factlight_server.stages.panel.authority import decision, ruling
@@ -82,6 +83,7 @@ def test_persuasion_alone_makes_no_claim_fake(full):
         (["for"], judge("fake"), "uncertain"),
         (["against"], judge("real"), "uncertain"),
         (["hearsay"], judge("real"), "uncertain"),
+        (["partial"], judge("real"), "uncertain"),
         (["other_subject"], judge("real"), "uncertain"),
         (["other_subject"], judge("fake", sure=0.9), "uncertain"),
         (["silent low"], judge("fake"), "uncertain"),
@@ -90,6 +92,14 @@ def test_persuasion_alone_makes_no_claim_fake(full):
 )
 def test_the_shipped_rule_weighs_the_judge_with_the_evidence(described, judged, verdict):
     assert JUDGE_RULE.decide(conclude(items(*described), RULE), judged)[0] == verdict
+
+
+@pytest.mark.parametrize(("right", "verdict"), [(True, "fake"), (False, "uncertain")])
+def test_a_judge_reverses_a_verdict_only_once_it_has_earned_that(right, verdict):
+    ticked, unsettled = (conclude(items(side), RULE) for side in ("for", "silent"))
+    cases = [Judged(side, "model", unsettled, judge(side)) for side in ("real", "fake")] * 50
+    cases += [Judged("fake" if right or number else "real", "model", ticked, judge("fake")) for number in (0, 1, 1)] * 4
+    assert fit_judge(cases, 0.2, 0.45).decide(ticked, judge("fake"))[0] == verdict
 
 
 @pytest.mark.parametrize(

@@ -2,16 +2,21 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import mean
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from factlight import Evidence, Judgement, Verdict
 from factlight_export.curve_fitting import LEAST_ROWS, fit_curve
 from factlight_export.labelled import labelled_checks
 from factlight_server.errors import InvalidInput
 from factlight_server.stages.evidence.curve import Curve
+from factlight_server.stages.evidence.rule import OPPOSITE
 from factlight_server.stages.panel.judge_rule import JudgeRule, JudgeSignals, judge_signals
+
+_LEAST_REVERSALS = 5
 
 
 class Judged(NamedTuple):
@@ -41,9 +46,11 @@ def fit_judge(cases: Sequence[Judged], tick_error: float, cross_error: float) ->
         raise InvalidInput(
             f"The checks must have been judged by one LLM, and name {len(models)}. Use `eval --depth panel`."
         )
-    return JudgeRule(
-        model=models.pop(), real=_curve(cases, "real", tick_error), fake=_curve(cases, "fake", cross_error)
-    )
+    real, fake = _curve(cases, "real", tick_error), _curve(cases, "fake", cross_error)
+    rule = JudgeRule(model=models.pop(), real=real, fake=fake, reverses=True)
+    decided = [(case, rule.decide(case.evidence, case.judge)[0]) for case in cases]
+    wrong = [verdict != case.label for case, verdict in decided if OPPOSITE.get(verdict) == case.evidence.verdict]
+    return replace(rule, reverses=len(wrong) >= _LEAST_REVERSALS and mean(wrong) <= min(tick_error, cross_error))
 
 
 def _curve(cases: Sequence[Judged], side: Verdict, error_rate: float) -> Curve[JudgeSignals]:

@@ -22,6 +22,7 @@ from factlight_server.stages.panel.grounding import (
     known_citations,
     split_outside,
 )
+from factlight_server.stages.panel.judge_rule import can_ground
 
 _VERDICTS: dict[str, Verdict] = {"real": "real", "fake": "fake", "uncertain": "uncertain"}
 
@@ -123,11 +124,13 @@ class Agents:
         )
 
     async def _source_of(self, word: str, notes: Sequence[str]) -> EvidenceItem | None:
-        items, side = self.context.items, SIDE_OF_VERDICT[prompts.VERDICT_OF_WORD[word]]
-        if (sided := [item for item in items if item.stance == side]) or len(items) < 2 or not self.llm.affords(1):
-            return max(sided or items, key=strength, default=None)
-        shares = await self._weigh(notes, prompts.source_task(word), (str(item.id) for item in items))
-        return max(items, key=lambda item: shares[str(item.id)])
+        verdict, shown = prompts.VERDICT_OF_WORD[word], self.context.items
+        able = [item for item in shown if can_ground(item, verdict)]
+        sided = [item for item in able if item.stance == SIDE_OF_VERDICT[verdict]]
+        if sided or len(able) < 2 or not self.llm.affords(1):
+            return max(sided or able, key=strength, default=None)
+        shares = await self._weigh(notes, prompts.source_task(word), (str(item.id) for item in shown))
+        return max(able, key=lambda item: shares[str(item.id)])
 
     async def _looked_up(self, question: str, notes: Sequence[str]) -> Answer:
         """The answer is the source's own sentence, so it cannot misstate it."""

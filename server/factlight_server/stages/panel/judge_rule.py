@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from factlight import Evidence, Judgement, Verdict
+from factlight import Evidence, EvidenceItem, Judgement, Verdict
 from factlight_server import notices
 from factlight_server.errors import InvalidInput
 from factlight_server.inputs.files.text import read_text
@@ -37,6 +37,8 @@ class JudgeRule(msgspec.Struct, frozen=True, kw_only=True):
     model: str
     real: Curve[JudgeSignals]
     fake: Curve[JudgeSignals]
+    # Whether it has been right often enough against the evidence stage. If not, it may only leave such a claim open.
+    reverses: bool
 
     def for_articles(self) -> "JudgeRule":
         return replace(self, fake=replace(self.fake, error_rate=self.fake.error_rate / 2))
@@ -46,7 +48,9 @@ class JudgeRule(msgspec.Struct, frozen=True, kw_only=True):
         curves: dict[Verdict, Curve[JudgeSignals]] = {"real": self.real, "fake": self.fake}
         chances = {side: curve.chance(judge_signals(evidence, judge, side)) for side, curve in curves.items()}
         sure = [side for side, curve in curves.items() if chances[side] >= 1 - curve.error_rate]
-        return (sure[0], percent(chances[sure[0]])) if len(sure) == 1 else ("uncertain", 0)
+        if len(sure) != 1 or (evidence.verdict == OPPOSITE[sure[0]] and not self.reverses):
+            return "uncertain", 0
+        return sure[0], percent(chances[sure[0]])
 
 
 def judge_signals(evidence: Evidence, judge: Judgement, side: Verdict) -> JudgeSignals | None:
@@ -66,11 +70,18 @@ def judge_signals(evidence: Evidence, judge: Judgement, side: Verdict) -> JudgeS
     )
 
 
+def can_ground(item: EvidenceItem, side: Verdict) -> bool:
+    """Whatever the judge thinks, a document speaks only of its own subject, and hearsay or a part is not support."""
+    is_beside = has_effect(item.reason, Effect.OFF_SUBJECT) or notices.HEARSAY.is_of(item.reason)
+    return not is_beside and not (side == "real" and notices.PARTIAL.is_of(item.reason))
+
+
 def _has_grounds(evidence: Evidence, judge: Judgement, side: Verdict) -> bool:
     """It must cite a document that counts, and cannot go against a highly rated one."""
     counted, against = heard(evidence.items), SIDE_OF_VERDICT[OPPOSITE[side]]
     is_outranked = any(is_highly_rated(item) and item.stance == against for item in counted)
-    return judge.verdict == side and any(item.id in judge.citations for item in counted) and not is_outranked
+    is_grounded = any(item.id in judge.citations and can_ground(item, side) for item in counted)
+    return judge.verdict == side and is_grounded and not is_outranked
 
 
 def read_judge_rule(own: Path | None = None) -> JudgeRule:
