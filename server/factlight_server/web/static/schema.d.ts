@@ -540,6 +540,8 @@ export interface components {
             justification: string;
             citations: number[];
             outside_knowledge?: string | null;
+            p_real?: number | null;
+            p_fake?: number | null;
             accepted: boolean;
         };
         /** ModelState */
