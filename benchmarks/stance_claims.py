@@ -1,6 +1,7 @@
 """Claims with a label and their evidence, made from stance pairs. Usage: stance_claims.py PAIRS COUNT
 
 Half are real: their passages support them and none contradicts. The fake ones are the other way round.
+Each has the `justification` of a judge that cites the right passage, so `factlight train final` can read the rows too.
 """
 
 import json
@@ -11,6 +12,7 @@ from itertools import chain
 from pathlib import Path
 
 from factlight_server.inputs.files.rows import Row, read_rows
+from factlight_server.stages.evidence.reading import quoted
 
 PASSAGES = 4
 
@@ -28,7 +30,8 @@ def main(file: Path, count: int) -> None:
             label = "real" if stances == {"supports"} else "fake"
             telling_first = sorted(rows, key=lambda row: row.text("stance") == "unrelated")
             evidence = [{"text": row.text("evidence")} for row in telling_first[:PASSAGES]]
-            sides[label].append({"label": label, "title": title, "evidence": evidence})
+            reason = " ".join([quoted(evidence[0]["text"]), *(one["text"][:220] for one in evidence[1:2])])
+            sides[label].append({"label": label, "title": title, "evidence": evidence, "justification": reason})
     draw = random.Random(0)
     for claim in chain(*zip(*(draw.sample(side, count // 2) for side in sides.values()), strict=True)):
         print(json.dumps(claim))
