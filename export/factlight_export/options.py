@@ -107,7 +107,7 @@ def command_line() -> argparse.ArgumentParser:
             )
 
     option = targets.add_parser(
-        "wording", help="fit the models that spot debunks and planted instructions"
+        "wording", help="fit the models that spot debunks and planted instructions, and read ratings"
     ).add_argument
     option("files", nargs="+", type=Path, metavar="FILE", help="articles with `title` and `text`, as ordinary examples")
     option("--out", type=Path, required=True, help="folder for the trained weights")

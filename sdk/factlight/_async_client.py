@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterable
 from os import PathLike
+from pathlib import Path
 from typing import Self, Unpack
 
 import httpx
@@ -10,6 +11,7 @@ import msgspec
 
 from factlight import _protocol as protocol
 from factlight._errors import ApiError, CheckFailed, InvalidRequest, RateLimited
+from factlight._library import Library, LibraryFile, LibraryHit, LibraryImport
 from factlight._request import Feedback, Label
 from factlight._result import Check, Health, Outcome, Upload
 
@@ -62,6 +64,27 @@ class AsyncClient:
     async def feedback(self, check: Check | str, label: Label, note: str = "") -> None:
         body = msgspec.json.encode(Feedback(label=label, note=note))
         await self._send("POST", f"{protocol.check_path(check)}/feedback", body)
+
+    async def library(self) -> Library:
+        """The files and feeds that the server searches."""
+        return protocol.decode(await self._send("GET", "/v1/library"), Library)
+
+    async def library_search(self, claim: str) -> list[LibraryHit]:
+        return protocol.decode(await self._send("GET", protocol.library_path("search", q=claim)), list[LibraryHit])
+
+    async def library_add(self, file: str | PathLike[str]) -> LibraryImport:
+        """Uploads a file, in place of any earlier upload of that name. A large one needs a longer `timeout`."""
+        path = protocol.library_path("files", name=Path(file).name)
+        return protocol.decode(await self._send("POST", path, protocol.AsyncFileBody(file)), LibraryImport)
+
+    async def library_remove(self, file: LibraryFile | int) -> None:
+        await self._send(
+            "DELETE", protocol.library_path(f"files/{file.id if isinstance(file, LibraryFile) else file:d}")
+        )
+
+    async def library_update(self) -> Library:
+        """Has the server fetch the feed of fact checks and keep it fresh. `library` shows how far it is."""
+        return protocol.decode(await self._send("POST", protocol.library_path("update")), Library)
 
     async def health(self) -> Health:
         return protocol.decode(await self._send("GET", "/v1/health"), Health)

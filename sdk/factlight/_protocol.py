@@ -7,7 +7,7 @@ import time
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypedDict, TypeVar, get_args
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 import httpx
 import msgspec
@@ -126,6 +126,10 @@ def refused(error: errors.ApiError) -> Outcome:
 
 def check_path(check: Check | str) -> str:
     return f"/v1/checks/{quote(check if isinstance(check, str) else check.id, safe='')}"
+
+
+def library_path(part: str, **query: str) -> str:
+    return f"/v1/library/{part}?{urlencode(query)}".removesuffix("?")
 
 
 def decode(data: bytes | str, kind: type[T]) -> T:

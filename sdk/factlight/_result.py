@@ -174,6 +174,48 @@ class ImageReport(Struct, frozen=True, kw_only=True):
     earliest: Date | None = None
 
 
+class FactCheck(Struct, frozen=True, kw_only=True):
+    """A published fact check that matches. `claim` and `rating` are in the publisher's words.
+
+    `meaning` is our reading of the rating: `false`, `true`, `misleading`, `missing_context`, `miscaptioned`, `satire`,
+    `mixed`, `unproven`, `outdated` or `unknown`.
+    """
+
+    url: str
+    title: str | None = None
+    publisher: str
+    claim: str
+    rating: str
+    meaning: str
+    date: Date | None = None
+    explanation: str | None = None
+    claimant: str | None = None
+    # From 0 to 1: how likely it is that the check is about what the text is about.
+    strength: float
+    # `words`, `address` (the check names this very page) or `picture` (it holds a copy of this picture or footage).
+    matched_by: str = "words"
+    # Whether the text itself makes the rated claim. Null until the evidence stage has read the two.
+    asserted: bool | None = None
+
+
+class FramePair(Struct, frozen=True, kw_only=True):
+    """A checked picture or frame, and the one in the library that it copies. The seconds are null for a picture."""
+
+    seconds: float | None = None
+    thumbnail: str
+    source_seconds: float | None = None
+    source_thumbnail: str
+
+
+class Copy(Struct, frozen=True, kw_only=True):
+    """A picture or video in the library, of which the checked one is a copy."""
+
+    url: str
+    title: str | None = None
+    date: Date | None = None
+    frames: list[FramePair]
+
+
 class Exchange(Struct, frozen=True, kw_only=True):
     """A persona's question and its answer. `citations` are ids of evidence items."""
 
@@ -273,6 +315,10 @@ class Check(Struct, frozen=True, kw_only=True):
     # Whether the verdict rests on one outlet, which is not highly rated.
     single_source: bool = False
     warnings: list[Notice] = []
+    # The best match first.
+    fact_checks: list[FactCheck] = []
+    # The earliest first.
+    copies: list[Copy] = []
     screen: Screen | None = None
     footage: Footage | None = None
     source: Source | None = None
@@ -299,6 +345,7 @@ class CheckSummary(Struct, frozen=True, kw_only=True):
     basis: str
     single_source: bool = False
     warnings: list[Notice] = []
+    fact_checks: list[FactCheck] = []
     screen: Screen | None = None
     source: Source | None = None
     checked_at: datetime

@@ -1,4 +1,4 @@
-"""Trains the three wording detectors."""
+"""Trains the three wording detectors, and the reader of ratings."""
 
 import json
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from factlight_export.wording.dataset import headline_examples, ordinary_articles, planted_examples, text_examples
 from factlight_export.wording.fitting import Recipe, fit_detector
+from factlight_export.wording.ratings import fit_ratings, rating_examples
 from factlight_server.errors import InvalidInput
 from factlight_server.models.wording.detector import DEBUNK_HEADLINE, DEBUNK_TEXT, PLANTED
 
@@ -29,5 +30,6 @@ def train_wording(files: Sequence[Path], out: Path) -> None:
         fitted, figures[name] = fit_detector(examples_from(articles), recipe)
         fitted.save(out, name)
         print(f"{name}, cross-validated: {figures[name]}")
+    fit_ratings(rating_examples()).save(out)
     manifest = {"articles": [file.name for file in files], "cross_validated": figures}
     (out / "manifest.json").write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")

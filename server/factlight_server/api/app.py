@@ -14,6 +14,7 @@ from factlight_server.api.contact import set_contact
 from factlight_server.api.errors import MAX_BODY_BYTES, problem_response
 from factlight_server.api.examples import list_examples
 from factlight_server.api.exports import ExportRoutes
+from factlight_server.api.library import LibraryRoutes
 from factlight_server.api.openapi import openapi_config, swagger_assets
 from factlight_server.api.operations import get_health, get_metrics, get_ready, recorded
 from factlight_server.api.stalls import with_body_deadline
@@ -27,6 +28,7 @@ def create_app(service: Service, *, is_exposed: bool = False) -> ASGIApp:
     api: list[ControllerRouterHandler] = [
         CheckRoutes,
         ExportRoutes,
+        LibraryRoutes,
         create_batch,
         upload_video,
         get_video,

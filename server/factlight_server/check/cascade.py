@@ -29,8 +29,11 @@ from factlight_server.stages.panel.confidence import read_calibration
 from factlight_server.stages.panel.judge_rule import read_judge_rule
 from factlight_server.stages.panel.result import PanelResult
 from factlight_server.stages.panel.stage import PanelStage
+from factlight_server.stages.published.ruling import ruled
+from factlight_server.stages.published.stage import Published, PublishedStage, best_first
 from factlight_server.stages.screen.stage import ScreenStage
 from factlight_server.stages.video.stage import VideoStage
+from factlight_server.store.database import OUTAGE
 from factlight_server.store.library import Library
 from factlight_server.store.notes import NotesDespiteOutages
 from factlight_server.store.ratings import Ratings
@@ -50,7 +53,11 @@ def next_stage(finished: str, subject: Subject, check: Check) -> str | None:
     if finished in ("screen", "video"):
         reason = check.screen.abstention if check.screen else None
         answered = check.verdict != "uncertain" or has_effect(reason, Effect.ENDS_CHECK)
-        return None if depth == "screen" or (depth == "auto" and answered and not subject.claim) else "evidence"
+        return (
+            None
+            if depth == "screen" or (depth == "auto" and answered and not (subject.claim or check.fact_checks))
+            else "evidence"
+        )
     if finished == "evidence" and check.claim and check.evidence:
         # With no evidence the panel could only say `uncertain` again.
         is_open = check.evidence.items and not check.evidence.decisive
@@ -77,7 +84,9 @@ class Cascade:
         self._rate = partial(source_of, imported=Ratings(store).of_hosts) if store else source_of
         self.web = Web(settings, NotesDespiteOutages(store) if store else None)
         self._video = VideoStage(self.models, settings.threads)
-        retriever = Retriever(self.models, Library(store) if store else None, self.web, self._rate)
+        self.library = Library(store) if store else None
+        self._published = PublishedStage(self.models, self.library) if self.library else None
+        retriever = Retriever(self.models, self.library, self.web, self._rate)
         self._evidence = EvidenceStage(self.models, retriever, self._rate, self.rule, self.method)
         self._panel = PanelStage(self.models, self._evidence, self.judge_rule)
 
@@ -111,6 +120,10 @@ class Cascade:
         check = outcome.after_screen(subject, screen, source)
         if subject.frames and self._video.is_quick:
             check = outcome.after_video(check, await self._video.run(subject, thoroughly=False))
+        check = await self._looked_up(check, lambda stage: stage.by_words(subject))
+        if not subject.video:
+            check = await self._looked_up(check, lambda stage: stage.by_pictures(subject))
+        check = ruled(check, self._rate)
         return outcome.moved_on(check, next_stage("screen", subject, check))
 
     async def advance(self, subject: Subject, check: Check, on_progress: OnProgress = _ignore) -> Check:
@@ -121,11 +134,10 @@ class Cascade:
         if stage == "video":
             check = await self._run_video(subject, check)
         elif stage == "evidence":
-            check = await asyncio.to_thread(
-                outcome.after_evidence, subject, check, await self._evidence.run(subject, llm)
-            )
+            check = await self._run_evidence(subject, check, llm)
         elif llm and not no_panel:
             check = await self._run_panel(subject, check, llm, on_progress)
+        check = await asyncio.to_thread(ruled, check, self._rate)
         following = next_stage(stage, subject, check)
         if "panel" in (stage, following) and no_panel:
             check, following = outcome.warned(check, no_panel), None
@@ -159,9 +171,32 @@ class Cascade:
 
     async def _run_video(self, subject: Subject, check: Check) -> Check:
         try:
-            return outcome.after_video(check, await self._video.run(subject, thoroughly=subject.depth != "screen"))
+            check = outcome.after_video(check, await self._video.run(subject, thoroughly=subject.depth != "screen"))
         except UserError as error:
-            return outcome.warned(check, notices.FOOTAGE_NOT_CHECKED(cause=error))
+            check = outcome.warned(check, notices.FOOTAGE_NOT_CHECKED(cause=error))
+        if subject.video:
+            check = await self._looked_up(check, lambda stage: stage.by_pictures(subject))
+        # What was heard may be the only words.
+        return await self._looked_up(check, lambda stage: stage.by_words(_with_speech(subject, check)))
+
+    async def _run_evidence(self, subject: Subject, check: Check, llm: MeteredLlm | None) -> Check:
+        check = await asyncio.to_thread(outcome.after_evidence, subject, check, await self._evidence.run(subject, llm))
+        if self._published and check.fact_checks and check.evidence:
+            check = replace(check, fact_checks=await self._published.read(subject, check.fact_checks))
+        used_library = check.evidence and any(item.origin == "library" for item in check.evidence.items)
+        if used_library and self.library and await asyncio.to_thread(self.library.has_outdated_files):
+            check = outcome.warned(check, notices.LIBRARY_OUTDATED())
+        return check
+
+    async def _looked_up(self, check: Check, look: Callable[[PublishedStage], Awaitable[Published]]) -> Check:
+        try:
+            found = await look(self._published) if self._published else Published()
+        except UserError as error:
+            return outcome.warned(check, notices.LIBRARY_NOT_SEARCHED(cause=error))
+        except OUTAGE:
+            return outcome.warned(check, notices.LIBRARY_NOT_SEARCHED(cause="The database is not answering."))
+        fact_checks = best_first([*check.fact_checks, *found.fact_checks])
+        return replace(check, fact_checks=fact_checks, copies=[*check.copies, *found.copies])
 
     async def _run_panel(self, subject: Subject, check: Check, llm: MeteredLlm, on_progress: OnProgress) -> Check:
         async def show(so_far: PanelResult) -> None:

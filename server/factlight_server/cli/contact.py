@@ -19,7 +19,7 @@ _WHY = (
 
 def ask_for_contact(settings: Settings, store: Engine) -> None:
     notes, is_needed = Notes(store), not settings.contact and set(WIKIMEDIA) & set(settings.source_names)
-    if not (is_needed and _has_a_person()) or notes.get(CONTACT_NOTE) is not None:
+    if not (is_needed and has_a_person()) or notes.get(CONTACT_NOTE) is not None:
         return
     print(_WHY, file=sys.stderr)
     while True:
@@ -33,7 +33,7 @@ def ask_for_contact(settings: Settings, store: Engine) -> None:
             return
 
 
-def _has_a_person() -> bool:
+def has_a_person() -> bool:
     if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
         return False
     # A job in the shell's background would be stopped by reading.

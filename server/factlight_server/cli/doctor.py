@@ -91,7 +91,7 @@ async def _results(settings: Settings) -> AsyncIterator[Result]:
 
 
 def _store(settings: Settings, store: Engine) -> Result:
-    documents, lists = sum(count for _, count in Library(store).files()), len(Ratings(store).lists())
+    documents, lists = sum(file.documents for file in Library(store).files()), len(Ratings(store).lists())
     calls, tokens = Spending(store, settings.llm_calls_per_day, settings.llm_tokens_per_day).today()
     holds = f"Library documents: {documents}. Rating lists: {lists}. LLM calls today: {calls}, of {tokens} tokens."
     return Result("ok", "Database", f"in {settings.home}. {holds}")

@@ -4,72 +4,145 @@ import argparse
 import asyncio
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from typing import Never
 
+from sqlalchemy import Engine
 from tqdm import tqdm
 
+from factlight import LibraryImport
+from factlight_server.cli.contact import has_a_person
 from factlight_server.cli.render import line
 from factlight_server.errors import InvalidInput
-from factlight_server.inputs.files.documents import library_entries, library_files
+from factlight_server.inputs.files.documents import library_files
 from factlight_server.models.catalog import ENCODER
 from factlight_server.models.loader import Models
-from factlight_server.models.session import Floats, TextModel
-from factlight_server.models.vectors import meaning
-from factlight_server.settings import read_settings
+from factlight_server.models.session import TextModel
+from factlight_server.service.curator import Curator
+from factlight_server.service.feeds import CREDIT, DOWNLOAD_MB, Feeds, OnStep
+from factlight_server.settings import Settings, read_settings
 from factlight_server.store.database import open_store
 from factlight_server.store.erasure import NOT_ERASED_YET
 from factlight_server.store.library import Library
+from factlight_server.store.notes import Notes
 from factlight_server.text.safety import printable, whole_characters
+
+_OFFERED_NOTE = "feed_offered"
+_OFFER = f"Factlight can tell readers when a claim has been checked before. That takes a download of {DOWNLOAD_MB} MB."
 
 
 def run(options: argparse.Namespace) -> int:
-    library = Library(open_store(read_settings()))
+    settings = read_settings()
+    store = open_store(settings)
+    curator = Curator(Library(store), _encoder)
+    feeds = Feeds(settings, curator, Notes(store))
     if options.action == "add":
-        return _add(library, options.paths)
+        return _add(curator, [file for path in options.paths for file in library_files(path)])
+    if options.action == "repair":
+        return _add(curator, [Path(file.name) for file in curator.library.files() if file.outdated])
+    if options.action == "update":
+        return _update(feeds, [options.url] if options.url else feeds.subscribed() or [settings.feed_url], settings)
     if options.action == "remove":
-        _remove(library, options.paths)
+        _remove(curator.library, feeds, options.paths)
     elif options.action == "list":
-        listing = [f"{count:7d}  {printable(path)}" for path, count in library.files()]
-        print("\n".join(listing) or "The library is empty. Fill it with `factlight library add PATH`.")
+        _list(curator.library, feeds)
     else:
-        claim = whole_characters(options.claim)
-        for document in library.search(claim, *_embed([claim])):
-            about = " | ".join(str(part) for part in (document.title, document.url, document.date) if part)
-            print(line(about), line(document.matched or "", 2), sep="\n")
+        for hit in curator.search(whole_characters(options.claim)):
+            about = " | ".join(str(part) for part in (hit.title, hit.url, hit.date) if part)
+            print(line(about), line(hit.passage, 2), sep="\n")
     return 0
 
 
-def _add(library: Library, paths: list[Path]) -> int:
+def offer_feed(settings: Settings, store: Engine) -> None:
+    """Once, at the first start. The server fetches the feed if a person says yes."""
+    notes = Notes(store)
+    feeds = Feeds(settings, Curator(Library(store), _encoder), notes)
+    if settings.offline or notes.get(_OFFERED_NOTE) or feeds.subscribed():
+        return
+    print(_OFFER, CREDIT, sep="\n", file=sys.stderr)
+    if has_a_person():
+        print("Fetch it now, and keep it fresh? [y/N] ", end="", file=sys.stderr, flush=True)
+        if sys.stdin.readline().strip().lower() in ("y", "yes"):
+            feeds.subscribe(settings.feed_url)
+    if not feeds.subscribed():
+        print("`factlight library update` fetches it, and so does a button on the home page.", file=sys.stderr)
+    notes.put(_OFFERED_NOTE, "yes")
+
+
+def _add(curator: Curator, files: Sequence[Path]) -> int:
     """A file that cannot be read is reported and left as it was; the others still go in."""
-    added = unchanged = refused = 0
-    had_files = not library.is_empty()
-    for file in [file for path in paths for file in library_files(path)]:
+    imports, refused = [], 0
+    for file in files:
         try:
-            documents = library_entries(file)
+            with _progress() as step:
+                name = whole_characters(str(file.resolve()))
+                imports.append(curator.add(file, name, lambda *done: step("indexing", *done), with_files=True))
         except InvalidInput as error:
             print(printable(f"factlight: {error}"), file=sys.stderr)
             refused += 1
-            continue
-        if library.add(str(file.resolve()), documents, _embed):
-            added += len(documents)
         else:
-            unchanged += len(documents)
-    if added and had_files:
-        _erase(library)
+            _tell_how_it_was_read(file.name, imports[-1])
+    if any(one.removed for one in imports):
+        _erase(curator.library)
+    added, unchanged = sum(one.added for one in imports), sum(one.unchanged for one in imports)
     print(f"Documents added: {added}. Already there: {unchanged}. Files refused: {refused}.")
     return 2 if refused else 0
 
 
-def _remove(library: Library, paths: list[Path]) -> None:
-    roots = [Path(whole_characters(str(path.resolve()))) for path in paths]
-    found = [(file, count) for file, count in library.files() if any(map(Path(file).is_relative_to, roots))]
-    if not found:
+def _update(feeds: Feeds, urls: Sequence[str], settings: Settings) -> int:
+    failed = False
+    for url in map(whole_characters, urls):
+        is_new = url not in feeds.subscribed()
+        try:
+            with _progress() as step:
+                change = feeds.update(url, step)
+        except InvalidInput as error:
+            print(printable(f"factlight: {error}"), file=sys.stderr)
+            failed = True
+            if is_new:
+                feeds.unsubscribe(url)
+            continue
+        if change:
+            _tell_how_it_was_read(url, change)
+            print(f"Documents added: {change.added}. Already there: {change.unchanged}. Removed: {change.removed}.")
+        else:
+            print(printable(f"{url} has not changed."))
+        if url == settings.feed_url:
+            print(CREDIT)
+    return 2 if failed else 0
+
+
+def _tell_how_it_was_read(name: str, added: LibraryImport) -> None:
+    if added.notes:
+        print(printable(whole_characters(f"{name}: {' '.join(added.notes)}")), file=sys.stderr)
+
+
+def _list(library: Library, feeds: Feeds) -> None:
+    files = library.files()
+    listing = [f"{file.documents:7d}  {printable(file.name)}" for file in files]
+    print("\n".join(listing) or "The library is empty. Fill it with `factlight library update` or `library add PATH`.")
+    for name in (file.name for file in files if file.outdated):
+        print(printable(f"{name} may have lost ratings or pictures. Run `factlight library repair`."), file=sys.stderr)
+    for feed in (feed for feed in feeds.listed() if feed.state == "failed"):
+        print(printable(f"{feed.url} was not updated: {feed.detail}"), file=sys.stderr)
+
+
+def _remove(library: Library, feeds: Feeds, names: Sequence[str]) -> None:
+    """Each is a path, or the name of an upload or a feed as it is listed."""
+    names = list(map(whole_characters, names))
+    roots = [Path(whole_characters(str(Path(name).resolve()))) for name in names]
+    found = [file for file in library.files() if file.name in names or any(map(Path(file.name).is_relative_to, roots))]
+    subscribed = set(names) & set(feeds.subscribed())
+    if not found and not subscribed:
         raise InvalidInput("Nothing in the library came from there. See `factlight library list`.")
-    for file, _ in found:
-        library.remove(file)
+    for url in subscribed:
+        feeds.forget(url)
+    for file in found:
+        library.remove(file.name)
     _erase(library)
-    print(f"Documents removed: {sum(count for _, count in found)}.")
+    print(f"Documents removed: {sum(file.documents for file in found)}.")
 
 
 def _erase(library: Library) -> None:
@@ -82,6 +155,24 @@ def _encoder() -> TextModel:
     return asyncio.run(Models(read_settings()).load(ENCODER))
 
 
-def _embed(texts: Sequence[str]) -> Iterator[Floats]:
-    for text in tqdm(texts, "Indexing", unit=" passages", delay=3, mininterval=1):
-        yield meaning(_encoder().run(text))
+@contextmanager
+def _progress() -> Iterator[OnStep]:
+    bars: dict[str, tqdm[Never]] = {}
+
+    def step(name: str, done: int, total: int) -> None:
+        if not (done or total):
+            return
+        if name not in bars:
+            for bar in bars.values():
+                bar.close()
+            unit = "B" if name == "downloading" else " documents"
+            bars[name] = tqdm(
+                desc=name.title(), total=total, initial=done, unit=unit, unit_scale=True, delay=2, mininterval=1
+            )
+        bars[name].update(done - bars[name].n)
+
+    try:
+        yield step
+    finally:
+        for bar in bars.values():
+            bar.close()

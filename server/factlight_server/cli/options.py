@@ -52,13 +52,16 @@ def command_line() -> argparse.ArgumentParser:
     checks.add_argument("ids", nargs="*", metavar="ID", help="default: all")
     checks.add_argument("--format", choices=_FORMATS, default="text", help="default: text")
 
-    library = commands.add_parser("library", help="manage the documents that are searched for evidence")
+    library = commands.add_parser("library", help="manage the fact checks, documents and pictures that are searched")
     actions = library.add_subparsers(dest="action", required=True)
-    for action, purpose in (
-        ("add", "add or update files and folders"),
-        ("remove", "take files and folders out"),
-    ):
-        actions.add_parser(action, help=purpose).add_argument("paths", nargs="+", type=Path, metavar="PATH")
+    update = actions.add_parser("update", help="fetch a feed of fact checks, which a server then keeps fresh")
+    update.add_argument("url", nargs="?", metavar="URL", help="by default those fetched before, or else Data Commons'")
+    add = actions.add_parser("add", help="add or update files and folders")
+    add.add_argument("paths", nargs="+", type=Path, metavar="PATH")
+    actions.add_parser("remove", help="take files, folders and feeds out").add_argument(
+        "paths", nargs="+", metavar="PATH"
+    )
+    actions.add_parser("repair", help="read again the files that an earlier release may have misread")
     actions.add_parser("list", help="list the added files")
     actions.add_parser("search", help="show the documents found for a claim").add_argument("claim")
 

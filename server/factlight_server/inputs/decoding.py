@@ -56,6 +56,24 @@ def read_frames(file: Path, sampling: Sampling) -> list[Frame]:
     return frames
 
 
+def frames_each_second(file: Path, most: int) -> Iterator[Frame]:
+    """One at a time. They are further apart if there would be more than `most`."""
+    if _is_still(file):
+        yield Frame(None, load_picture(file.read_bytes()))
+        return
+    with _opened(file) as container:
+        stream = _picture_stream(container)
+        times, keys = _timeline(container, stream, _MAX_FRAMES + 1)
+        seconds = int((times[-1] - times[0]) * (stream.time_base or 0)) if times else 0
+    wanted = [times[at] for at in choose(times, Sampling(frames=min(most, seconds + 1), every=0))]
+    with _opened(file) as container:
+        frames = _decoded(container, _picture_stream(container), wanted, keys)
+        if (first := next(frames, None)) is None:
+            raise InvalidInput("The video is damaged: no frame of it can be read.")
+        yield first
+        yield from frames
+
+
 def choose(times: Sequence[float], sampling: Sampling) -> list[int]:
     """The places of the frames to keep, given the times of all, in order."""
     if sampling.every:

@@ -24,3 +24,13 @@ def read_picture_text(picture: Image.Image) -> str:
         return ""
     with _one_at_a_time:
         return " ".join(_reader()(picture).txts or ())
+
+
+def text_boxes(picture: Image.Image) -> list[tuple[int, int, int, int]]:
+    """The left, top, right and bottom of each line of text."""
+    if min(picture.size) < 16:
+        return []
+    with _one_at_a_time:
+        boxes = _reader()(picture).boxes
+    corners = [] if boxes is None else boxes.clip(0).astype(int)
+    return [(*box.min(axis=0).tolist(), *box.max(axis=0).tolist()) for box in corners]

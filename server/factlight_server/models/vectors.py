@@ -1,8 +1,12 @@
 """What is made of the encoder's token vectors: a text's meaning, and BERTScore (AMPEND-LS Eq. 2)."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from factlight_server.models.session import Floats
+from factlight_server.models.session import Floats, TextModel
+
+_BATCH = 8
 
 
 def bert_score(claim: Floats, passage: Floats) -> float:
@@ -20,3 +24,13 @@ def meaning(token_vectors: Floats) -> Floats:
     """The text's vector, of length 1."""
     pooled: Floats = token_vectors.mean(axis=0)
     return pooled / np.float32(np.linalg.norm(pooled))
+
+
+def meanings(encoder: TextModel, texts: Sequence[str]) -> list[Floats]:
+    """Those of like length are run together, which is quicker."""
+    ids = [encoding.ids for encoding in encoder.tokenizer.encode_batch(texts)]
+    order, vectors = sorted(range(len(ids)), key=lambda at: len(ids[at])), {}
+    for batch in (order[start : start + _BATCH] for start in range(0, len(order), _BATCH)):
+        for at, tokens in zip(batch, encoder.run_batch([ids[at] for at in batch]), strict=True):
+            vectors[at] = meaning(tokens[: len(ids[at])])
+    return [vectors[at] for at in range(len(ids))]

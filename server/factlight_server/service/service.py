@@ -35,11 +35,13 @@ from factlight_server.models.wording.detector import SHIPPED as WORDING_WEIGHTS
 from factlight_server.service import metrics
 from factlight_server.service.cache import CheckCache, RateLimits, Shared
 from factlight_server.service.jobs import Jobs
+from factlight_server.service.librarian import Librarian
 from factlight_server.service.retention import Retention
 from factlight_server.service.watching import Watches
 from factlight_server.settings import Settings
 from factlight_server.sources.outlets.ratings import RATINGS_VERSION
 from factlight_server.sources.search.contact import CONTACT_NOTE, valid_contact
+from factlight_server.stages.published.matcher import shipped_matcher
 from factlight_server.store.checks import Checks
 from factlight_server.store.corrections import Corrections
 from factlight_server.store.database import OUTAGE, look_up, open_store
@@ -74,6 +76,8 @@ class Service:
         self._cache = CheckCache(self._shared, settings.cache_entries)
         self._limits = RateLimits(self._shared)
         self.retention = Retention(self.store, self.uploads, self._cache, self._jobs, settings.retention_days)
+        assert self._cascade.library
+        self.librarian = Librarian(settings, self.store, self._cascade.library, self._cascade.models)
         self._starting: dict[str, asyncio.Task[Check]] = {}
         self._versions = b""
 
@@ -87,7 +91,7 @@ class Service:
                 read_manifest(own) if (own := models.own_folder(one)) else models.folder(one).name
                 for one in (SCREEN, ENCODER, NAMES, STANCE, FINAL, VIDEO, VIDEO_ENCODER, SPEECH)
             ]
-            shipped = (__version__, self._cascade.rule, RATINGS_VERSION, digest_of(WORDING_WEIGHTS))
+            shipped = (__version__, self._cascade.rule, RATINGS_VERSION, digest_of(WORDING_WEIGHTS), shipped_matcher())
             versions = (
                 own,
                 shipped,
@@ -98,7 +102,12 @@ class Service:
             self._versions = hashlib.sha256(msgspec.json.encode(versions, enc_hook=str)).digest()
             await self._jobs.start(serves=self._screens, works=self._works)
             chores = [
-                asyncio.create_task(chore) for chore in (self._build_later_models(), self.retention.keep_sweeping())
+                asyncio.create_task(chore)
+                for chore in (
+                    self._build_later_models(),
+                    self.retention.keep_sweeping(),
+                    self.librarian.keep_updating(),
+                )
             ]
             try:
                 yield

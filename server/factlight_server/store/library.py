@@ -1,29 +1,29 @@
-"""The operator's own documents, fact checks and pictures."""
+"""The operator's own documents, fact checks, pictures and videos."""
 
-import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from datetime import date
 from typing import Any
 
-import msgspec
-from sqlalchemy import Connection, Engine, delete, func, insert, select
+from sqlalchemy import ColumnElement, Connection, Engine, Select, delete, func, select
 
-from factlight_server.inputs.files.documents import LibraryEntry
+from factlight import LibraryFile
+from factlight_server.inputs.decoding import Frame
+from factlight_server.inputs.files.entries import ORIGIN, LibraryEntry
+from factlight_server.inputs.likeness import Features, Original, Still, is_copy, views_of
 from factlight_server.inputs.pictures import is_same_picture
-from factlight_server.models.catalog import ENCODER
 from factlight_server.models.session import Floats
 from factlight_server.sources.candidate import READ_CHARS, Candidate
+from factlight_server.sources.outlets.urls import address_key
 from factlight_server.sources.pages.claim_review import Review
 from factlight_server.store.database import is_sqlite
 from factlight_server.store.erasure import delete_rows, erase_deleted
-from factlight_server.store.passage_index import STORED_TYPE, PassageIndex
+from factlight_server.store.library_writing import Change, Embed, OnProgress, write_file
+from factlight_server.store.passage_index import PassageIndex
 from factlight_server.store.revision import revise
+from factlight_server.store.schema import library_appearances, library_passages, library_stills
 from factlight_server.store.schema import library_documents as documents
 from factlight_server.store.schema import library_files as files
-from factlight_server.store.schema import library_passages
-from factlight_server.text.words import passages
-
-Embed = Callable[[Sequence[str]], Iterable[Floats]]
+from factlight_server.store.still_index import StillIndex
 
 _MAX_DOCUMENTS = 20
 
@@ -32,39 +32,31 @@ class Library:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._index = PassageIndex(engine)
+        self._stills = StillIndex(engine)
 
-    def add(self, path: str, entries: Sequence[LibraryEntry], embed: Embed) -> bool:
-        """Puts a file's documents in place of those it gave before. False if nothing changed."""
-        rows = [_row(entry) for entry in entries]
-        digest = hashlib.sha256(msgspec.json.encode((rows, ENCODER.version))).hexdigest()
-        with self._engine.connect() as connection:
-            if connection.scalar(select(files.c.digest).where(files.c.path == path)) == digest:
-                return False
-        parts = [(at, part) for at, row in enumerate(rows) for part in passages(row["reviewed_claim"] or row["text"])]
-        # Before the transaction, which would otherwise keep a running server from writing for minutes.
-        vectors = [vector.astype(STORED_TYPE).tobytes() for vector in embed([part for _, part in parts])]
-        with self._engine.begin() as connection:
-            connection.execute(delete(files).where(files.c.path == path))
-            new_file = insert(files).values(path=path, digest=digest, encoder=ENCODER.version)
-            file_id = connection.scalar(new_file.returning(files.c.id))
-            new_documents = insert(documents).returning(documents.c.id, sort_by_parameter_order=True)
-            ids = connection.scalars(new_documents, [row | {"file_id": file_id} for row in rows]).all()
-            if parts:
-                found = zip(parts, vectors, strict=True)
-                new = [{"document_id": ids[at], "text": part, "vector": vector} for (at, part), vector in found]
-                connection.execute(insert(library_passages), new)
-            revise(connection)
-        return True
+    def add(
+        self, path: str, entries: Iterable[LibraryEntry], embed: Embed, on_progress: OnProgress = lambda *_: None
+    ) -> Change:
+        return write_file(self._engine, path, entries, embed, on_progress)
 
-    def files(self) -> list[tuple[str, int]]:
-        """Each added file and its number of documents."""
-        query = select(files.c.path, func.count()).join(documents).group_by(files.c.path).order_by(files.c.path)
+    def files(self) -> list[LibraryFile]:
+        counts = func.count().label("documents"), func.count(documents.c.reviewed_claim).label("fact_checks")
+        query = select(files.c.id, files.c.path.label("name"), files.c.outdated, *counts).join(documents)
         with self._engine.connect() as connection:
-            return [(path, count) for path, count in connection.execute(query)]
+            rows = connection.execute(query.group_by(files.c.id).order_by(files.c.path))
+            return [LibraryFile(**row) for row in rows.mappings()]
 
     def is_empty(self) -> bool:
-        with self._engine.connect() as connection:
-            return connection.scalar(select(files.c.id).limit(1)) is None
+        return not self._has(select(files.c.id))
+
+    def has_fact_checks(self) -> bool:
+        return self._index.has_fact_checks()
+
+    def has_pictures(self) -> bool:
+        return self._has(select(library_stills.c.id))
+
+    def has_outdated_files(self) -> bool:
+        return self._has(select(files.c.id).where(files.c.outdated))
 
     def remove(self, path: str) -> None:
         def deletion(connection: Connection) -> None:
@@ -94,27 +86,55 @@ class Library:
             rows = connection.execute(select(documents).where(documents.c.id.in_(best))).all()
         return [_candidate(row, matched[row.id]) for row in sorted(rows, key=lambda row: best.index(row.id))]
 
-    def with_picture(self, fingerprint: str) -> list[Candidate]:
+    def fact_checks_like(self, text: str, vector: Floats) -> list[tuple[Candidate, Floats]]:
+        """Those closest in words or in meaning, each with its vector."""
+        vectors = self._index.fact_checks(text, vector)
+        query = select(documents, library_passages.c.id.label("passage")).join(library_passages)
+        with self._engine.connect() as connection:
+            rows = connection.execute(query.where(library_passages.c.id.in_(vectors)).order_by(documents.c.id))
+            return [(_candidate(row), vectors[row.passage]) for row in rows]
+
+    def fact_checks_naming(self, url: str) -> list[Candidate]:
+        naming = select(library_appearances.c.document_id).where(library_appearances.c.address == address_key(url))
+        return self._documents(documents.c.id.in_(naming))
+
+    def originals(self, frames: Iterable[Frame]) -> list[Original]:
+        """The documents whose pictures or footage these frames copy, the earliest first."""
+        pairs: dict[int, list[tuple[Frame, Still]]] = {}
+        for frame in frames:
+            found: dict[int, Still] = {}
+            for view in views_of(frame.picture):
+                for id_, still in self._stills_like(view.features):
+                    if id_ not in found and is_copy(view, still):
+                        found[id_] = still
+            for id_, still in found.items():
+                pairs.setdefault(id_, []).append((frame, still))
+        originals = [Original(one, pairs[id_]) for id_ in pairs for one in self._documents(documents.c.id == id_)]
+        return sorted(originals, key=lambda one: (one.document.date or date.max, -len(one.pairs)))
+
+    def with_fingerprint(self, fingerprint: str) -> list[Candidate]:
+        """Among the pictures of which an earlier release kept only that."""
         with self._engine.connect() as connection:
             known = connection.scalars(select(documents.c.picture).where(documents.c.picture > ""))
             same = {picture for picture in known if is_same_picture(picture, fingerprint)}
-            return [
-                _candidate(row) for row in connection.execute(select(documents).where(documents.c.picture.in_(same)))
-            ]
+        return self._documents(documents.c.picture.in_(same))
 
+    def _stills_like(self, features: Features) -> list[tuple[int, Still]]:
+        """The likeliest first, each with the id of its document."""
+        ids = self._stills.search(features)
+        with self._engine.connect() as connection:
+            rows = connection.execute(select(library_stills).where(library_stills.c.id.in_(ids))).all()
+        rows = sorted(rows, key=lambda row: ids.index(row.id))
+        return [(row.document_id, Still(row.seconds, row.jpeg, row.features)) for row in rows]
 
-def _row(entry: LibraryEntry) -> dict[str, Any]:
-    document = entry.document
-    claim, rating = document.review or (None, None)
-    return {
-        "url": document.url,
-        "title": document.title,
-        "date": document.date and document.date.isoformat(),
-        "text": document.text,
-        "reviewed_claim": claim,
-        "rating": rating,
-        "picture": entry.picture,
-    }
+    def _has(self, rows: Select[tuple[int]]) -> bool:
+        with self._engine.connect() as connection:
+            return connection.scalar(rows.limit(1)) is not None
+
+    def _documents(self, condition: ColumnElement[bool]) -> list[Candidate]:
+        query = select(documents).where(condition).order_by(documents.c.id).limit(_MAX_DOCUMENTS)
+        with self._engine.connect() as connection:
+            return [_candidate(row) for row in connection.execute(query)]
 
 
 def _candidate(row: Any, matched: str | None = None) -> Candidate:
@@ -123,6 +143,7 @@ def _candidate(row: Any, matched: str | None = None) -> Candidate:
     if len(text) > READ_CHARS:
         start = max(0, text.find(matched or "") - READ_CHARS // 2)
         text = text[start : start + READ_CHARS]
-    review = Review(row.reviewed_claim, row.rating) if row.rating else None
+    about = row.publisher or "", row.explanation or "", row.claimant or ""
+    review = Review(row.reviewed_claim, row.rating, *about) if row.reviewed_claim else None
     day = row.date and date.fromisoformat(row.date)
-    return Candidate(row.url, row.title, day, text, "library", review=review, matched=text if review else matched)
+    return Candidate(row.url, row.title, day, text, ORIGIN, review=review, matched=text if review else matched)

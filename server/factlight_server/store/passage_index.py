@@ -2,8 +2,10 @@
 
 import threading
 from collections import Counter
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import Engine, select, text
 
 from factlight_server.models.catalog import ENCODER
@@ -18,6 +20,9 @@ _HITS = 60
 _MAX_QUERY_WORDS = 32
 # Ranking takes time for each match, and a common word adds many and says little. The rarest are used up to this.
 _MAX_MATCHES = 6000
+_MAX_MATCHES_IN_A_HURRY = 2500
+_FACT_CHECKS = 15
+_SHORTLIST = 1500
 _MIN_COSINE = 0.4
 # The usual constant of reciprocal rank fusion.
 _RANK_OFFSET = 60
@@ -31,10 +36,36 @@ _RANKED = {
     "postgresql": "SELECT id {} ORDER BY ts_rank(to_tsvector('english', text), query) DESC LIMIT :limit",
 }
 _VECTORS = (
-    select(library_passages.c.id, library_passages.c.vector)
+    select(library_passages.c.id, library_passages.c.vector, library_documents.c.reviewed_claim.is_not(None))
     .select_from(library_passages.join(library_documents).join(library_files))
     .where(library_files.c.encoder == ENCODER.version)
+    .order_by(library_passages.c.id)
 )
+
+
+class _Vectors(NamedTuple):
+    ids: NDArray[np.int64]
+    matrix: NDArray[np.float16]
+    # A bit for each number's sign, in a row for each 64 of them. Close vectors share most, and bits compare quickly.
+    signs: NDArray[np.uint64]
+    is_fact_check: NDArray[np.bool_]
+
+    def nearest(self, vector: Floats, most: int, *, fact_checks_only: bool = False) -> NDArray[np.int64]:
+        places = np.flatnonzero(self.is_fact_check) if fact_checks_only else np.arange(len(self.ids))
+        if len(places) > _SHORTLIST:
+            differing = np.bitwise_count(self.signs ^ _signs(vector[None])).sum(axis=0, dtype=np.uint16)
+            places = places[np.argpartition(differing[places], _SHORTLIST)[:_SHORTLIST]]
+        if not len(places):
+            return places
+        # Not `@`, whose threads would go on spinning.
+        cosines = np.einsum("pv,v->p", self.matrix[places].astype(np.float32), vector)
+        best = np.argsort(-cosines, kind="stable")[:most]
+        return np.asarray(places[best[cosines[best] >= _MIN_COSINE]])
+
+
+def _signs(matrix: NDArray[Any]) -> NDArray[np.uint64]:
+    bits = np.pad(matrix > 0, ((0, 0), (0, -matrix.shape[1] % 64)))
+    return np.ascontiguousarray(np.packbits(bits, axis=1).view(np.uint64).T)
 
 
 class PassageIndex:
@@ -44,36 +75,57 @@ class PassageIndex:
         self._count = text(f"SELECT count(*) FROM (SELECT 1 {matching} LIMIT :limit) AS matches")
         self._ranked = text(_RANKED[engine.dialect.name].format(matching))
         self._loading = threading.Lock()
-        self._loaded: tuple[int, list[int], Floats] | None = None
+        self._loaded: tuple[int, _Vectors] | None = None
 
     def search(self, claim: str, vector: Floats) -> list[int]:
         """Ids of passages, the best first."""
+        vectors = self._vectors()
         points: Counter[int] = Counter()
-        for ranking in (self._by_words(claim), self._by_meaning(vector)):
+        for ranking in (self._by_words(claim, _MAX_MATCHES), vectors.ids[vectors.nearest(vector, _HITS)].tolist()):
             points.update({id_: 10**6 // (_RANK_OFFSET + rank) for rank, id_ in enumerate(ranking)})
         return [id_ for id_, _ in points.most_common()]
 
-    def _by_words(self, claim: str) -> list[int]:
+    def has_fact_checks(self) -> bool:
+        return bool(self._vectors().is_fact_check.any())
+
+    def fact_checks(self, claim: str, vector: Floats) -> dict[int, Floats]:
+        """The vector of each passage that is a fact check's, and close in words or in meaning."""
+        vectors = self._vectors()
+        if not vectors.is_fact_check.any():
+            return {}
+        ids = np.array(self._by_words(claim, _MAX_MATCHES_IN_A_HURRY), np.int64)
+        places = np.searchsorted(vectors.ids, ids).clip(max=len(vectors.ids) - 1)
+        by_words = places[(vectors.ids[places] == ids) & vectors.is_fact_check[places]][:_FACT_CHECKS]
+        places = np.union1d(by_words, vectors.nearest(vector, _FACT_CHECKS, fact_checks_only=True))
+        return dict(zip(vectors.ids[places].tolist(), vectors.matrix[places].astype(np.float32), strict=True))
+
+    def _by_words(self, claim: str, most: int) -> list[int]:
         # Keywords hold no quote marks, so quoting them keeps the claim from being read as query syntax.
         words = [f'"{word}"' for word in dict.fromkeys(keywords(claim))][:_MAX_QUERY_WORDS]
         with self._engine.connect() as connection:
-            counts = {word: connection.scalar(self._count, {"query": word, "limit": _MAX_MATCHES}) for word in words}
+            counts = {word: connection.scalar(self._count, {"query": word, "limit": most}) for word in words}
             rarest = sorted((word for word in words if counts[word]), key=lambda word: counts[word])
             if not rarest:
                 return []
-            affordable = int(np.sum(np.cumsum([counts[word] for word in rarest]) <= _MAX_MATCHES))
-            query = " OR ".join(rarest[:affordable]) if counts[rarest[0]] < _MAX_MATCHES else " ".join(rarest[:4])
+            affordable = int(np.sum(np.cumsum([counts[word] for word in rarest]) <= most))
+            query = " OR ".join(rarest[:affordable]) if counts[rarest[0]] < most else " ".join(rarest[:4])
             return list(connection.scalars(self._ranked, {"query": query, "limit": _HITS}))
 
-    def _by_meaning(self, vector: Floats) -> list[int]:
+    def _vectors(self) -> _Vectors:
         with self._loading:
             current = revision(self._engine)
             if self._loaded is None or self._loaded[0] != current:
-                with self._engine.connect() as connection:
-                    rows = connection.execute(_VECTORS).all()
-                stored = np.frombuffer(b"".join(row.vector for row in rows), STORED_TYPE)
-                self._loaded = current, [row.id for row in rows], stored.astype(np.float32).reshape(-1, len(vector))
-            _, ids, matrix = self._loaded
-        cosines = matrix @ vector
-        close = np.flatnonzero(cosines >= _MIN_COSINE)
-        return [ids[at] for at in close[np.argsort(-cosines[close])][:_HITS]]
+                self._loaded = None
+                self._loaded = current, self._load()
+            return self._loaded[1]
+
+    def _load(self) -> _Vectors:
+        ids, stored, of_checks = [], bytearray(), []
+        with self._engine.connect() as connection:
+            for id_, vector, is_fact_check in connection.execute(_VECTORS.execution_options(yield_per=2000)):
+                ids.append(id_)
+                stored += vector
+                of_checks.append(is_fact_check)
+        matrix = np.frombuffer(stored, STORED_TYPE).reshape(len(ids), -1 if ids else 64)
+        # As integers, which have the same signs and compare far more quickly.
+        return _Vectors(np.array(ids, np.int64), matrix, _signs(matrix.view("<i2")), np.array(of_checks, bool))

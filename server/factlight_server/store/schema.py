@@ -80,7 +80,8 @@ library_files = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("path", Text, nullable=False, unique=True),
-    Column("digest", String(64), nullable=False),
+    # An earlier release read it, and may have lost or misplaced its ratings.
+    Column("outdated", Boolean, nullable=False, server_default=false()),
     # The version of the encoder that made its passages' vectors.
     Column("encoder", String(16)),
     sqlite_autoincrement=True,
@@ -97,7 +98,32 @@ library_documents = Table(
     Column("text", Text, nullable=False),
     Column("reviewed_claim", Text),
     Column("rating", Text),
+    # A perceptual hash, which is all that an earlier release kept of a picture.
     Column("picture", String(16), index=True),
+    Column("publisher", Text),
+    Column("explanation", Text),
+    Column("claimant", Text),
+    # Of all that the document holds, so that adding its file again indexes only what changed.
+    Column("digest", String(32)),
+)
+
+# The addresses at which a fact check's claim was seen, as `address_key` gives them.
+library_appearances = Table(
+    "library_appearances",
+    metadata,
+    Column("document_id", ForeignKey("library_documents.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("address", String(32), nullable=False, index=True),
+)
+
+# A picture, or a frame of a video, and the features by which its copies are found.
+library_stills = Table(
+    "library_stills",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("document_id", ForeignKey("library_documents.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("seconds", Float),
+    Column("jpeg", LargeBinary, nullable=False),
+    Column("features", LargeBinary, nullable=False),
 )
 
 # Its full-text index is `library_search`: in SQLite a table kept in step by triggers.

@@ -5,7 +5,7 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import chain, islice
@@ -26,6 +26,7 @@ LABELS = get_args(Label)
 _ALIASES = {"headline": "title", "claim": "title", "body": "text", "body_text": "text", "link": "url"}
 _USUAL_COLUMNS = ("id", "label", "date", "kind", "evidence", "stance", "image", "rating", "video")
 _MAX_LINES_ABOVE_HEADER = 20
+_MAX_NAMED = 12
 _ESCAPED_HALF = re.compile(r"\\u[dD][89a-fA-F]")
 
 # A row's place and its fields, or what is wrong with it.
@@ -67,10 +68,11 @@ def read_rows(
     known: Sequence[str] = _USUAL_COLUMNS,
     *,
     may_be_empty: bool = False,
+    aliases: Mapping[str, str] = _ALIASES,
 ) -> list[Row]:
     """All the rows, or the error of the first bad one."""
     rows = []
-    for row in stream_rows(path, needed, known, MAX_FILE_BYTES):
+    for row in stream_rows(path, needed, known, MAX_FILE_BYTES, aliases):
         if isinstance(row, InvalidInput):
             raise row
         rows.append(row)
@@ -80,7 +82,11 @@ def read_rows(
 
 
 def stream_rows(
-    path: Path, needed: Sequence[str] = CONTENT_COLUMNS, known: Sequence[str] = _USUAL_COLUMNS, limit: float = math.inf
+    path: Path,
+    needed: Sequence[str] = CONTENT_COLUMNS,
+    known: Sequence[str] = _USUAL_COLUMNS,
+    limit: float = math.inf,
+    aliases: Mapping[str, str] = _ALIASES,
 ) -> Iterator[Row | InvalidInput]:
     """Rows with lower-case column names and trimmed values, and an error in the place of each bad one.
 
@@ -94,7 +100,7 @@ def stream_rows(
     for record in _json_records(path, lines) if is_json else _csv_records(path, lines, needed, known):
         if isinstance(record, InvalidInput):
             yield record
-        elif fields := _tidy(record[1]):
+        elif fields := _tidy(record[1], aliases):
             yield Row(f"{path}, {record[0]}", fields)
 
 
@@ -105,18 +111,18 @@ def _up_to(limit: float, path: Path) -> Iterator[str]:
         yield line
 
 
-def _column(name: str) -> str:
+def _column(name: str, aliases: Mapping[str, str] = _ALIASES) -> str:
     name = re.sub(r"[\s-]+", "_", name.strip().lower())
-    return _ALIASES.get(name, name)
+    return aliases.get(name, name)
 
 
-def _tidy(record: dict[str, Any]) -> dict[str, Any]:
+def _tidy(record: dict[str, Any], aliases: Mapping[str, str]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     # A column under its own name wins over an alias of it.
-    for name in sorted(record, key=lambda name: name.strip().lower() not in _ALIASES):
+    for name in sorted(record, key=lambda name: name.strip().lower() not in aliases):
         value = record[name].replace("\xa0", " ").strip() if isinstance(record[name], str) else record[name]
         if value not in ("", None):
-            fields[_column(name)] = value
+            fields[_column(name, aliases)] = value
     return fields
 
 
@@ -163,7 +169,7 @@ def _find_header(path: Path, lines: list[str], needed: Sequence[str], known: Seq
         if (columns := {_column(cell) for cell in next(csv.reader([line], delimiter=separator), [])}) & set(needed)
     ]
     if not candidates:
-        raise InvalidInput(f"{path}: found no header row with any of the columns {', '.join(needed)}")
+        raise InvalidInput(f"{path}: found no header row with any of the columns {', '.join(needed[:_MAX_NAMED])}")
     _, negated_number, _, separator = max(candidates)
     return -negated_number, separator
 

@@ -36,7 +36,7 @@ def format_of(path: Path) -> str:
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
-    with _opened(path) as file:
+    with opened(path) as file:
         data: bytes = file.read(limit + 1)
     return _within(limit, path, data)
 
@@ -56,7 +56,7 @@ def read_lines(path: Path) -> Iterator[str]:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Any]:
+def opened(path: Path) -> Iterator[Any]:
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             yield file
@@ -70,7 +70,7 @@ def _opened_as_text(path: Path) -> Iterator[TextIO]:
     require_extra("server", "Reading a file")
     from w3lib.encoding import html_body_declared_encoding, read_bom
 
-    with _opened(path) as file:
+    with opened(path) as file:
         opening = file.peek(_OPENING_BYTES)
         charset, mark = read_bom(opening)
         file.read(len(mark or b""))

@@ -1,5 +1,6 @@
 """Which page and which site a URL stands for."""
 
+import hashlib
 import posixpath
 import re
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -17,6 +18,17 @@ _WRAPPER = re.compile(
     r"|google\.(?:com|co\.uk|co\.in|com\.au|ca)/amp/(?:s/)?)",
     re.IGNORECASE,
 )
+# Posts and videos that have many addresses, and the id that is in all of them.
+_POSTS = {
+    "x": re.compile(r"(?:mobile\.)?(?:twitter|x)\.com/(?:[\w/]+/)?status(?:es)?/(\d+)"),
+    "youtube": re.compile(r"(?:youtu\.be/|youtube\.com/(?:shorts/|live/|embed/|watch\?(?:.*&)?v=))([\w-]{11})"),
+    "tiktok": re.compile(r"tiktok\.com/@[^/]*/(?:video|photo)/(\d+)"),
+    "instagram": re.compile(r"instagram\.com/(?:[\w.]+/)?(?:p|reels?|tv)/([\w-]+)"),
+    "facebook": re.compile(
+        r"(?:\w+\.)?facebook\.com/(?:.*[?&](?:story_fbid|fbid|v)=|(?:.*/)?(?:posts|videos|reel|permalink)/)"
+        r"(\d+|pfbid\w+)(?![\w-])"
+    ),
+}
 _TRACKING = ("utm_", "fbclid", "gclid")
 
 
@@ -46,3 +58,13 @@ def page_key(url: str) -> str:
     host, path, query = _parts(url)
     kept = urlencode([(name, value) for name, value in parse_qsl(query) if not name.startswith(_TRACKING)])
     return f"{host.removeprefix('amp.').removeprefix('m.')}{path.removesuffix('/amp')}{'?' if kept else ''}{kept}"
+
+
+def address_key(url: str) -> str:
+    """Equal for all addresses of one page or post. Empty for a site's front page or an account, whose words change."""
+    key = page_key(url)
+    post = next((f"{site} {found[1]}" for site, pattern in _POSTS.items() if (found := pattern.match(key))), None)
+    is_on_platform = site_of(_parts(url)[0]).partition(".")[0] in {*_POSTS, "twitter"}
+    if not post and (key.count("/") < 2 if is_on_platform else "/" not in key and "?" not in key):
+        return ""
+    return hashlib.sha256((post or key).encode(errors="replace")).hexdigest()[:32]

@@ -1,8 +1,7 @@
 """The article inside a page's HTML."""
 
-import json
+import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +10,7 @@ from factlight_server.sources.pages.claim_review import Review, claim_reviews, r
 
 _MAX_LINKED_SHARE = 0.5
 _MAX_REVIEWS = 5
+_AROUND_JSON = re.compile(r"(?://|/\*)?\s{0,9}(?:<!\[CDATA\[|\]\]>|<!--|-->)\s{0,9}(?:\*/)?")
 # Extraction takes time by the square of their number.
 _MOST_ELEMENTS = 40_000
 
@@ -23,9 +23,13 @@ class Page:
     date: str | None = None
     is_listing: bool = False
     reviews: tuple[Review, ...] = ()
+    # It has ClaimReview markup that could not be read.
+    has_unread_review: bool = False
 
 
-def extract_page(html: str, most_elements: int | None = _MOST_ELEMENTS) -> Page:
+def extract_page(
+    html: str, most_elements: int | None = _MOST_ELEMENTS, most_reviews: int | None = _MAX_REVIEWS
+) -> Page:
     # Imported late: it takes 20 MB, and the extension sends text.
     import trafilatura
 
@@ -37,7 +41,7 @@ def extract_page(html: str, most_elements: int | None = _MOST_ELEMENTS) -> Page:
     dates = {"extensive_search": False, "original_date": True}
     about = trafilatura.extract_metadata(tree, date_config=dates)
     links = {" ".join(link.text_content().split()) for link in tree.iter("a")}
-    teasers, reviews = _count_teasers(tree), tuple(_reviews(tree))[:_MAX_REVIEWS]
+    teasers, reviews = _count_teasers(tree), list(_reviews(tree))
     text = trafilatura.extract(tree, include_comments=False) or ""
     lines = [line.removeprefix("- ") for line in text.splitlines()]
     linked = sum(len(line) for line in lines if line in links)
@@ -46,7 +50,12 @@ def extract_page(html: str, most_elements: int | None = _MOST_ELEMENTS) -> Page:
         text=text,
         url=about.url or "",
         date=about.date,
-        reviews=reviews,
+        reviews=tuple(
+            dict.fromkeys(
+                review._replace(publisher=review.publisher or about.sitename or "") for review in reviews if review
+            )
+        )[:most_reviews],
+        has_unread_review=None in reviews,
         is_listing=linked > _MAX_LINKED_SHARE * len(text) or teasers >= max(5, len(lines) / 3),
     )
 
@@ -59,7 +68,22 @@ def _count_teasers(tree: Any) -> int:
     return len(tree.xpath(f"//*[(self::h2 or self::h3) and (.//a or ancestor::a) and {outside_furniture}]"))
 
 
-def _reviews(tree: Any) -> Iterator[Review]:
-    for script in tree.xpath("//script[@type='application/ld+json' and contains(., 'ClaimReview')]"):
-        with suppress(ValueError, RecursionError):
-            yield from filter(None, map(review_in, claim_reviews(json.loads(script.text, strict=False))))
+def _reviews(tree: Any) -> Iterator[Review | None]:
+    """None stands for markup that cannot be read."""
+    scripts = tree.xpath("//script[contains(@type, 'ld+json') and contains(., 'ClaimReview')]")
+    items = tree.xpath("//*[contains(@itemtype, 'ClaimReview') or contains(@typeof, 'ClaimReview')]")
+    if not scripts and not items:
+        return
+    import extruct
+    from extruct.jsonld import JsonLdExtractor
+
+    for script in scripts:
+        script.text = _AROUND_JSON.sub("", script.text)
+        script.set("type", "application/ld+json")
+        try:
+            yield from map(review_in, claim_reviews(JsonLdExtractor().extract_items(script)))
+        except (ValueError, RecursionError):
+            yield None
+    if items:
+        found = extruct.extract(tree, base_url="", syntaxes=["microdata"], uniform=True, errors="ignore")
+        yield from list(map(review_in, claim_reviews(found))) or [None]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.pages.claim_review import Review
@@ -14,7 +14,12 @@ from factlight_server.text.dates import date_if_clear
 _MAX_PAGES = 2
 
 
+class _Publisher(Struct):
+    name: str = ""
+
+
 class _Review(Struct, rename="camel"):
+    publisher: _Publisher = field(default_factory=_Publisher)
     url: str = ""
     title: str = ""
     review_date: str | None = None
@@ -23,6 +28,7 @@ class _Review(Struct, rename="camel"):
 
 class _Claim(Struct, rename="camel"):
     text: str = ""
+    claimant: str = ""
     claim_review: list[_Review] = []
 
 
@@ -44,7 +50,12 @@ class FactChecks:
             reply = await self.gateway.call(_Reply, f"{self.url}/v1alpha1/claims:search", asked)
             into.documents += [
                 Candidate.of_review(
-                    Review(plain(rated.text), plain(review.textual_rating)),
+                    Review(
+                        plain(rated.text),
+                        plain(review.textual_rating),
+                        plain(review.publisher.name),
+                        claimant=plain(rated.claimant),
+                    ),
                     review.url,
                     plain(review.title) or None,
                     date_if_clear(review.review_date),

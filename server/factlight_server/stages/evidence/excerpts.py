@@ -51,6 +51,11 @@ def titled(title: str | None, passage: str) -> str:
     return " ".join((f"Title: {title[:_TITLE_CHARS]}. Text: {passage}" if title else passage).split())
 
 
+def excerpt_of_all(text: str) -> Excerpt:
+    """A text that is short enough to be read whole."""
+    return Excerpt(Candidate("", None, None, text, ""), [text], [text[a:b] for a, b in sentence_spans(text)], text, 1)
+
+
 def excerpts(
     claim: str, documents: Sequence[Candidate], encoder: TextModel, allowances: Sequence[int] = _ALLOWANCES
 ) -> Iterator[Excerpt]:

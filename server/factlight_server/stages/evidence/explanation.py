@@ -14,6 +14,7 @@ _OPEN = {
     "other_subject": "What was found is about other subjects or times.",
     "conflict": "The sources disagree.",
     "weak_support": "Only sources of low reliability support the claim.",
+    "fact_check": "A published fact check leaves the claim open.",
     "thin": "Nothing that was found settles the claim.",
 }
 _LEANING = "The evidence leans {way} the claim, but not surely enough for a verdict."

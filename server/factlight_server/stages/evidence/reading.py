@@ -9,17 +9,21 @@ from factlight import Notice
 from factlight_server import notices
 from factlight_server.models.names import Name, find_names
 from factlight_server.models.session import TextModel
+from factlight_server.models.wording.ratings import meaning_of
 from factlight_server.notices import Effect, has_effect
 from factlight_server.sources.pages.claim_review import Review
-from factlight_server.stages.evidence.excerpts import Excerpt, titled
+from factlight_server.stages.evidence.excerpts import Excerpt, excerpt_of_all, titled
 from factlight_server.stages.evidence.figures import Comparison, compare
-from factlight_server.stages.evidence.reviews import stance_of_review
+from factlight_server.stages.evidence.reviews import verdict_of
 from factlight_server.stages.evidence.stance import Stance, stance_of
 from factlight_server.stages.evidence.subjects import Mentions
+from factlight_server.text.posts import read_post
 
 SIDE_FROM = 0.5
 # Under this, no further look at a document could give it a side.
 _WORTH_A_LOOK = 0.1
+_ASSERTED_FROM = 0.8
+_RATED = 0.95
 _SENTENCES_TRIED = 3
 _QUOTED_CHARS = 240
 _FOOTNOTE = re.compile(r"\[\d+\]")
@@ -66,9 +70,12 @@ class Reader:
         return stance_of(self._models.stance, passage=passage, claim=claim)
 
     def _of_review(self, review: Review) -> Reading:
-        stance = stance_of_review(self._models.stance, self._claim, review)
+        """A fact check takes a side only on the very claim that it rated. That its opposite is false proves nothing."""
+        verdict = verdict_of(meaning_of(review.rating))
+        is_false = verdict == "fake" and asserts(self._models, self._claim, review.claim)
+        is_true = verdict == "real" and follows_from(self._models, self._claim, review.claim)
         rated = notices.RATED(claim=quoted(review.claim), rating=quoted(review.rating))
-        return Reading(stance.p_supports, stance.p_contradicts, rated)
+        return Reading(_RATED * is_true, _RATED * is_false, rated)
 
     def _of_text(self, excerpt: Excerpt) -> Reading:
         figures = compare(self._claim, excerpt.text)
@@ -128,6 +135,20 @@ class Reader:
         if is_related and reading.p_contradicts > reading.p_supports and not is_off_subject:
             return reading._replace(p_supports=0)
         return Reading(0, 0, notices.NAME_MISSING(name=missing[0].text))
+
+
+def asserts(models: EvidenceModels, text: str, claim: str) -> bool:
+    """Whether a post makes the claim, with its names and figures, and does not only ask, doubt or deny it."""
+    return _bears_out(models, read_post(text).words, claim)
+
+
+def follows_from(models: EvidenceModels, text: str, claim: str) -> bool:
+    """Whether a post says nothing beyond the claim."""
+    return _bears_out(models, claim, read_post(text).words)
+
+
+def _bears_out(models: EvidenceModels, passage: str, claim: str) -> bool:
+    return bool(passage and claim) and Reader(models, claim).read(excerpt_of_all(passage)).p_supports >= _ASSERTED_FROM
 
 
 def quoted(text: str) -> str:

@@ -1,13 +1,15 @@
 """Gathers documents for the evidence stage: from the web, from the library, and by a check's image."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 from factlight import ImageReport, Notice
 from factlight_server import notices
 from factlight_server.errors import InvalidInput
 from factlight_server.inputs import pictures
+from factlight_server.inputs.decoding import Frame
+from factlight_server.inputs.likeness import Original
 from factlight_server.inputs.ocr import read_picture_text
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.background import in_background
@@ -29,7 +31,9 @@ class Library(Protocol):
 
     def search(self, claim: str, vector: Floats) -> list[Candidate]: ...
 
-    def with_picture(self, fingerprint: str) -> list[Candidate]: ...
+    def originals(self, frames: Iterable[Frame]) -> list[Original]: ...
+
+    def with_fingerprint(self, fingerprint: str) -> list[Candidate]: ...
 
 
 class ImageFindings(NamedTuple):
@@ -84,7 +88,8 @@ class Retriever:
         seen = Sighting() if subject.private else await self._web.examine(search, jpeg)
         text = seen.text or await in_background(read_picture_text, picture)
         if self._library and (fingerprint := await asyncio.to_thread(pictures.fingerprint, picture)):
-            seen.pages += await asyncio.to_thread(self._library.with_picture, fingerprint)
+            seen.pages += await asyncio.to_thread(self._library.with_fingerprint, fingerprint)
+            seen.pages += [one.document for one in await in_background(self._library.originals, [Frame(None, picture)])]
         report = await asyncio.to_thread(image_report, seen.entities, text, seen.pages, subject.url, self._rate)
         return ImageFindings(report, seen.pages)
 

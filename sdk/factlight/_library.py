@@ -1,0 +1,57 @@
+"""What the server answers about its library."""
+
+from datetime import date as Date
+from datetime import datetime
+
+from msgspec import Struct
+
+
+class LibraryFile(Struct, frozen=True, kw_only=True):
+    """A file or a feed that was added. `outdated` means that an earlier release read it, and may have lost ratings."""
+
+    id: int
+    name: str
+    documents: int
+    fact_checks: int
+    outdated: bool = False
+
+
+class Feed(Struct, frozen=True, kw_only=True):
+    """A feed of fact checks. `state` is `offered`, `waiting`, `downloading`, `indexing`, `current` or `failed`."""
+
+    url: str
+    state: str
+    # How far the download or the indexing is, from 0 to 1.
+    progress: float | None = None
+    # Why it failed, or how it was read.
+    detail: str | None = None
+    updated_at: datetime | None = None
+    # These two are known of the default feed only.
+    credit: str | None = None
+    download_mb: int | None = None
+
+
+class Library(Struct, frozen=True, kw_only=True):
+    files: list[LibraryFile]
+    feeds: list[Feed]
+
+
+class LibraryImport(Struct, frozen=True, kw_only=True):
+    """What adding a file did. `columns` has what each was taken for, or null; `notes` says it all in words."""
+
+    name: str
+    added: int
+    unchanged: int
+    removed: int
+    columns: dict[str, str | None] = {}
+    ratings_not_understood: int = 0
+    notes: list[str] = []
+
+
+class LibraryHit(Struct, frozen=True, kw_only=True):
+    """A document that a search found, and the passage in it that matched."""
+
+    url: str
+    title: str | None = None
+    date: Date | None = None
+    passage: str

@@ -1,0 +1,80 @@
+"""`/v1/library`."""
+
+from typing import Annotated, Any
+
+from litestar import Controller, Request, delete, get, post
+from litestar.di import NamedDependency
+from litestar.exceptions import NotFoundException, PermissionDeniedException
+from litestar.params import FromPath, QueryParameter
+from msgspec.structs import replace
+
+from factlight import Library, LibraryHit, LibraryImport
+from factlight_server.api.access import Caller
+from factlight_server.api.checks import REFUSED, UNKNOWN
+from factlight_server.inputs.decoding import MAX_VIDEO_BYTES
+from factlight_server.service.service import Service
+from factlight_server.store.keys import Key
+
+_MAX_QUERY_CHARS = 1000
+
+
+def _require_operator(key: Key | None) -> None:
+    if key:
+        raise PermissionDeniedException("Only the operator can change the library, with `factlight library`.")
+
+
+class LibraryRoutes(Controller):
+    path = "/v1/library"
+    tags = ("Library",)
+
+    @get(responses=REFUSED)
+    async def get_library(self, service: NamedDependency[Service], key: Caller) -> Library:
+        """The files and feeds. Only the operator sees their folders and addresses."""
+        library = await service.librarian.listing()
+        if not key:
+            return library
+        return Library(
+            files=[replace(file, name=_last_part(file.name)) for file in library.files],
+            feeds=[replace(feed, url=_last_part(feed.url), detail=None) for feed in library.feeds],
+        )
+
+    @get("/search", responses=REFUSED)
+    async def search_library(
+        self,
+        service: NamedDependency[Service],
+        key: Caller,
+        q: Annotated[str, QueryParameter(min_length=1, max_length=_MAX_QUERY_CHARS)],
+    ) -> list[LibraryHit]:
+        """The documents that the evidence stage would be given for a claim, the best first."""
+        await service.admit(key)
+        return await service.librarian.search(q.replace("\0", " "))
+
+    @post("/files", request_max_body_size=MAX_VIDEO_BYTES, responses=REFUSED)
+    async def add_to_library(
+        self,
+        service: NamedDependency[Service],
+        key: Caller,
+        request: Request[Any, Any, Any],
+        name: Annotated[str, QueryParameter(description="The file's name, whose ending says how it is read.")],
+    ) -> LibraryImport:
+        """The body is the file itself. It takes the place of an earlier upload of that name."""
+        _require_operator(key)
+        return await service.librarian.add(name, request.stream())
+
+    @delete("/files/{file_id:int}", responses=UNKNOWN)
+    async def remove_from_library(self, service: NamedDependency[Service], key: Caller, file_id: FromPath[int]) -> None:
+        """Removes a file's documents. A feed is no longer updated either."""
+        _require_operator(key)
+        if not await service.librarian.remove(file_id):
+            raise NotFoundException("The library has no such file.")
+
+    @post("/update", status_code=202, responses=REFUSED)
+    async def update_library(self, service: NamedDependency[Service], key: Caller) -> Library:
+        """Starts to fetch the feed of fact checks, which is then kept fresh. `GET /v1/library` shows the progress."""
+        _require_operator(key)
+        await service.librarian.update()
+        return await service.librarian.listing()
+
+
+def _last_part(name: str) -> str:
+    return name.partition("?")[0].replace("\\", "/").rpartition("/")[2].rpartition("@")[2]

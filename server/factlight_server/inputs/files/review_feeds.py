@@ -1,0 +1,43 @@
+"""JSON files of ClaimReview objects. A schema.org DataFeed is read piece by piece, as it can be hundreds of megabytes."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import ijson
+
+from factlight_server.errors import InvalidInput
+from factlight_server.inputs.files.entries import Account, LibraryEntry
+from factlight_server.inputs.files.rows import json_records
+from factlight_server.inputs.files.text import opened, read_text
+from factlight_server.sources.pages.claim_review import address_of, claim_reviews, review_in, words_of
+from factlight_server.text.dates import date_if_clear
+
+_OPENING_BYTES = 2**16
+
+
+def review_entries(path: Path, account: Account) -> Iterator[LibraryEntry]:
+    """Nothing, if the file has no such markup."""
+    for markup in (markup for record in _records(path) for markup in claim_reviews(record)):
+        if review := review_in(markup):
+            title = words_of(markup.get("headline") or markup.get("name")) or None
+            day = date_if_clear(words_of(markup.get("datePublished")))
+            yield LibraryEntry(account.fact_check(review, address_of(markup.get("url")), title, day))
+        else:
+            account.without_claim += 1
+    if account.without_claim and not account.fact_checks:
+        raise InvalidInput(f"{path}: no ClaimReview in it has a `claimReviewed`")
+
+
+def _records(path: Path) -> Iterator[Any]:
+    with opened(path) as file:
+        opening = file.read(_OPENING_BYTES)
+        if b'"dataFeedElement"' in opening and opening.lstrip().startswith(b"{"):
+            file.seek(0)
+            try:
+                yield from ijson.items(file, "dataFeedElement.item", use_float=True, multiple_values=True)
+            except (ijson.JSONError, UnicodeError) as error:
+                raise InvalidInput(f"{path}: not valid JSON: {str(error).splitlines()[0]}") from error
+            return
+    if "ClaimReview" in (text := read_text(path)):
+        yield from (record[1] for record in json_records(path, text) if not isinstance(record, InvalidInput))

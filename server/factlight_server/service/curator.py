@@ -1,0 +1,49 @@
+"""Changes and searches the library, for the command line and the routes alike. Every call blocks."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from factlight import LibraryHit, LibraryImport
+from factlight_server.errors import InvalidInput
+from factlight_server.inputs.files.documents import library_entries
+from factlight_server.inputs.files.entries import Account, LibraryEntry
+from factlight_server.models.session import Floats, TextModel
+from factlight_server.models.vectors import meanings
+from factlight_server.store.library import Library
+from factlight_server.store.library_writing import OnProgress
+
+
+class Curator:
+    def __init__(self, library: Library, encoder: Callable[[], TextModel]) -> None:
+        self.library = library
+        self._encoder = encoder
+
+    def add(self, file: Path, name: str, on_progress: OnProgress, *, with_files: bool) -> LibraryImport:
+        """The file's documents take the place of those that were added under `name` before."""
+        account = Account()
+
+        def entries() -> Iterator[LibraryEntry]:
+            for entry in library_entries(file, account, with_files=with_files):
+                # So that a caller can stop a long reading.
+                on_progress(0, 0)
+                yield entry
+
+        try:
+            change = self.library.add(name, entries(), self._embed, on_progress)
+        except InvalidInput as error:
+            # An upload or a download is known by its name, not by where it was put.
+            raise InvalidInput(str(error) if with_files else str(error).replace(str(file), name)) from error
+        return LibraryImport(
+            name=name,
+            **change._asdict(),
+            columns=account.columns,
+            ratings_not_understood=account.not_understood.total() + account.unused_ratings,
+            notes=account.lines(),
+        )
+
+    def search(self, claim: str) -> list[LibraryHit]:
+        found = [] if self.library.is_empty() else self.library.search(claim, *self._embed([claim]))
+        return [LibraryHit(url=one.url, title=one.title, date=one.date, passage=one.matched or "") for one in found]
+
+    def _embed(self, texts: Sequence[str]) -> list[Floats]:
+        return meanings(self._encoder(), texts)

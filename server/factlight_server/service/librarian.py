@@ -1,0 +1,122 @@
+"""The library as a running server looks after it: uploads, removals, and the feeds' schedule."""
+
+import asyncio
+import logging
+import re
+import tempfile
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+from sqlalchemy import Engine
+
+from factlight import Library as Listing
+from factlight import LibraryHit, LibraryImport
+from factlight_server.errors import InvalidInput, UserError
+from factlight_server.models.background import in_background
+from factlight_server.models.catalog import ENCODER
+from factlight_server.models.loader import Models
+from factlight_server.models.session import TextModel
+from factlight_server.service.curator import Curator
+from factlight_server.service.feeds import Feeds
+from factlight_server.settings import Settings
+from factlight_server.store.library import Library
+from factlight_server.store.notes import Notes
+
+log = logging.getLogger(__name__)
+
+UPLOAD_PREFIX = "upload:"
+_LOOK_EVERY_SECONDS = 60
+_FILE_NAME = re.compile(r"[^\x00-\x1f/\\:]+")
+_MAX_NAME_BYTES = 200
+
+
+class _StoppingError(Exception):
+    pass
+
+
+class Librarian:
+    def __init__(self, settings: Settings, store: Engine, library: Library, models: Models) -> None:
+        self._settings = settings
+        self._models = models
+        self._curator = Curator(library, self._encoder)
+        self._feeds = Feeds(settings, self._curator, Notes(store))
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._wake = asyncio.Event()
+        self._uploading = asyncio.Lock()
+        self._has_stopped = False
+
+    async def listing(self) -> Listing:
+        return await asyncio.to_thread(lambda: Listing(files=self._curator.library.files(), feeds=self._feeds.listed()))
+
+    async def search(self, claim: str) -> list[LibraryHit]:
+        return await in_background(self._curator.search, claim)
+
+    async def add(self, name: str, chunks: AsyncIterator[bytes]) -> LibraryImport:
+        if (
+            not _FILE_NAME.fullmatch(name)
+            or not name.strip(".")
+            or len(name.encode(errors="replace")) > _MAX_NAME_BYTES
+        ):
+            raise InvalidInput("`name` must be the file's name with its ending, such as checks.csv, and no folder.")
+        with tempfile.TemporaryDirectory(dir=self._settings.home) as folder:
+            with (path := Path(folder, name)).open("wb") as file:
+                async for chunk in chunks:
+                    await asyncio.to_thread(file.write, chunk)
+            async with self._uploading:
+                added = await in_background(
+                    lambda: self._curator.add(path, UPLOAD_PREFIX + name, self._stop_if_asked, with_files=False)
+                )
+        if added.removed:
+            await asyncio.to_thread(self._curator.library.erase_removed)
+        return added
+
+    async def remove(self, file_id: int) -> bool:
+        """False if there is no such file. A feed is no longer updated either."""
+        return await asyncio.to_thread(self._remove, file_id)
+
+    async def update(self) -> None:
+        """Starts to update the default feed and any others."""
+        for url in {self._settings.feed_url, *await asyncio.to_thread(self._feeds.subscribed)}:
+            await asyncio.to_thread(self._feeds.subscribe, url)
+        self._wake.set()
+
+    async def keep_updating(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        try:
+            while True:
+                self._wake.clear()
+                try:
+                    for url in await asyncio.to_thread(self._feeds.due):
+                        await self._update(url)
+                except Exception:
+                    log.exception("The feeds could not be updated, and will be tried again")
+                waking = asyncio.create_task(self._wake.wait())
+                try:
+                    await asyncio.wait([waking], timeout=_LOOK_EVERY_SECONDS)
+                finally:
+                    waking.cancel()
+        finally:
+            self._has_stopped = True
+
+    async def _update(self, url: str) -> None:
+        try:
+            await in_background(self._feeds.update, url, self._stop_if_asked)
+        except UserError as error:
+            log.warning("A feed was not updated: %s", error)
+
+    def _remove(self, file_id: int) -> bool:
+        library = self._curator.library
+        if not (file := next((file for file in library.files() if file.id == file_id), None)):
+            return False
+        self._feeds.forget(file.name)
+        library.remove(file.name)
+        library.erase_removed()
+        return True
+
+    def _stop_if_asked(self, *_: object) -> None:
+        if self._has_stopped:
+            raise _StoppingError
+
+    def _encoder(self) -> TextModel:
+        assert self._loop
+        return asyncio.run_coroutine_threadsafe(self._models.load(ENCODER), self._loop).result()

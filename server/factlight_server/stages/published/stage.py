@@ -1,0 +1,138 @@
+"""Looks a check up in the library. Nothing leaves the machine."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, Protocol
+
+from msgspec.structs import replace
+
+from factlight import Copy, FactCheck
+from factlight_server.inputs.decoding import Frame
+from factlight_server.inputs.likeness import Original
+from factlight_server.inputs.subject import Subject
+from factlight_server.models.background import in_background
+from factlight_server.models.catalog import ENCODER, NAMES, STANCE
+from factlight_server.models.loader import Models
+from factlight_server.models.session import Floats, TextModel
+from factlight_server.models.vectors import meaning
+from factlight_server.models.wording.ratings import meaning_of
+from factlight_server.sources.candidate import Candidate
+from factlight_server.sources.outlets.urls import page_key, place_of
+from factlight_server.stages.evidence.reading import EvidenceModels, asserts, follows_from
+from factlight_server.stages.published.copies import copy_of, pictures_in
+from factlight_server.stages.published.matcher import shipped_matcher
+from factlight_server.stages.published.signals import rarity_by, signals_of
+from factlight_server.text.posts import read_post
+
+_MAX_FACT_CHECKS = 5
+_MAX_COPIES = 5
+_MAX_POST_CHARS = 600
+
+
+class Library(Protocol):
+    def has_fact_checks(self) -> bool: ...
+
+    def has_pictures(self) -> bool: ...
+
+    def fact_checks_like(self, text: str, vector: Floats) -> list[tuple[Candidate, Floats]]: ...
+
+    def fact_checks_naming(self, url: str) -> list[Candidate]: ...
+
+    def originals(self, frames: Iterable[Frame]) -> list[Original]: ...
+
+
+class Published(NamedTuple):
+    fact_checks: Sequence[FactCheck] = ()
+    copies: Sequence[Copy] = ()
+
+
+class PublishedStage:
+    def __init__(self, models: Models, library: Library) -> None:
+        self._models = models
+        self._library = library
+
+    async def by_words(self, subject: Subject) -> Published:
+        if not await asyncio.to_thread(self._library.has_fact_checks):
+            return Published()
+        return Published(await asyncio.to_thread(self._matches, subject, await self._models.load(ENCODER)))
+
+    async def by_pictures(self, subject: Subject) -> Published:
+        if not (subject.image or subject.has_footage) or not await asyncio.to_thread(self._library.has_pictures):
+            return Published()
+        found = await asyncio.to_thread(lambda: self._library.originals(pictures_in(subject)))
+        others = [one for one in found if not subject.url or page_key(one.document.url) != page_key(subject.url)]
+        copies = await asyncio.to_thread(lambda: list(map(copy_of, others[:_MAX_COPIES])))
+        return Published([_shown(one.document, 1, "picture") for one in found if one.document.review], copies)
+
+    async def read(self, subject: Subject, checks: Sequence[FactCheck]) -> list[FactCheck]:
+        """The same checks, each with whether the text makes its claim."""
+        models = EvidenceModels(*[await self._models.load(spec) for spec in (ENCODER, NAMES, STANCE)])
+        return await in_background(
+            lambda: [replace(one, asserted=_is_asserted(models, subject, one)) for one in checks]
+        )
+
+    def _matches(self, subject: Subject, encoder: TextModel) -> list[FactCheck]:
+        addresses = dict.fromkeys(filter(None, (subject.url, subject.link)))
+        shown = [_shown(one, 1, "address") for url in addresses for one in self._library.fact_checks_naming(url)]
+        matcher = shipped_matcher()
+        for post in map(read_post, _statements(subject)):
+            vector = meaning(encoder.run(post.words))
+            found = self._library.fact_checks_like(f"{post.words} {post.author}", vector) if post.words else []
+            strengths = matcher.strengths(
+                signals_of(post, vector, found, rarity_by(encoder)), [one for _, one in found]
+            )
+            shown += [
+                _shown(check, strength, "words")
+                for (check, _), strength in zip(found, strengths, strict=True)
+                if strength >= matcher.shown_from
+            ]
+        return best_first(shown)
+
+
+def best_first(checks: Iterable[FactCheck]) -> list[FactCheck]:
+    """Each once. Past the limit, one with a rating of another meaning is still kept."""
+    distinct: dict[tuple[str, ...], FactCheck] = {}
+    for check in sorted(checks, key=lambda check: -check.strength):
+        distinct.setdefault((page_key(check.url), check.publisher, check.claim, check.rating), check)
+    meanings = [check.meaning for check in distinct.values()]
+    return [
+        one for at, one in enumerate(distinct.values()) if at < _MAX_FACT_CHECKS or one.meaning not in meanings[:at]
+    ]
+
+
+def _statements(subject: Subject) -> list[str]:
+    """What a reader would say that it claims: the headline, and the text if that is as short as a post."""
+    if subject.claim or subject.is_listing:
+        return [subject.claim] if subject.claim else []
+    is_wanted = len(subject.text) <= _MAX_POST_CHARS or not subject.title
+    texts = subject.title, subject.text if is_wanted else ""
+    return list(dict.fromkeys(text[:_MAX_POST_CHARS] for text in texts if text))
+
+
+def _is_asserted(models: EvidenceModels, subject: Subject, check: FactCheck) -> bool:
+    is_the_check = bool(check.url) and page_key(check.url) == page_key(subject.url)
+    if not subject.claim and (is_the_check or subject.is_debunk):
+        return False
+    texts = _statements(subject)
+    if check.meaning == "true":
+        # A true claim vouches for nothing that the text adds to it.
+        texts = [text for text in texts[:1] if follows_from(models, text, check.claim)]
+    return any(asserts(models, text, check.claim) for text in texts)
+
+
+def _shown(check: Candidate, strength: float, matched_by: str) -> FactCheck:
+    review = check.review
+    assert review
+    return FactCheck(
+        url=check.url,
+        title=check.title,
+        publisher=review.publisher or place_of(check.url)[0],
+        claim=review.claim,
+        rating=review.rating,
+        meaning=meaning_of(review.rating),
+        date=check.date,
+        explanation=review.explanation or None,
+        claimant=review.claimant or None,
+        strength=round(float(strength), 3),
+        matched_by=matched_by,
+    )

@@ -1,0 +1,151 @@
+"""Puts a file's documents in place of those that it gave before, indexing only what changed."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+import msgspec
+from sqlalchemy import Connection, Engine, delete, insert, select, update
+
+from factlight_server.inputs.files.entries import LibraryEntry
+from factlight_server.models.catalog import ENCODER
+from factlight_server.models.session import Floats
+from factlight_server.sources.candidate import Candidate
+from factlight_server.sources.outlets.urls import address_key
+from factlight_server.store.passage_index import STORED_TYPE
+from factlight_server.store.revision import revise
+from factlight_server.store.schema import library_appearances, library_passages, library_stills
+from factlight_server.store.schema import library_documents as documents
+from factlight_server.store.schema import library_files as files
+from factlight_server.text.words import passages
+
+Embed = Callable[[Sequence[str]], Iterable[Floats]]
+# Told how many documents are indexed, and of how many.
+OnProgress = Callable[[int, int], object]
+
+# Each batch is a transaction: a running server can write between them, and an import that is stopped goes on later.
+_BATCH = 500
+
+
+class Change(NamedTuple):
+    added: int
+    unchanged: int
+    removed: int
+
+
+def write_file(
+    engine: Engine, path: str, entries: Iterable[LibraryEntry], embed: Embed, on_progress: OnProgress
+) -> Change:
+    """All the entries are read before anything is written, so a file that turns out bad changes nothing."""
+    stored = _stored(engine, path)
+    new, unchanged = [], 0
+    for entry in entries:
+        if ids := stored.get(digest := _digest(entry)):
+            ids.pop()
+            unchanged += 1
+        else:
+            new.append((digest, entry))
+    gone = [id_ for ids in stored.values() for id_ in ids]
+    done = 0
+    try:
+        for batch in _batches(new):
+            on_progress(done, len(new))
+            _insert(engine, path, batch, embed)
+            done += len(batch)
+        on_progress(done, len(new))
+        with engine.begin() as connection:
+            for ids in _batches(gone):
+                connection.execute(delete(documents).where(documents.c.id.in_(ids)))
+            connection.execute(
+                update(files).where(files.c.path == path).values(outdated=False, encoder=ENCODER.version)
+            )
+    finally:
+        if done or gone:
+            with engine.begin() as connection:
+                revise(connection)
+    return Change(len(new), unchanged, len(gone))
+
+
+def _stored(engine: Engine, path: str) -> dict[str | None, list[int]]:
+    ids = defaultdict(list)
+    with engine.connect() as connection:
+        for digest, id_ in connection.execute(
+            select(documents.c.digest, documents.c.id).join(files).where(files.c.path == path)
+        ):
+            ids[digest].append(id_)
+    return ids
+
+
+def _digest(entry: LibraryEntry) -> str:
+    document = entry.document
+    held = document.url, document.title, document.date, document.text, document.review, entry.stills, ENCODER.version
+    return hashlib.sha256(msgspec.msgpack.encode(held)).hexdigest()[:32]
+
+
+def _batches(items: Iterable[Any]) -> Iterator[list[Any]]:
+    rest = iter(items)
+    return iter(lambda: list(islice(rest, _BATCH)), [])
+
+
+def _insert(engine: Engine, path: str, batch: Sequence[tuple[str, LibraryEntry]], embed: Embed) -> None:
+    parts = [(at, part) for at, (_, entry) in enumerate(batch) for part in _passages(entry.document)]
+    vectors = [vector.astype(STORED_TYPE).tobytes() for vector in embed([part for _, part in parts])] if parts else []
+    with engine.begin() as connection:
+        file_id = _file_id(connection, path)
+        rows = [_row(entry.document) | {"file_id": file_id, "digest": digest} for digest, entry in batch]
+        ids = connection.scalars(insert(documents).returning(documents.c.id, sort_by_parameter_order=True), rows).all()
+        entries = [(id_, entry) for id_, (_, entry) in zip(ids, batch, strict=True)]
+        belongings = {
+            library_passages: [
+                {"document_id": ids[at], "text": part, "vector": vector}
+                for (at, part), vector in zip(parts, vectors, strict=True)
+            ],
+            library_appearances: [
+                {"document_id": id_, "address": key} for id_, entry in entries for key in _addresses(entry.document)
+            ],
+            library_stills: [
+                {"document_id": id_, **still._asdict()} for id_, entry in entries for still in entry.stills
+            ],
+        }
+        for table, new in belongings.items():
+            if new:
+                connection.execute(insert(table), new)
+
+
+def _file_id(connection: Connection, path: str) -> int | None:
+    # Writing first, as SQLite cannot wait for the lock in a transaction that began by reading.
+    known = connection.scalar(update(files).where(files.c.path == path).values(path=path).returning(files.c.id))
+    return known or connection.scalar(insert(files).values(path=path, encoder=ENCODER.version).returning(files.c.id))
+
+
+def _passages(document: Candidate) -> list[str]:
+    return [matched_text(document)] if document.review else list(passages(document.text))
+
+
+def matched_text(check: Candidate) -> str:
+    """The words by which a fact check is found. Its headline often names what its claim only describes."""
+    assert check.review
+    return f"{check.review.claim} {check.title or ''}".strip()
+
+
+def _addresses(document: Candidate) -> set[str]:
+    appearances = document.review.appearances if document.review else ()
+    # Some publishers give the fact check's own address there.
+    return {key for key in map(address_key, appearances) if key and key != address_key(document.url)}
+
+
+def _row(document: Candidate) -> dict[str, Any]:
+    review = document.review
+    return {
+        "url": document.url,
+        "title": document.title,
+        "date": document.date and document.date.isoformat(),
+        "text": document.text,
+        "reviewed_claim": review and review.claim,
+        "rating": review and review.rating,
+        "publisher": review and review.publisher,
+        "explanation": review and review.explanation,
+        "claimant": review and review.claimant,
+    }
