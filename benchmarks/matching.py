@@ -14,7 +14,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import astuple, replace
 from scipy.optimize import minimize
-from scipy.special import logsumexp
+from scipy.special import softmax
 
 from factlight import CheckRequest
 from factlight_server.check.cascade import Cascade
@@ -28,7 +28,7 @@ from factlight_server.stages.published.signals import Signals, rarity_by, signal
 from factlight_server.store.database import open_store
 from factlight_server.text.posts import read_post
 
-PRECISION = 0.96
+PRECISION = 0.955
 FOLDS = 5
 PENALTY = 0.005
 
@@ -54,18 +54,20 @@ async def cases_of(cascade: Cascade, rows: Sequence[Row]) -> list[Case]:
 
 def fitted(cases: Sequence[Case]) -> Matcher:
     """A softmax over each post's candidates and "none". Most texts have no date, so each post also counts without."""
-    tables = [
-        (np.array([(1, *astuple(replace(one, same_time=one.same_time * dated))) for one in case.signals]), case.right)
-        for case in cases
-        for dated in (0, 1)
-        if case.signals
-    ]
+    tables = np.zeros((2, len(cases), 1 + max(len(case.signals) for case in cases), 1 + len(Signals.__struct_fields__)))
+    padding = np.zeros(tables.shape[1:3])
+    for at, case in enumerate(cases):
+        padding[at, len(case.signals) : -1] = -np.inf
+        for place, one in enumerate(case.signals):
+            tables[:, at, place] = (1, *astuple(one)), (1, *astuple(replace(one, same_time=0)))
+    right = (slice(None), np.arange(len(cases)), [-1 if case.right is None else case.right for case in cases])
 
-    def loss(weights: Floats) -> float:
-        scored = [(np.append(table @ weights, 0), -1 if right is None else right) for table, right in tables]
-        return float(sum(logsumexp(logits) - logits[right] for logits, right in scored) + PENALTY * weights @ weights)
+    def loss_and_slope(weights: Floats) -> tuple[float, Floats]:
+        chances = softmax(tables @ weights + padding, axis=2)
+        slope = np.einsum("dcp,dcpw->w", chances, tables) - tables[right].sum(axis=(0, 1))
+        return PENALTY * weights @ weights - np.log(chances[right]).sum(), slope + 2 * PENALTY * weights
 
-    bias, *weights = minimize(loss, np.zeros(1 + len(Signals.__struct_fields__))).x.round(3).tolist()
+    bias, *weights = minimize(loss_and_slope, np.zeros(tables.shape[3]), jac=True).x.round(3).tolist()
     return Matcher(bias=bias, weights=Signals(*weights), shown_from=0)
 
 
@@ -95,7 +97,10 @@ async def measure(cascade: Cascade, rows: Sequence[Row], *, read: bool) -> None:
             check = await cascade.run(CheckRequest(kind="claim", title=row.text("title"), depth="evidence"))
             if check.verdict != "uncertain":
                 print(
-                    f"{check.verdict} by {check.evidence and check.evidence.rule}: {check.title}\n  {check.justification}"
+                    f"{check.verdict} by {check.evidence and check.evidence.rule}:",
+                    check.title,
+                    check.justification,
+                    sep="\n  ",
                 )
     matched = sum(bool(row.text("match")) for row in rows)
     print(f"The first shown is right for {right} of {shown} ({right / shown:.1%}).")

@@ -44,6 +44,11 @@ def render(check: Check) -> str:
         line(check.justification, 2),
     ]
     lines += [line(f"Warning: {warning.message}", 2) for warning in check.warnings]
+    for one in check.fact_checks:
+        about = ", ".join(str(part) for part in (one.publisher, one.date, one.url) if part)
+        lines += [line(f"Checked before ({about or 'in the library'}): {one.rating}", 2), line(f"“{one.claim}”", 4)]
+    for copy in check.copies:
+        lines.append(line(f"Seen before ({copy.date or 'undated'}): {copy.url or copy.title}", 2))
     if check.source and check.source.ratings:
         lines.append(line(f"Outlet: {outlet(check.source)}", 2))
     if check.footage:

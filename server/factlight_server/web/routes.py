@@ -1,4 +1,4 @@
-"""`/` and `/checks/{id}`: fixed pages, which their scripts fill from the API."""
+"""`/`, `/library` and `/checks/{id}`: fixed pages, which their scripts fill from the API."""
 
 import mimetypes
 from pathlib import Path
@@ -8,7 +8,9 @@ from litestar.params import FromPath
 from litestar.static_files import create_static_files_router
 
 _FOLDER = Path(__file__).parent
-_HOME, _REPORT = ((_FOLDER / name).read_text(encoding="utf-8") for name in ("home.html", "check.html"))
+_HOME, _REPORT, _LIBRARY = (
+    (_FOLDER / f"{name}.html").read_text(encoding="utf-8") for name in ("home", "check", "library")
+)
 _POLICY = "default-src 'self'; img-src 'self' data:; media-src blob:; frame-ancestors 'none'; base-uri 'none'"
 
 # Windows' registry may call scripts plain text, and browsers then refuse them as modules.
@@ -25,9 +27,14 @@ async def report_page(check_id: FromPath[str]) -> str:
     return _REPORT
 
 
+@get("/library", media_type=MediaType.HTML)
+async def library_page() -> str:
+    return _LIBRARY
+
+
 pages = Router(
     "/",
-    route_handlers=[home_page, report_page, create_static_files_router("/static", [_FOLDER / "static"])],
+    route_handlers=[home_page, report_page, library_page, create_static_files_router("/static", [_FOLDER / "static"])],
     include_in_schema=False,
     response_headers={
         "Content-Security-Policy": _POLICY,

@@ -1,4 +1,4 @@
-"""JSON files of ClaimReview objects. A schema.org DataFeed is read piece by piece, as it can be hundreds of megabytes."""
+"""JSON files of ClaimReview objects. A schema.org DataFeed is read piece by piece, as it can be very large."""
 
 from collections.abc import Iterator
 from pathlib import Path

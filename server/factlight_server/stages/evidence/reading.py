@@ -18,11 +18,14 @@ from factlight_server.stages.evidence.reviews import verdict_of
 from factlight_server.stages.evidence.stance import Stance, stance_of
 from factlight_server.stages.evidence.subjects import Mentions
 from factlight_server.text.posts import read_post
+from factlight_server.text.words import words
 
 SIDE_FROM = 0.5
 # Under this, no further look at a document could give it a side.
 _WORTH_A_LOOK = 0.1
-_ASSERTED_FROM = 0.8
+_ASSERTED_FROM = 0.6
+# Fact-checkers date a claim, and those who make it do not.
+_DATELINE = re.compile(r"^(?:In|On) [\w ]{0,24}\b\d{4}, ")
 _RATED = 0.95
 _SENTENCES_TRIED = 3
 _QUOTED_CHARS = 240
@@ -139,7 +142,7 @@ class Reader:
 
 def asserts(models: EvidenceModels, text: str, claim: str) -> bool:
     """Whether a post makes the claim, with its names and figures, and does not only ask, doubt or deny it."""
-    return _bears_out(models, read_post(text).words, claim)
+    return _bears_out(models, read_post(text).words, _DATELINE.sub("", claim))
 
 
 def follows_from(models: EvidenceModels, text: str, claim: str) -> bool:
@@ -148,6 +151,8 @@ def follows_from(models: EvidenceModels, text: str, claim: str) -> bool:
 
 
 def _bears_out(models: EvidenceModels, passage: str, claim: str) -> bool:
+    if passage and words(passage) == words(claim) and passage.count("?") == claim.count("?"):
+        return True
     return bool(passage and claim) and Reader(models, claim).read(excerpt_of_all(passage)).p_supports >= _ASSERTED_FROM
 
 

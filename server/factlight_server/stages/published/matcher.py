@@ -9,11 +9,9 @@ import numpy as np
 from msgspec.structs import astuple
 
 from factlight_server.models.session import Floats
-from factlight_server.stages.published.signals import Signals
+from factlight_server.stages.published.signals import Signals, are_rivals
 
 SHIPPED = Path(__file__).with_name("matcher.json")
-# Two fact checks this close in meaning are of one claim, so neither makes the other less likely.
-_SAME_CLAIM_COSINE = 0.8
 
 
 class Matcher(msgspec.Struct, frozen=True, kw_only=True):
@@ -26,9 +24,8 @@ class Matcher(msgspec.Struct, frozen=True, kw_only=True):
         if not signals:
             return []
         odds = np.exp(self.bias + np.array(list(map(astuple, signals))) @ np.array(astuple(self.weights)))
-        are_rivals = np.einsum("av,bv->ab", np.array(vectors), np.array(vectors)) < _SAME_CLAIM_COSINE
         # Of several checks of one claim, the best is the rival of them all.
-        of_the_best = ~are_rivals[odds.argmax()]
+        of_the_best = ~are_rivals(vectors)[odds.argmax()]
         rivals = np.where(of_the_best, odds[~of_the_best].sum(), odds.sum() - odds)
         return list(map(float, odds / (1 + odds + rivals)))
 

@@ -34,7 +34,7 @@ def ruled(check: Check, rate: RateOutlet) -> Check:
 
 
 def _is_at_odds(check: Check) -> bool:
-    """A text that does not make the claim may rightly get either verdict, unless the fact check names this very page."""
+    """A text that does not make the claim may rightly get either verdict, unless the check names this very page."""
     unread = [one for one in check.fact_checks if one.asserted is not False or one.matched_by == "address"]
     return check.verdict != "uncertain" and any(verdict_of(one.meaning) != check.verdict for one in unread)
 

@@ -6,11 +6,12 @@ from datetime import date
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from factlight_server.models.session import Floats, TextModel
 from factlight_server.sources.candidate import Candidate
 from factlight_server.text.posts import Post
-from factlight_server.text.words import keywords, names, stem
+from factlight_server.text.words import keywords, stem, terms
 
 Rarity = Callable[[str], float]
 
@@ -18,18 +19,22 @@ Rarity = Callable[[str], float]
 _FIRST_WORD = 1996
 _RAREST = 40_000
 _LETTERS = 4
+_SAME_CLAIM_COSINE = 0.8
+_CROWD = 8
+# So that a library far smaller or larger than the one that the weights were fitted with behaves alike.
+_LEAST_CROWD, _MOST_CROWD = 0.4, 0.62
 
 
 class Signals(msgspec.Struct, frozen=True):
     cosine: float
-    # By rarity: the share of the fact check's words that the text has, the reverse, and the amount that they share.
-    of_theirs: float
-    of_ours: float
-    shared: float
+    # The mean cosine of the fact checks of other claims that come next. A much checked subject is close to many.
+    crowd: float
+    # The share of the rated claim's words that the text has, by rarity.
+    covered: float
+    # The rarity of the words that both have, each divided among the claims found that have it.
+    particular: float
     # The overlap in runs of four letters, which survive misspellings and tags.
     letters: float
-    # The share of the fact check's names that the text lacks.
-    names_missing: float
     # From -1 for years apart to 1 for the same week. Nil unless both are dated.
     same_time: float
 
@@ -45,35 +50,40 @@ def rarity_by(encoder: TextModel) -> Rarity:
 
 
 def signals_of(post: Post, vector: Floats, found: Sequence[tuple[Candidate, Floats]], rarity: Rarity) -> list[Signals]:
-    said = f"{post.words} {post.author}"
-    ours, our_body, our_letters = _weighed(said, rarity), _weighed(post.words, rarity), _letters(post.words)
+    if not found:
+        return []
+    ours, our_letters = _weighed(f"{post.words} {post.author}", rarity), _letters(post.words)
+    claims = [check.review.claim if check.review else "" for check, _ in found]
+    texts = [f"{claim} {check.title or ''}" for claim, (check, _) in zip(claims, found, strict=True)]
+    vectors = [theirs for _, theirs in found]
+    cosines, rivals = np.einsum("cv,v->c", np.array(vectors), vector), are_rivals(vectors)
+    has_term = np.array([[term in theirs for term in ours] for theirs in map(set, map(terms, texts))], bool)
+    next_best = sorted(cosines[rivals[cosines.argmax()]], reverse=True)[:_CROWD]
+    crowd = np.mean([*next_best, *[_LEAST_CROWD] * (_CROWD - len(next_best))])
     all_signals = []
-    for check, their_vector in found:
-        assert check.review
-        claim = check.review.claim
-        theirs, whole = _weighed(claim, rarity), _weighed(f"{claim} {check.title or ''}", rarity)
-        named = [{stem(word) for word in keywords(name)} for name in names(claim)]
-        letters = _letters(f"{claim} {check.title or ''}")
+    for at, (check, _) in enumerate(found):
+        theirs, letters = _weighed(claims[at], rarity), _letters(texts[at])
+        divided = has_term[at] * list(ours.values()) / (1 + has_term[rivals[at]].sum(axis=0))
         all_signals.append(
             Signals(
-                cosine=float(np.sum(vector * their_vector)),
-                of_theirs=_share(theirs, ours),
-                of_ours=_share(our_body, whole),
-                shared=math.log1p(sum(weight for term, weight in whole.items() if term in ours)),
+                cosine=float(cosines[at]),
+                crowd=float(np.clip(crowd, _LEAST_CROWD, _MOST_CROWD)),
+                covered=sum(weight for term, weight in theirs.items() if term in ours) / (sum(theirs.values()) or 1),
+                particular=math.log1p(divided.sum()),
                 letters=len(letters & our_letters) / math.sqrt(max(1, len(letters) * len(our_letters))),
-                names_missing=sum(not name & ours.keys() for name in named if name) / max(1, len(named)),
                 same_time=_same_time(post.date, check.date),
             )
         )
     return all_signals
 
 
+def are_rivals(vectors: Sequence[Floats]) -> NDArray[np.bool_]:
+    """For each two fact checks, whether they are of different claims."""
+    return np.asarray(np.einsum("av,bv->ab", np.array(vectors), np.array(vectors)) < _SAME_CLAIM_COSINE)
+
+
 def _weighed(text: str, rarity: Rarity) -> dict[str, float]:
     return {stem(word.replace(",", "")): rarity(word) for word in keywords(text)}
-
-
-def _share(terms: dict[str, float], among: dict[str, float]) -> float:
-    return sum(weight for term, weight in terms.items() if term in among) / (sum(terms.values()) or 1)
 
 
 def _letters(text: str) -> set[str]:

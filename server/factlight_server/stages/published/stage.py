@@ -21,6 +21,7 @@ from factlight_server.sources.outlets.urls import page_key, place_of
 from factlight_server.stages.evidence.reading import EvidenceModels, asserts, follows_from
 from factlight_server.stages.published.copies import copy_of, pictures_in
 from factlight_server.stages.published.matcher import shipped_matcher
+from factlight_server.stages.published.namesakes import differs_in_a_name, may_differ_in_a_name
 from factlight_server.stages.published.signals import rarity_by, signals_of
 from factlight_server.text.posts import read_post
 
@@ -54,7 +55,8 @@ class PublishedStage:
     async def by_words(self, subject: Subject) -> Published:
         if not await asyncio.to_thread(self._library.has_fact_checks):
             return Published()
-        return Published(await asyncio.to_thread(self._matches, subject, await self._models.load(ENCODER)))
+        found = await asyncio.to_thread(self._matches, subject, await self._models.load(ENCODER))
+        return Published([check for check in found if not await self._is_about_another(subject, check)])
 
     async def by_pictures(self, subject: Subject) -> Published:
         if not (subject.image or subject.has_footage) or not await asyncio.to_thread(self._library.has_pictures):
@@ -70,6 +72,13 @@ class PublishedStage:
         return await in_background(
             lambda: [replace(one, asserted=_is_asserted(models, subject, one)) for one in checks]
         )
+
+    async def _is_about_another(self, subject: Subject, check: FactCheck) -> bool:
+        """The same words about another person or place are as alike as can be, and no match."""
+        text = " ".join(f"{post.words} {post.author}" for post in map(read_post, _statements(subject)))
+        if check.matched_by != "words" or not may_differ_in_a_name(text, check):
+            return False
+        return await asyncio.to_thread(differs_in_a_name, await self._models.load(NAMES), text, check)
 
     def _matches(self, subject: Subject, encoder: TextModel) -> list[FactCheck]:
         addresses = dict.fromkeys(filter(None, (subject.url, subject.link)))

@@ -1,6 +1,6 @@
 import { t } from "./strings.js";
 
-/** @import { Check, CheckRequest, CheckSummary, Feedback, Health, Recheck } from "./types.js" */
+/** @import { Check, CheckRequest, CheckSummary, Feedback, Health, Library, LibraryHit, LibraryImport, Recheck } from "./types.js" */
 
 // Chrome ends a worker's request that stays silent for 30 s. The event stream pings every second.
 const SILENCE_MS = 25_000;
@@ -75,6 +75,31 @@ export class Api {
   /** @param {string} contact @returns {Promise<void>} */
   setContact(contact) {
     return this.#json("PUT", "/contact", { contact });
+  }
+
+  /** @returns {Promise<Library>} */
+  library() {
+    return this.#json("GET", "/library");
+  }
+
+  /** @param {string} q @returns {Promise<LibraryHit[]>} */
+  searchLibrary(q) {
+    return this.#json("GET", `/library/search?${new URLSearchParams({ q })}`);
+  }
+
+  /** No time limit, since indexing may take minutes. @param {File} file @returns {Promise<LibraryImport>} */
+  async addToLibrary(file) {
+    return (await this.#send("POST", `/library/files?${new URLSearchParams({ name: file.name })}`, null, file)).json();
+  }
+
+  /** @param {number} id */
+  async removeFromLibrary(id) {
+    await this.#send("DELETE", `/library/files/${id}`, null);
+  }
+
+  /** @returns {Promise<Library>} */
+  updateLibrary() {
+    return this.#json("POST", "/library/update");
   }
 
   /** Each state of a check until it finishes, across short outages. @param {string} id */

@@ -1,12 +1,13 @@
 import { ApiError } from "./api.js";
 import { offerContact } from "./contact.js";
 import { button, byId, fill, h, onSubmit, slot } from "./dom.js";
+import { drawFeed } from "./feeds.js";
 import { api, reportPath, showError } from "./site.js";
 import { dateAndTime, t } from "./strings.js";
 import { requestForText } from "./typed.js";
 import { chip, lookOf } from "./verdict.js";
 
-/** @import { CheckRequest, CheckSummary, Health } from "./types.js" */
+/** @import { CheckRequest, CheckSummary, Feed, Health } from "./types.js" */
 
 const REFRESH_MS = 3000;
 const MAX_VIDEO_MB = 500;
@@ -22,6 +23,11 @@ const showModels = slot(byId("models"), (/** @type {Health["models"]} */ models)
     const words = detail ?? t(state === "building" ? "model.building" : absent, { name, size });
     return h("p", { class: state === "absent" ? "quiet" : "warning" }, words);
   }),
+);
+
+// The offer, and then its progress. A feed that is up to date is no news.
+const showFeed = slot(byId("feed"), (/** @type {Feed[]} */ feeds) =>
+  feeds.map((feed) => feed.state !== "current" && drawFeed(feed, () => api.updateLibrary().catch(showError))),
 );
 
 /** @param {CheckSummary} check */
@@ -46,6 +52,7 @@ async function check(request) {
 async function refresh() {
   showModels((await api.health()).models);
   showRecent(await api.recent());
+  showFeed((await api.library()).feeds);
   setTimeout(() => refresh().catch(showError), REFRESH_MS);
 }
 

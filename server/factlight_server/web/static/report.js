@@ -7,6 +7,7 @@ import { drawBackground, drawImage, drawOtherClaims } from "./findings.js";
 import { drawFootage } from "./footage.js";
 import { claimEditor, correctionForm } from "./forms.js";
 import { drawPanel, drawPersuasion } from "./panel.js";
+import { drawCopies, drawFactChecks } from "./published.js";
 import { dateAndTime, t } from "./strings.js";
 import { chip, lookOf } from "./verdict.js";
 
@@ -52,7 +53,7 @@ export function mountReport(root, actions) {
   const verdict = h("div", { class: "verdict", role: "status" });
   const [reasons, claim, evidence, panel, about] = [h("div"), h("section"), h("div"), h("section"), h("div")];
   const [others, image, background, persuasion] = [h("section"), h("section"), h("section"), h("section")];
-  const footage = h("section");
+  const [footage, factChecks, copies] = [h("section"), h("section"), h("section")];
   const controls = h(
     "p",
     { class: "actions" },
@@ -63,13 +64,15 @@ export function mountReport(root, actions) {
     editor.opener,
     correction.opener,
   );
-  fill(root, title, verdict, reasons, claim, controls, editor.form, correction.form, notice);
+  fill(root, title, verdict, reasons, factChecks, copies, claim, controls, editor.form, correction.form, notice);
   root.append(footage, evidence, others, image, persuasion, panel, background, about);
 
   const show = {
     title: slot(title, drawTitle),
     verdict: slot(verdict, (/** @type {ReturnType<typeof lookOf>} */ look) => [chip(look)]),
     reasons: slot(reasons, drawReasons),
+    factChecks: slot(factChecks, drawFactChecks),
+    copies: slot(copies, drawCopies),
     claim: slot(claim, drawClaim),
     footage: slot(footage, (/** @type {Check["footage"]} */ found) =>
       drawFootage(found, (seconds) => attempt(actions.seek(check, seconds))),
@@ -89,6 +92,8 @@ export function mountReport(root, actions) {
     show.title({ title: check.title, url });
     show.verdict(lookOf(check));
     show.reasons({ justification, confidence, warnings });
+    show.factChecks(check.fact_checks ?? []);
+    show.copies(check.copies ?? []);
     show.claim(check.claim?.text);
     show.footage(check.footage);
     show.evidence(asJudged(check));

@@ -1,6 +1,7 @@
 // The words and sign for each state. A screen's result never gets a tick: it has checked no fact.
 
 import { h } from "./dom.js";
+import { ratedWords } from "./published.js";
 import { named } from "./strings.js";
 
 /** @import { Check, CheckSummary } from "./types.js" */
@@ -14,6 +15,9 @@ const LOOKS = /** @type {const} */ ({
   one_supports: ["✓", "calm"],
   one_contradicts: ["✕", "caution"],
   unverified: ["?", "plain"],
+  checked_before: ["!", "caution"],
+  checked_true: ["i", "calm"],
+  checkers_disagree: ["≠", "caution"],
   satire: ["S", "caution"],
   mismatch: ["!", "caution"],
   no_video: ["–", "plain"],
@@ -39,7 +43,18 @@ export function look(name, stage) {
 
 /** @param {Check | CheckSummary} check */
 export function lookOf(check) {
-  return look(stateOf(check), check.stage);
+  const state = stateOf(check);
+  const rated = (check.fact_checks ?? []).filter(({ meaning }) => meaning !== "unknown");
+  const first = rated.find(({ asserted }) => asserted) ?? check.fact_checks?.[0];
+  const isFromOtherEvidence = check.verdict !== "uncertain" && check.basis !== "screen" && !first?.asserted;
+  if (!first || ["failed", "satire"].includes(state) || isFromOtherEvidence) return look(state, check.stage);
+  if (check.verdict === "uncertain" && new Set(rated.map(({ meaning }) => meaning === "true")).size > 1) {
+    return look("checkers_disagree", check.stage);
+  }
+  if (state === "mismatch" && first.meaning === "true") return look(state, check.stage);
+  const isDecided = check.verdict !== "uncertain" && first.asserted;
+  const open = first.meaning === "true" ? "checked_true" : "checked_before";
+  return { ...look(isDecided ? state : open, check.stage), label: ratedWords(first) };
 }
 
 /** @param {Check | CheckSummary} check @returns {StateName} */

@@ -1,0 +1,90 @@
+import { ApiError } from "./api.js";
+import { button, byId, fill, h, link, onSubmit, slot } from "./dom.js";
+import { drawFeed } from "./feeds.js";
+import { api, showError } from "./site.js";
+import { day, t } from "./strings.js";
+
+/** @import { Library, LibraryHit } from "./types.js" */
+
+const REFRESH_MS = 2000;
+const MAX_FILE_MB = 500;
+
+const showFeeds = slot(byId("feeds"), (/** @type {Library["feeds"]} */ feeds) =>
+  feeds.map((feed) => {
+    const drawn = drawFeed(feed, () => api.updateLibrary().then(show, showError));
+    return h("li", {}, h("p", { class: "quiet" }, feed.url), drawn);
+  }),
+);
+
+const showFiles = slot(byId("files"), (/** @type {Library["files"]} */ files) =>
+  files.length ? files.map(drawFile) : [h("li", { class: "quiet" }, t("library.empty"))],
+);
+
+/** @param {Library} library */
+function show({ feeds, files }) {
+  showFeeds(feeds);
+  showFiles(files);
+}
+
+/** @param {Library["files"][number]} file */
+function drawFile({ id, name, documents, fact_checks, outdated }) {
+  const remove = async () => {
+    if (confirm(t("library.confirm", { name }))) show(await api.removeFromLibrary(id).then(() => api.library()));
+  };
+  return h(
+    "li",
+    {},
+    h("p", { dir: "auto" }, name),
+    outdated && h("p", { class: "warning" }, t("library.outdated")),
+    h(
+      "p",
+      { class: "actions" },
+      h("span", { class: "quiet" }, t("library.counts", { documents, fact_checks })),
+      button(t("library.remove"), () => remove().catch(showError), {
+        "aria-label": t("library.removeNamed", { name }),
+      }),
+    ),
+  );
+}
+
+/** @param {LibraryHit} hit */
+function drawHit({ url, title, date, passage }) {
+  const name = title || url;
+  return h(
+    "li",
+    {},
+    name && h("p", { dir: "auto" }, link(url, name), date && `, ${day(date)}`),
+    h("blockquote", { dir: "auto" }, passage),
+  );
+}
+
+/** @param {File} file */
+async function add(file) {
+  const row = h("p", {}, t("library.adding", { name: file.name }));
+  byId("added").append(row);
+  try {
+    if (file.size > MAX_FILE_MB * 1e6) throw new ApiError("too_large", t("library.large", { MAX_FILE_MB }));
+    const { added, unchanged, notes = [] } = await api.addToLibrary(file);
+    fill(row, [t("library.added", { name: file.name, added, unchanged }), ...notes].join(" "));
+  } catch (error) {
+    row.className = "warning";
+    fill(row, Object(error).message);
+  }
+}
+
+async function refresh() {
+  show(await api.library());
+  setTimeout(() => refresh().catch(showError), REFRESH_MS);
+}
+
+onSubmit(/** @type {HTMLFormElement} */ (byId("add")), async (fields) => {
+  fill(byId("added"));
+  for (const file of fields.getAll("files")) await add(/** @type {File} */ (file));
+  await api.library().then(show, showError);
+});
+onSubmit(/** @type {HTMLFormElement} */ (byId("search")), (fields) =>
+  api.searchLibrary(String(fields.get("claim"))).then((hits) => {
+    fill(byId("hits"), ...(hits.length ? hits.map(drawHit) : [h("li", { class: "quiet" }, t("library.noHits"))]));
+  }, showError),
+);
+refresh().catch(showError);
