@@ -72,7 +72,9 @@ def measure(rows: Path, limit: int | None) -> None:
     known, tried, found, false = set(files[::2]), Counter[str](), Counter[str](), []
     with tempfile.TemporaryDirectory() as home:
         library = Library(open_database(Path(home)))
-        entries = [LibraryEntry(Candidate("", file.name, None, "", "library"), stills_in(file)) for file in sorted(known)]
+        entries = [
+            LibraryEntry(Candidate("", file.name, None, "", "library"), stills_in(file)) for file in sorted(known)
+        ]
         library.add("originals", entries, lambda _: [])
         began = time.perf_counter()
         for at, file in enumerate(files):
@@ -83,7 +85,11 @@ def measure(rows: Path, limit: int | None) -> None:
             false += [f"{file.name} as {min(map(str, others))}"] if (others := matches - {file.name}) else []
     print(f"{rows.name}: {found.total()} of {tried.total()} copies found ({found.total() / tried.total():.1%})")
     print(*(f"  {name}: {found[name]} of {tried[name]}" for name in EDITS), sep="\n")
-    print(f"  with a match to another file: {len(false)} of {len(files)} ({len(false) / len(files):.1%})", *false, sep="\n    ")
+    print(
+        f"  with a match to another file: {len(false)} of {len(files)} ({len(false) / len(files):.1%})",
+        *false,
+        sep="\n    ",
+    )
     print(f"  {(time.perf_counter() - began) / len(files):.2f} s for each")
 
 

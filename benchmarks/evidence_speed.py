@@ -9,7 +9,7 @@ import numpy as np
 from common import milliseconds, running_server
 
 from factlight import Client
-from factlight_server.inputs.files.documents import LibraryEntry
+from factlight_server.inputs.files.entries import LibraryEntry
 from factlight_server.inputs.files.rows import Row, read_rows
 from factlight_server.models.catalog import ENCODER
 from factlight_server.models.session import TextModel

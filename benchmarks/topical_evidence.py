@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from factlight_server.inputs.files.documents import LibraryEntry
+from factlight_server.inputs.files.entries import LibraryEntry
 from factlight_server.inputs.files.rows import read_rows
 from factlight_server.sources.candidate import Candidate
 from factlight_server.store.database import open_database

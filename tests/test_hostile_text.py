@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 import factlight_server
 from factlight_server.errors import InvalidInput
 from factlight_server.inputs.files.documents import library_entries
+from factlight_server.inputs.files.entries import Account
 from factlight_server.inputs.files.ratings import read_ratings
 from factlight_server.inputs.files.requests import requests_from
 from factlight_server.inputs.subject import Subject
@@ -148,7 +149,7 @@ def test_any_file_is_read_or_refused_in_words(tmp_path, file):
     today = datetime.now(UTC).date()
     for read in (
         lambda: list(requests_from(str(path))),
-        lambda: library_entries(path),
+        lambda: list(library_entries(path, Account())),
         lambda: read_ratings(path, None, today),
     ):
         try:

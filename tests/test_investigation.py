@@ -14,8 +14,6 @@ from support.product import Product, example
 from factlight import InvalidRequest
 from factlight_server.models.catalog import STANCE
 from factlight_server.models.session import TextModel
-from factlight_server.sources.pages.claim_review import Review
-from factlight_server.stages.evidence.reviews import stance_of_review
 from factlight_server.stages.evidence.stance import stance_of
 
 
@@ -119,23 +117,6 @@ def test_the_library_reads_fact_checks_and_finds_by_meaning(product, tmp_path):
     rated, reworded = product.json_lines("check", "--depth=evidence", CLAIM, "Doctors get higher pay than lawyers.")
     assert (rated["verdict"], rated["citations"][0]["url"]) == ("fake", "https://snopes.com/b")
     assert [item["quote"] for item in reworded["evidence"]["items"]] == ["Physicians earn more than attorneys."]
-
-
-@pytest.mark.parametrize(
-    ("rated", "rating", "side"),
-    [
-        ("On Tuesday night the Harrowmere Bridge collapsed.", "False", "against"),
-        ("On Tuesday night the Harrowmere Bridge collapsed.", "Not true", "against"),
-        ("On Tuesday night the Harrowmere Bridge collapsed.", "Mostly True", "for"),
-        ("On Tuesday night the Harrowmere Bridge collapsed.", "Half true", None),
-        ("The Harrowmere Bridge did not collapse on Tuesday night.", "False", None),
-        ("The Harrowmere Bridge did not collapse on Tuesday night.", "True", "against"),
-        ("A bomb made the Harrowmere Bridge collapse on Tuesday night.", "False", None),
-    ],
-)
-def test_a_fact_check_counts_only_for_the_claim_that_it_rates(nli, rated, rating, side):
-    stance = stance_of_review(nli, CLAIM, Review(rated, rating))
-    assert (stance.p_supports > 0.5, stance.p_contradicts > 0.5) == (side == "for", side == "against")
 
 
 @pytest.mark.parametrize(

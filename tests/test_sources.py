@@ -169,7 +169,7 @@ async def test_a_results_page_gives_passages_a_date_and_its_fact_check_but_not_i
     (page, rated), _, _ = await ask("tavily")
     assert (page.url, page.date) == (f"{sources.site.url}/story", date(2026, 3, 2))
     assert DENIAL in page.text and "found nothing amiss" in page.text
-    assert rated.review == (CLAIM, "False")
+    assert rated.review[:2] == (CLAIM, "False")
 
 
 async def test_a_result_at_a_private_address_is_not_fetched(ask, sources):

@@ -14,7 +14,7 @@ from support.records import RUNNING
 
 from factlight_server import notices
 from factlight_server.errors import UserError
-from factlight_server.inputs.files.documents import LibraryEntry
+from factlight_server.inputs.files.entries import LibraryEntry
 from factlight_server.inputs.files.ratings import PERENNIAL
 from factlight_server.inputs.subject import Subject
 from factlight_server.sources.candidate import Candidate
