@@ -19,12 +19,11 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from statistics import median, quantiles
 
-from factlight_server.store.store import open_store
-
 from factlight import CheckRequest
 from factlight_server.check.cascade import Cascade
 from factlight_server.inputs.files.rows import Row, read_rows
 from factlight_server.settings import read_settings
+from factlight_server.store.database import open_store
 
 A_DAYS_CHECKS = 300
 

@@ -19,7 +19,8 @@ from factlight_server.models.wording.ratings import meaning_of
 
 MARKUP = json.dumps(review(FERRY, "False", "https://facts.example/ferry"))
 MICRODATA = f"""<div itemscope itemtype="http://schema.org/ClaimReview"><p itemprop="claimReviewed">{FERRY}</p>
-<div itemprop="reviewRating" itemscope itemtype="http://schema.org/Rating"><b itemprop="alternateName">False</b></div></div>"""
+<div itemprop="reviewRating" itemscope itemtype="http://schema.org/Rating">
+<b itemprop="alternateName">False</b></div></div>"""
 
 
 @pytest.fixture

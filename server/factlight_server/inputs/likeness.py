@@ -88,7 +88,7 @@ def _features(grey: Grey) -> Features:
     import cv2
 
     # Without a border, no corner near the edge would be found.
-    padded = cv2.copyMakeBorder(grey, *[_BORDER] * 4, cv2.BORDER_REPLICATE)
+    padded = cv2.copyMakeBorder(grey, _BORDER, _BORDER, _BORDER, _BORDER, cv2.BORDER_REPLICATE)
     finder = cv2.ORB.create(8 * _CORNERS, fastThreshold=7)
     found = sorted(finder.detect(padded, None), key=lambda corner: -corner.response)
     # A caption's letters are the sharpest corners, so each part of the picture gets its turn.

@@ -116,7 +116,8 @@ def _insert(engine: Engine, path: str, batch: Sequence[tuple[str, LibraryEntry]]
 
 def _file_id(connection: Connection, path: str) -> int | None:
     # Writing first, as SQLite cannot wait for the lock in a transaction that began by reading.
-    known = connection.scalar(update(files).where(files.c.path == path).values(path=path).returning(files.c.id))
+    touch = update(files).where(files.c.path == path).values(path=path)
+    known: int | None = connection.scalar(touch.returning(files.c.id))
     return known or connection.scalar(insert(files).values(path=path, encoder=ENCODER.version).returning(files.c.id))
 
 

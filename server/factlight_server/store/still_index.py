@@ -11,7 +11,12 @@ from factlight_server.inputs.likeness import Features
 from factlight_server.store.revision import revision
 from factlight_server.store.schema import library_stills
 
-_HASHING = {"algorithm": 6, "table_number": 6, "key_size": 20, "multi_probe_level": 1}
+_HASHING: dict[str, bool | int | float | str] = {
+    "algorithm": 6,
+    "table_number": 6,
+    "key_size": 20,
+    "multi_probe_level": 1,
+}
 _NEIGHBOURS = 4
 _MAX_DIFFERING_BITS = 50
 _MIN_VOTES = 4

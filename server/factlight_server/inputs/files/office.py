@@ -49,8 +49,11 @@ def _word(file: io.BytesIO) -> tuple[str, list[str]]:
 
     if sum(part.file_size for part in zipfile.ZipFile(file).infolist()) > _MAX_UNPACKED_BYTES:
         raise InvalidInput(f"unpacks to more than the limit of {_MAX_UNPACKED_BYTES // 2**20} MB")
-    document, lines = docx.Document(file), []
+    document = docx.Document(file)
+    lines: list[str] = []
     for block in document.iter_inner_content():
-        is_table = isinstance(block, Table)
-        lines += [", ".join(cell.text for cell in row.cells) for row in block.rows] if is_table else [block.text]
+        if isinstance(block, Table):
+            lines += [", ".join(cell.text for cell in row.cells) for row in block.rows]
+        else:
+            lines.append(block.text)
     return document.core_properties.title or "", [line.strip() for line in lines]

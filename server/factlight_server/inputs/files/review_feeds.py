@@ -1,8 +1,9 @@
 """JSON files of ClaimReview objects. A schema.org DataFeed is read piece by piece, as it can be very large."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import ijson
 
@@ -14,6 +15,21 @@ from factlight_server.sources.pages.claim_review import address_of, claim_review
 from factlight_server.text.dates import date_if_clear
 
 _OPENING_BYTES = 2**16
+_PAIR_BYTES = 12
+_HALF_A_PAIR = re.compile(rb"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
+
+
+class _WholeCharacters:
+    """Publishers cut texts in the middle of an emoji, and ijson would refuse the whole feed for it."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+
+    def read(self, size: int) -> bytes:
+        chunk = bytearray(self._file.read(size))
+        while b"\\" in chunk[-_PAIR_BYTES:] and (more := self._file.read(_PAIR_BYTES)):
+            chunk += more
+        return _HALF_A_PAIR.sub(lambda found: found[1] or b"", bytes(chunk))
 
 
 def review_entries(path: Path, account: Account) -> Iterator[LibraryEntry]:
@@ -35,7 +51,9 @@ def _records(path: Path) -> Iterator[Any]:
         if b'"dataFeedElement"' in opening and opening.lstrip().startswith(b"{"):
             file.seek(0)
             try:
-                yield from ijson.items(file, "dataFeedElement.item", use_float=True, multiple_values=True)
+                yield from ijson.items(
+                    _WholeCharacters(file), "dataFeedElement.item", use_float=True, multiple_values=True
+                )
             except (ijson.JSONError, UnicodeError) as error:
                 raise InvalidInput(f"{path}: not valid JSON: {str(error).splitlines()[0]}") from error
             return
