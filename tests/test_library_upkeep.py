@@ -62,7 +62,7 @@ def test_an_update_resumes_takes_only_changes_and_loses_nothing_when_it_fails(pr
         assert "has lost nothing" in update().stderr
     assert ratings_of(product, FERRY, TAX) == [["False"], []]
     publisher.publish(json.dumps(feed(OLD, NEW)))
-    assert "1 added" in update().stdout
+    assert "added: 1. Already there: 1." in update().stdout
     publisher.publish(json.dumps(feed(review(FERRY, "True", OLD["url"]))))
     assert update().returncode == 0
     assert ratings_of(product, FERRY, TAX) == [["True"], []]
