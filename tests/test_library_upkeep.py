@@ -116,7 +116,7 @@ def test_a_readers_key_can_look_but_not_change(product, tmp_path):
 def test_a_file_that_an_earlier_release_read_is_flagged_until_it_is_repaired(product, tmp_path):
     (table := tmp_path / "checks.csv").write_text(f"text,Verdict\n{FERRY},False\n")
     product.run("library", "add", table)
-    with closing(sqlite3.connect(next(product.home.glob("*.db")))) as database, database:
+    with closing(sqlite3.connect(product.home / "factlight.sqlite")) as database, database:
         database.execute("UPDATE library_documents SET reviewed_claim = NULL, rating = NULL, digest = NULL")
         database.execute("UPDATE library_files SET outdated = 1")
     (before,) = product.json_lines("check", "--depth=evidence", FERRY)
