@@ -1,6 +1,7 @@
 """Tells when a text is a fact check's claim with one name put in the place of another."""
 
 from collections.abc import Iterable
+from difflib import SequenceMatcher
 
 from factlight import FactCheck
 from factlight_server.models.names import find_names
@@ -8,6 +9,7 @@ from factlight_server.models.session import TextModel
 from factlight_server.text.words import names, terms
 
 _MIN_SAME_WORDS = 0.7
+_NAME_WORDS = 3
 
 
 def may_differ_in_a_name(text: str, check: FactCheck) -> bool:
@@ -26,7 +28,24 @@ def _is_swap(text: str, our_names: Iterable[str], check: FactCheck, their_names:
     ours, theirs = set(terms(text)), set(terms(f"{check.claim} {check.title or ''} {check.claimant or ''}"))
     only_ours, only_theirs = _absent(our_names, theirs), _absent(their_names, ours)
     rest = set(terms(check.claim)) - only_theirs
-    return bool(only_ours and only_theirs) and len(rest & ours) >= _MIN_SAME_WORDS * len(rest)
+    if not (only_ours and only_theirs) or len(rest & ours) < _MIN_SAME_WORDS * len(rest):
+        return False
+    # A post with words of its own names others too, so there the name must stand in the other's very place.
+    if len(ours & theirs) >= _MIN_SAME_WORDS * len(ours - only_ours):
+        return True
+    changes = _replacements(text, check.claim)
+    return any(only_ours.intersection(put) and only_theirs.intersection(taken) for put, taken in changes)
+
+
+def _replacements(text: str, claim: str) -> list[tuple[list[str], list[str]]]:
+    ours, theirs = terms(text), terms(claim)
+    changes = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
+    # What comes before the first shared word may be long, and only its end is in that place.
+    return [
+        (ours[max(start, end - _NAME_WORDS) : end] if start == 0 else ours[start:end][:_NAME_WORDS], theirs[first:last])
+        for kind, start, end, first, last in changes
+        if kind == "replace"
+    ]
 
 
 def _absent(found: Iterable[str], among: set[str]) -> set[str]:
