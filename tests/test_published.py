@@ -14,7 +14,9 @@ DAM = "The Lindow dam was finished two years early."
 MOON = "The mayor of Tolby has banned the moon from shining on Sundays."
 RENTS = "Rents in Averley have doubled since the tram opened."
 WELLS = "Fluoride in the wells of Greyfield causes baldness."
+GIFT = "In October 2020, actress Nora Vale said that the great drought was God's gift to the farmers."
 REVIEWS = [
+    review(GIFT, "True", "https://facts.example/gift"),
     review(FERRY, "False", "https://facts.example/ferry", author={"name": "A viral post"}),
     review(TAX, "Pants on Fire!", "https://facts.example/tax"),
     review(DAM, "That’s correct.", "https://facts.example/dam"),
@@ -112,7 +114,19 @@ def test_a_text_that_doubts_denies_or_adds_to_the_claim_gets_no_verdict_from_it(
     assert checked(stocked, claim).verdict == "uncertain"
 
 
-@pytest.mark.parametrize("claim", ["Senator Bruno Keel voted to put a tax on rainwater.", "Bees can count to four."])
+def test_a_post_that_also_names_other_people_still_matches(stocked):
+    claim = "Can you believe it, Peter Holm? My aunt in Boston is furious. Marsh voted to put a tax on rainwater!"
+    assert [one.claim for one in checked(stocked, claim, "screen").fact_checks] == [TAX]
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "Senator Bruno Keel voted to put a tax on rainwater.",
+        "Helen Brandt called the great drought God's gift to the farmers.",
+        "Bees can count to four.",
+    ],
+)
 def test_a_claim_about_another_person_or_matter_matches_nothing(stocked, claim):
     check = checked(stocked, claim)
     assert (check.fact_checks, check.verdict) == ([], "uncertain")

@@ -16,7 +16,7 @@ from factlight_server.stages.evidence.scores import credibility
 
 RULE = "fact_check"
 _WHAT = {"words": "a matching claim", "address": "a claim at this address", "picture": "a claim about this picture"}
-# The share of verdicts from a match that is right, as docs/measurements.md has it, rounded down.
+# The share of first matches that is right, as docs/measurements.md has it, rounded down.
 _SUREST = 0.95
 
 
