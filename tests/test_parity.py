@@ -59,9 +59,9 @@ def test_the_screen_gives_the_trained_models_scores(built):
 
 def test_the_final_classifier_gives_the_trained_models_scores(built):
     model = TextModel(built(catalog.FINAL))
-    reasons = [f"Evidence: supported. Supports: {PASSAGE}", "Evidence: contradicted. Contradicts: It is still shut."]
+    reasons = [PASSAGE, "It is still shut."]
     found = [softmax(model.run_ids(token_ids(model.tokenizer, Reading(CLAIM, "", "", one))))[1] for one in reasons]
-    assert found == pytest.approx([0.2478, 0.9654], abs=0.01)
+    assert found == pytest.approx([0.6463, 0.7245], abs=0.01)
 
 
 def test_the_stance_model_gives_the_trained_models_probabilities(built):

@@ -154,6 +154,106 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/library/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * AddToLibrary
+         * @description The body is the file itself. It takes the place of an earlier upload of that name.
+         */
+        post: operations["add_to_library"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/library": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * GetLibrary
+         * @description The files and feeds. Only the operator sees their folders and addresses.
+         */
+        get: operations["get_library"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/library/files/{file_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * RemoveFromLibrary
+         * @description Removes a file's documents. A feed is no longer updated either.
+         */
+        delete: operations["remove_from_library"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/library/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * SearchLibrary
+         * @description The documents that the evidence stage would be given for a claim, the best first.
+         */
+        get: operations["search_library"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/library/update": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * UpdateLibrary
+         * @description Starts to fetch the feed of fact checks, which is then kept fresh. `GET /v1/library` shows the progress.
+         */
+        post: operations["update_library"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/batch": {
         parameters: {
             query?: never;
@@ -320,6 +420,8 @@ export interface components {
             /** @default false */
             single_source?: boolean;
             warnings?: components["schemas"]["Notice"][];
+            fact_checks?: components["schemas"]["FactCheck"][];
+            copies?: components["schemas"]["Copy"][];
             screen?: components["schemas"]["Screen"] | null;
             footage?: components["schemas"]["Footage"] | null;
             source?: components["schemas"]["Source"] | null;
@@ -397,6 +499,7 @@ export interface components {
             /** @default false */
             single_source?: boolean;
             warnings?: components["schemas"]["Notice"][];
+            fact_checks?: components["schemas"]["FactCheck"][];
             screen?: components["schemas"]["Screen"] | null;
             source?: components["schemas"]["Source"] | null;
             /** Format: date-time */
@@ -418,6 +521,13 @@ export interface components {
         Contact: {
             /** @description An e-mail address or a web address. Empty removes it. */
             contact: string;
+        };
+        /** Copy */
+        Copy: {
+            url: string;
+            title?: string | null;
+            date?: string | null;
+            frames: components["schemas"]["FramePair"][];
         };
         /** Document */
         Document: {
@@ -471,6 +581,32 @@ export interface components {
             answer: string;
             citations: number[];
         };
+        /** FactCheck */
+        FactCheck: {
+            url: string;
+            title?: string | null;
+            publisher: string;
+            claim: string;
+            rating: string;
+            meaning: string;
+            date?: string | null;
+            explanation?: string | null;
+            claimant?: string | null;
+            strength: number;
+            /** @default words */
+            matched_by?: string;
+            asserted?: boolean | null;
+        };
+        /** Feed */
+        Feed: {
+            url: string;
+            state: string;
+            progress?: number | null;
+            detail?: string | null;
+            updated_at?: string | null;
+            credit?: string | null;
+            download_mb?: number | null;
+        };
         /** Feedback */
         Feedback: {
             /** @enum {string} */
@@ -503,6 +639,13 @@ export interface components {
             /** @default  */
             transcript?: string;
             model: string;
+        };
+        /** FramePair */
+        FramePair: {
+            seconds?: number | null;
+            thumbnail: string;
+            source_seconds?: number | null;
+            source_thumbnail: string;
         };
         /** Health */
         Health: {
@@ -543,6 +686,40 @@ export interface components {
             p_real?: number | null;
             p_fake?: number | null;
             accepted: boolean;
+        };
+        /** Library */
+        Library: {
+            files: components["schemas"]["LibraryFile"][];
+            feeds: components["schemas"]["Feed"][];
+        };
+        /** LibraryFile */
+        LibraryFile: {
+            id: number;
+            name: string;
+            documents: number;
+            fact_checks: number;
+            /** @default false */
+            outdated?: boolean;
+        };
+        /** LibraryHit */
+        LibraryHit: {
+            url: string;
+            title?: string | null;
+            date?: string | null;
+            passage: string;
+        };
+        /** LibraryImport */
+        LibraryImport: {
+            name: string;
+            added: number;
+            unchanged: number;
+            removed: number;
+            columns?: {
+                [key: string]: string | null;
+            };
+            /** @default 0 */
+            ratings_not_understood?: number;
+            notes?: string[];
         };
         /** ModelState */
         ModelState: {
@@ -1099,6 +1276,171 @@ export interface operations {
                             [key: string]: unknown;
                         } | unknown[];
                     };
+                };
+            };
+        };
+    };
+    add_to_library: {
+        parameters: {
+            query: {
+                /** @description The file's name, whose ending says how it is read. */
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LibraryImport"];
+                };
+            };
+            /** @description The request cannot be used. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_library: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Library"];
+                };
+            };
+            /** @description The request cannot be used. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_from_library: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                file_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Bad request syntax or unsupported method */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        status_code: number;
+                        detail: string;
+                        extra?: null | {
+                            [key: string]: unknown;
+                        } | unknown[];
+                    };
+                };
+            };
+            /** @description There is no such check. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    search_library: {
+        parameters: {
+            query: {
+                q: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LibraryHit"][];
+                };
+            };
+            /** @description The request cannot be used. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    update_library: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request accepted, processing continues off-line */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Library"];
+                };
+            };
+            /** @description The request cannot be used. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
         };
