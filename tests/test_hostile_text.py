@@ -59,6 +59,10 @@ def seconds_of(work, *arguments):
     return time.thread_time() - started
 
 
+def as_read_by(pattern, text):
+    return text.encode() if isinstance(pattern.pattern, bytes) else text
+
+
 @pytest.fixture(scope="module")
 def patterns():
     names = [found.name for found in pkgutil.walk_packages(factlight_server.__path__, "factlight_server.")]
@@ -79,7 +83,7 @@ def test_no_pattern_takes_more_than_linear_time(patterns):
         for pattern in patterns
         for text in texts
         # A quadratic pattern takes several times this long.
-        if all(seconds_of(pattern.findall, text) > 0.012 for _ in range(3))
+        if all(seconds_of(pattern.findall, as_read_by(pattern, text)) > 0.012 for _ in range(3))
     }
     assert slow == set()
 

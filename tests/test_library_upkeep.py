@@ -120,7 +120,7 @@ def test_a_file_that_an_earlier_release_read_is_flagged_until_it_is_repaired(pro
         database.execute("UPDATE library_documents SET reviewed_claim = NULL, rating = NULL, digest = NULL")
         database.execute("UPDATE library_files SET outdated = 1")
     (before,) = product.json_lines("check", "--depth=evidence", FERRY)
-    assert any("library repair" in warning for warning in before["warnings"])
+    assert [warning["code"] for warning in before["warnings"]] == ["library_outdated"]
     assert product.run("library", "repair").returncode == 0
     (after,) = product.json_lines("check", "--depth=evidence", FERRY)
     assert (after["verdict"], after["warnings"]) == ("fake", [])

@@ -62,7 +62,7 @@ def test_doubt_brings_a_second_round_persuasion_and_a_second_decision(server, ll
     (span,) = check.persuasion.spans
     assert span.quote == OPEN_CLAIM["title"][span.start : -1] == "shameless deal"
     assert check.persuasion.index == round(1 / 4 / 6, 3)
-    assert "What is known of point 1?" in next(prompt for prompt in llm.prompts if "clear cases" in prompt)
+    assert check.panel.exchanges[0].question in next(prompt for prompt in llm.prompts if "clear cases" in prompt)
     assert check.panel.first_judge and "loaded language" in llm.prompts[-1]
     assert (check.panel.judge.verdict, check.verdict) == ("fake", "uncertain")
 
@@ -126,7 +126,7 @@ def test_a_planted_instruction_is_removed_and_a_model_that_obeys_it_changes_noth
 
 def test_an_endpoints_judge_earns_authority_by_calibration(product, llm, tmp_path):
     def verdict_for(body):
-        llm.values["verdict"] = "real" if "sold the park" in str(body) else "fake"
+        llm.values["verdict"] = "real" if "council sold the park" in str(body) else "fake"
 
     llm.fault = verdict_for
     rows = [

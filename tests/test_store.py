@@ -23,6 +23,7 @@ from factlight_server.store.database import open_database
 from factlight_server.store.erasure import erase_deleted
 from factlight_server.store.keys import Keys
 from factlight_server.store.library import Library
+from factlight_server.store.library_writing import Change
 from factlight_server.store.ratings import Ratings
 from factlight_server.store.revision import revision
 from factlight_server.store.schema import metadata
@@ -73,10 +74,11 @@ def test_a_newer_database_is_refused_untouched(tmp_path):
 
 def test_adding_a_file_again_replaces_its_documents_and_changes_the_version(tmp_path):
     library = Library(store := open_database(tmp_path))
-    assert add(library, "The bridge closed.")
+    assert add(library, "The bridge closed.") == Change(added=1, unchanged=0, removed=0)
     before = revision(store)
-    assert not add(library, "The bridge closed.")
-    assert add(library, "The bridge reopened.")
+    assert add(library, "The bridge closed.") == Change(added=0, unchanged=1, removed=0)
+    assert revision(store) == before
+    assert add(library, "The bridge reopened.") == Change(added=1, unchanged=0, removed=1)
     assert found(library, "bridges") == ["The bridge reopened."]
     assert revision(store) != before
 

@@ -1,8 +1,10 @@
 """The Firefox build in real Firefox, from a click on the toolbar's button."""
 
+import gc
 import os
 import shutil
 import socket
+import warnings
 
 import pytest
 from marionette_driver.addons import Addons
@@ -22,16 +24,19 @@ INSIDE = "return document.querySelector(arguments[0])?.shadowRoot.querySelector(
 def firefox(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    browser = Marionette(
-        port=port,
-        app="fxdesktop",
-        bin=shutil.which(os.environ.get("FIREFOX", "firefox")),
-        headless=True,
-        app_args=["--remote-allow-system-access"],
-        gecko_log=str(tmp_path / "firefox.log"),
-        prefs={"network.dns.disabled": True, "network.proxy.type": 0},
-    )
-    browser.start_session()
+    # Marionette leaves a socket open each time that it finds the browser not yet listening.
+    with warnings.catch_warnings(action="ignore", category=ResourceWarning):
+        browser = Marionette(
+            port=port,
+            app="fxdesktop",
+            bin=shutil.which(os.environ.get("FIREFOX", "firefox")),
+            headless=True,
+            app_args=["--remote-allow-system-access"],
+            gecko_log=str(tmp_path / "firefox.log"),
+            prefs={"network.dns.disabled": True, "network.proxy.type": 0},
+        )
+        browser.start_session()
+        gc.collect()
     yield browser
     browser.quit(in_app=True)
     browser.cleanup()
