@@ -75,7 +75,7 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=100_000)
     parser.add_argument("--home", help="an empty folder that keeps the library")
     options = parser.parse_args()
-    rows, posts = read_rows(options.fact_checks), read_rows(options.posts)[:200]
+    rows, posts = read_rows(options.fact_checks, aliases={}), read_rows(options.posts)[:200]
     with tempfile.TemporaryDirectory() as folder:
         os.environ["FACTLIGHT_HOME"] = options.home or folder
         server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder))

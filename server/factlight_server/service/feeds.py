@@ -108,7 +108,7 @@ class Feeds:
             return self._update(url, step)
         except (UserError, OSError) as error:
             self._note(url, state="failed", progress=None, detail=str(error))
-            raise InvalidInput(f"{error} The library has lost nothing.") from error
+            raise InvalidInput(f"{str(error).removesuffix('.')}. The library has lost nothing.") from error
 
     def _update(self, url: str, step: OnStep) -> LibraryImport | None:
         file, known = self._file(url), self._states()[url].version
