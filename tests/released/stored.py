@@ -1,6 +1,7 @@
 """Opens a recorded data folder, and asks a Factlight what it holds."""
 
 import tarfile
+from datetime import UTC, datetime
 from pathlib import Path
 
 from support.databases import execute
@@ -31,7 +32,8 @@ def unpack(archive, folder):
 
 
 def relocate(database_url, home):
-    """A stored check names its upload by its whole path."""
+    """To here and now: a stored check names its upload by its whole path, and only today's LLM calls are reported."""
+    execute(database_url, "UPDATE llm_spending SET day = :today", today=datetime.now(UTC).date().isoformat())
     for check_id, subject in execute(database_url, "SELECT id, subject FROM checks"):
         moved = bytes(subject).replace(RECORDED_HOME.encode(), str(home).encode())
         execute(database_url, "UPDATE checks SET subject = :moved WHERE id = :id", moved=moved, id=check_id)
