@@ -9,6 +9,7 @@ from factlight_server.models.names import find_names
 from factlight_server.models.session import TextModel
 from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.outlets.ratings import source_of
+from factlight_server.sources.pages.claim_review import Review
 from factlight_server.stages.evidence.conclusion import conclude
 from factlight_server.stages.evidence.explanation import explain
 from factlight_server.stages.evidence.figures import compare
@@ -115,3 +116,20 @@ def test_a_claim_is_restated_with_the_figure_for_the_same_thing():
     figures = compare("A third of the 12 boats sank.", "Of 40 crew, all lived. 33.3% of the 15 boats sank.")
     assert figures.restated() == "33.3% of the 12 boats sank."
     assert figures.restated(*figures.differing) == "33.3% of the 15 boats sank."
+
+
+@pytest.mark.parametrize(
+    ("rated", "rating", "stance"),
+    [
+        ("On Tuesday night the Harrowmere Bridge collapsed.", "False", "contradicts"),
+        ("On Tuesday night the Harrowmere Bridge collapsed.", "Not true", "contradicts"),
+        ("On Tuesday night the Harrowmere Bridge collapsed.", "Mostly True", "supports"),
+        ("On Tuesday night the Harrowmere Bridge collapsed.", "Half true", "neutral"),
+        ("The Harrowmere Bridge did not collapse on Tuesday night.", "False", "neutral"),
+        ("A bomb made the Harrowmere Bridge collapse on Tuesday night.", "False", "neutral"),
+    ],
+)
+def test_a_fact_check_counts_only_for_the_claim_that_it_rates(served, rated, rating, stance):
+    check = Candidate("", None, None, f"Claim: {rated} Rating: {rating}", "caller", review=Review(rated, rating))
+    (item,) = weighed(served, "The Harrowmere Bridge collapsed on Tuesday night.", check).items
+    assert item.stance == stance
