@@ -27,11 +27,11 @@ def differs_in_a_name(model: TextModel, text: str, check: FactCheck) -> bool:
 def _is_swap(text: str, our_names: Iterable[str], check: FactCheck, their_names: Iterable[str]) -> bool:
     ours, theirs = set(terms(text)), set(terms(f"{check.claim} {check.title or ''} {check.claimant or ''}"))
     only_ours, only_theirs = _absent(our_names, theirs), _absent(their_names, ours)
-    rest = set(terms(check.claim)) - only_theirs
     if not (only_ours and only_theirs):
         return False
     if len(ours & theirs) >= _MIN_SAME_WORDS * len(ours - only_ours):
         return True
+    rest = set(terms(check.claim)) - only_theirs
     if len(rest & ours) < _MIN_SAME_WORDS * len(rest):
         return False
     # A post with words of its own names others too, so there the name must stand in the other's very place.
