@@ -58,6 +58,8 @@ class CheckFields(TypedDict, total=False):
     refresh: bool
     background: bool
     persuasion: bool
+    every_claim: bool
+    own_evidence_only: bool
 
 
 def http_options(base_url: str | None, api_key: str | None, timeout: float) -> dict[str, Any]:

@@ -45,7 +45,9 @@ class CheckRequest(Struct, frozen=True, kw_only=True, omit_defaults=True):
     private: Annotated[bool, Meta(description="Send nothing to an outside service.")] = False
     refresh: Annotated[bool, Meta(description="Ignore the cache.")] = False
     background: Annotated[bool, Meta(description="Nobody is waiting: let other checks go first.")] = False
-    persuasion: Annotated[bool, Meta(description="Run the panel, and mark persuasion whatever the verdict.")] = False
+    persuasion: Annotated[bool, Meta(description="Mark persuasion. At depth `auto`, also ask the panel.")] = False
+    every_claim: Annotated[bool, Meta(description="Check each sentence that is worth checking.")] = False
+    own_evidence_only: Annotated[bool, Meta(description="Weigh only the documents in `evidence`.")] = False
 
 
 class Recheck(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -55,6 +57,7 @@ class Recheck(Struct, frozen=True, kw_only=True, omit_defaults=True):
     claim: Title | None = None
     private: bool | None = None
     persuasion: bool | None = None
+    every_claim: bool | None = None
 
 
 class Feedback(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -298,6 +298,33 @@ class Citation(Struct, frozen=True, kw_only=True):
     quote: str
 
 
+class Sentence(Struct, frozen=True, kw_only=True):
+    """A sentence of the checked text. It begins at character `start` of the `text`, or of the `title` if that is all.
+
+    `verdict` is null for one that was not checked, and `reason` says why. Its code is `waiting` until its turn comes.
+    """
+
+    text: str
+    start: int
+    field: str = "text"
+    # Counted from 0, so that the text can be laid out again.
+    paragraph: int = 0
+    # What was checked, where that differs from `text`: with a name in place of "she", for example.
+    claim: str | None = None
+    verdict: Verdict | None
+    confidence: int = 0
+    reason: Notice
+    # Their ids count within the sentence.
+    citations: list[Citation] = []
+
+
+class Coverage(Struct, frozen=True, kw_only=True):
+    """How many claims were found in the headline and the text, and how many of them were checked."""
+
+    claims: int
+    checked: int
+
+
 class Check(Struct, frozen=True, kw_only=True):
     """A check as it stands. `basis` is the stage that decided; `stage` is the one still to finish, if any."""
 
@@ -325,6 +352,9 @@ class Check(Struct, frozen=True, kw_only=True):
     claim: Claim | None = None
     evidence: Evidence | None = None
     other_claims: list[WeighedClaim] = []
+    # With `every_claim`, all of the text's, in order.
+    sentences: list[Sentence] = []
+    coverage: Coverage | None = None
     image: ImageReport | None = None
     panel: Panel | None = None
     persuasion: Persuasion | None = None

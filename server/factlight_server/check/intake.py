@@ -55,21 +55,24 @@ def _with_page(subject: Subject, page: Page) -> Subject:
 
 
 def _as_sent(request: CheckRequest, settings: Settings, owner: str) -> Subject:
-    title, text, url = ((value or "").strip() for value in (request.title, request.text, request.url))
-    claim = (request.claim or "").strip()
+    title, url, claim = ((value or "").strip() for value in (request.title, request.url, request.claim))
+    # Sentences and spans are counted from the start of the text as it was sent.
+    text = (request.text or "").rstrip()
+    if request.own_evidence_only and not request.evidence:
+        raise InvalidInput("`own_evidence_only` weighs only the documents in `evidence`, and none was sent.")
     if request.image:
         open_picture(bytes_of(request.image))
     kind = "claim" if request.image and not (title or text or url or request.html) else request.kind
     frames, video = _footage(request, settings, owner)
     kind = "video" if frames or video else kind
     if kind != "article":
-        title = title or claim or text[:_MAX_TITLE_CHARS]
+        title = title or claim or text.strip()[:_MAX_TITLE_CHARS]
         text = (request.transcript or "").strip() if kind == "video" else ""
         if not (title or text or request.image or frames or video):
             raise InvalidInput(f"Nothing to check: a {kind} needs its words in `title`.")
     return Subject(
         kind=kind,
-        depth=_depth(request.depth, request.persuasion),
+        depth=_depth(request.depth, request.persuasion, request.every_claim),
         title=title,
         text=text,
         url=url,
@@ -84,6 +87,8 @@ def _as_sent(request: CheckRequest, settings: Settings, owner: str) -> Subject:
         private=request.private,
         background=request.background,
         persuasion=request.persuasion,
+        every_claim=request.every_claim,
+        own_evidence_only=request.own_evidence_only,
         refresh=request.refresh,
     )
 
@@ -91,10 +96,15 @@ def _as_sent(request: CheckRequest, settings: Settings, owner: str) -> Subject:
 def revised(subject: Subject, changes: Recheck) -> Subject:
     claim = (changes.claim or "").strip() or subject.claim
     persuasion = subject.persuasion and not changes.depth if changes.persuasion is None else changes.persuasion
+    every_claim = changes.every_claim
+    if every_claim is None:
+        every_claim = subject.every_claim and changes.depth != "screen" and not changes.claim
+    depth = "auto" if changes.persuasion or (every_claim and subject.depth == "screen") else subject.depth
     return replace(
         subject,
-        depth=_depth(changes.depth or ("panel" if persuasion else subject.depth), persuasion),
+        depth=_depth(changes.depth or depth, persuasion, every_claim),
         persuasion=persuasion,
+        every_claim=every_claim,
         title=claim if claim and subject.kind == "claim" else subject.title,
         claim=claim,
         private=subject.private if changes.private is None else changes.private,
@@ -120,10 +130,10 @@ def _footage(request: CheckRequest, settings: Settings, owner: str) -> tuple[lis
     return request.frames, str(Uploads(settings.home).file(request.video, owner)) if request.video else ""
 
 
-def _depth(asked: Depth, persuasion: bool) -> Depth:
-    if persuasion and asked in ("screen", "evidence"):
-        raise InvalidInput(f"Persuasion is analysed by the panel, which the depth `{asked}` leaves out.")
-    return "panel" if persuasion else asked
+def _depth(asked: Depth, persuasion: bool, every_claim: bool) -> Depth:
+    if every_claim and asked == "screen":
+        raise InvalidInput("Every claim is checked against evidence, which the depth `screen` leaves out.")
+    return "panel" if persuasion and asked == "auto" else asked
 
 
 def _with_iso_date(document: Document) -> Document:

@@ -28,10 +28,11 @@ States = AsyncGenerator[Check, None]
 Requests = Iterator[CheckRequest | BadRow]
 
 _PROGRESS_SECONDS = 2
+_OVERRIDES = ("depth", "private", "persuasion", "every_claim", "own_evidence_only")
 
 
 def run(options: argparse.Namespace) -> int:
-    overrides = {name: value for name in ("depth", "private", "persuasion") if (value := getattr(options, name))}
+    overrides = {name: value for name in _OVERRIDES if (value := getattr(options, name))}
     sources = [requests_from(source, options.title) for source in options.inputs]
     if options.title and not any(isinstance(one, list) and isinstance(one[0], FileRequest) for one in sources):
         raise InvalidInput("--title goes with a video or a picture.")

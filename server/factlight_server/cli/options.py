@@ -47,6 +47,8 @@ def command_line() -> argparse.ArgumentParser:
     check.add_argument("--server", metavar="URL", help="ask this server instead of loading the models")
     check.add_argument("--private", action="store_true", help="send nothing to an outside service")
     check.add_argument("--persuasion", action="store_true", help="mark persuasion techniques whatever the verdict")
+    check.add_argument("--every-claim", action="store_true", help="check each sentence that is worth checking")
+    check.add_argument("--own-evidence-only", action="store_true", help="weigh only the documents that are sent")
 
     checks = commands.add_parser("checks", help="print the server's finished checks, newest first")
     checks.add_argument("ids", nargs="*", metavar="ID", help="default: all")

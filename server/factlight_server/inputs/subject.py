@@ -30,6 +30,8 @@ class Subject(msgspec.Struct, frozen=True, kw_only=True):
     private: bool = False
     background: bool = False
     persuasion: bool = False
+    every_claim: bool = False
+    own_evidence_only: bool = False
     # Sources are asked again, though their last answers are at hand.
     refresh: bool = False
 
