@@ -5,6 +5,7 @@ from datetime import date as Date
 from typing import NamedTuple
 
 from factlight_server.text.dates import date_if_clear
+from factlight_server.text.letters import plain_letters
 
 _LINK = re.compile(r"https?://\S+|pic\.twitter\.com/\S+")
 _SIGNATURE = re.compile(r"[\N{EM DASH}\N{EN DASH}-] ?([^\N{EM DASH}]{0,80}?) ?\(@\w+\) ?(\w+ \d{1,2}, \d{4})?\s*$")
@@ -20,6 +21,7 @@ class Post(NamedTuple):
 
 def read_post(text: str) -> Post:
     """Tags and handles become words: "#SanctuaryCities" is "Sanctuary Cities"."""
+    text = plain_letters(text)
     signed = _SIGNATURE.search(text)
     body = _TAG.sub(
         lambda tag: f" {_WORD_START.sub(' ', tag[1])}", _LINK.sub(" ", text[: signed.start()] if signed else text)

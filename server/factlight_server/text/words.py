@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import dropwhile, pairwise
 
-import sentencex
 import Stemmer
+
+from factlight_server.text.sentence_ends import sentence_starts
 
 MAX_PASSAGE_CHARS = 450
 
@@ -75,9 +76,7 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
         if match[0].count("\n") > 1 or not text[match.end() : match.end() + 1].islower()
     ]
     for start, end in pairwise([0, *breaks, len(text)]):
-        # The splitter cannot take half of a surrogate pair.
-        line = text[start:end].encode(errors="replace").decode()
-        inner = [start + one["start_index"] for one in sentencex.get_sentence_boundaries("en", line)[1:]]
+        inner = [start + one for one in sentence_starts(text[start:end])]
         for first, last in pairwise([start, *inner, end]):
             yield from _within_limit(text, first, last)
 

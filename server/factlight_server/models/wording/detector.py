@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from factlight_server.text.letters import plain_letters
 from factlight_server.text.ngrams import Counts, hashed_counts, linear_margin, words_and_pairs
 
 SHIPPED = Path(__file__).parent / "weights"
@@ -21,7 +22,7 @@ _STEM_CHARS = 5
 
 def wording_counts(text: str) -> Counts:
     """Words, their beginnings and pairs of those, so that "falsely claims" meets "false claim"."""
-    words = _TOKEN.findall(unicodedata.normalize("NFKC", text).lower())
+    words = _TOKEN.findall(unicodedata.normalize("NFKC", plain_letters(text)).lower())
     # The start is a word too: an order opens with its verb, and a report does not.
     stems = ["^", *(f"{word[:_STEM_CHARS]}~" for word in words)]
     return hashed_counts([*words, *words_and_pairs(stems)[1:]])

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from factlight_server.text.letters import plain_letters
 from factlight_server.text.masking import SOME_PARTY, SOMEONE, mask_names
 
 # More than any model's window holds; cutting first keeps the cost of a long page flat.
@@ -16,7 +17,6 @@ _PUNCTUATION = (
     dict.fromkeys("‘’‚`\x91\x92", "'")
     | dict.fromkeys("“”„«»\x93\x94", '"')
     | dict.fromkeys("–—―\x96\x97", "-")
-    | dict.fromkeys("\u200b\ufeff\xad", "")
 )
 _FURNITURE = re.compile(
     r"https?://\S+|pic\.twitter\.com/\S+|Story highlights|Advertisement|ADVERTISEMENT|Enlarge this image"
@@ -25,7 +25,7 @@ _FURNITURE = re.compile(
 
 
 def _clean(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).replace("--", "-")
+    text = unicodedata.normalize("NFKC", plain_letters(text)).replace("--", "-")
     for mark, plain in _PUNCTUATION.items():
         text = text.replace(mark, plain)
     return mask_names(" ".join(_FURNITURE.sub(" ", text).split()))
