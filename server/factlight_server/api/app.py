@@ -11,6 +11,7 @@ from factlight_server.api.access import Access, key_of
 from factlight_server.api.batch import create_batch
 from factlight_server.api.checks import CheckRoutes
 from factlight_server.api.contact import set_contact
+from factlight_server.api.documents import read_documents
 from factlight_server.api.errors import MAX_BODY_BYTES, problem_response
 from factlight_server.api.examples import list_examples
 from factlight_server.api.exports import ExportRoutes
@@ -30,6 +31,7 @@ def create_app(service: Service, *, is_exposed: bool = False) -> ASGIApp:
         ExportRoutes,
         LibraryRoutes,
         create_batch,
+        read_documents,
         upload_video,
         get_video,
         set_contact,

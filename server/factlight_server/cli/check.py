@@ -2,25 +2,31 @@
 
 import argparse
 import asyncio
+import os
 import secrets
 import sys
 import time
 from collections import deque
-from collections.abc import AsyncGenerator, Iterator
+from collections.abc import AsyncGenerator, Iterable, Iterator
 from contextlib import aclosing
 from datetime import UTC, datetime
 from functools import partial
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any, cast
 
 import msgspec
+from msgspec.structs import replace
 
-from factlight import AsyncClient, Check, CheckRequest, InvalidRequest
+from factlight import AsyncClient, Check, CheckRequest, Document, InvalidRequest
 from factlight_server import notices
 from factlight_server.cli.formats import printing
 from factlight_server.cli.render import render_progress
 from factlight_server.errors import InvalidInput, UserError
+from factlight_server.extras import require_extra
+from factlight_server.inputs.files.office import OFFICE_FORMATS
 from factlight_server.inputs.files.requests import BadRow, requests_from
+from factlight_server.inputs.files.text import format_of
 from factlight_server.inputs.files.videos import FileRequest
 from factlight_server.text.safety import whole_characters
 
@@ -33,11 +39,12 @@ _OVERRIDES = ("depth", "private", "persuasion", "every_claim", "own_evidence_onl
 
 def run(options: argparse.Namespace) -> int:
     overrides = {name: value for name in _OVERRIDES if (value := getattr(options, name))}
-    sources = [requests_from(source, options.title) for source in options.inputs]
+    sources = [_requests_from(source, options.title) for source in options.inputs]
     if options.title and not any(isinstance(one, list) and isinstance(one[0], FileRequest) for one in sources):
         raise InvalidInput("--title goes with a video or a picture.")
+    evidence = [document for path in options.evidence for document in _documents_in(path)]
     requests: Requests = (
-        request if isinstance(request, BadRow) else msgspec.structs.replace(request, **overrides)
+        request if isinstance(request, BadRow) else _as_asked(request, evidence, overrides)
         for request in chain.from_iterable(sources)
     )
     first = list(islice(requests, 2))
@@ -50,6 +57,37 @@ def run(options: argparse.Namespace) -> int:
         url = options.server if "://" in options.server else f"http://{options.server}"
         states = _in_a_batch(url, requests) if is_batch else _on_server(url, cast(CheckRequest, first[0]))
     return asyncio.run(_print_all(states, options.format, is_batch=is_batch))
+
+
+def _requests_from(source: str, title: str | None) -> Iterable[CheckRequest | BadRow]:
+    if format_of(path := Path(source)) not in OFFICE_FORMATS or not os.path.isfile(source):  # noqa: PTH113
+        return requests_from(source, title)
+    return [_valid(CheckRequest(text="".join(part.text for part in _documents_in(path))), source)]
+
+
+def _documents_in(path: Path) -> list[Document]:
+    require_extra("server", "Reading a file")
+    from factlight_server.service.own_files import documents_in
+
+    return documents_in(path)
+
+
+def _as_asked(request: CheckRequest, evidence: list[Document], overrides: dict[str, Any]) -> CheckRequest | BadRow:
+    if evidence:
+        # At depth `auto` a sure screen is the answer, and the files would go unread.
+        depth = "evidence" if request.depth == "auto" else request.depth
+        request = replace(request, evidence=[*request.evidence, *evidence], depth=depth)
+        if isinstance(fault := _valid(request, "With --evidence"), BadRow):
+            return fault
+    return replace(request, **overrides)
+
+
+def _valid(request: CheckRequest, place: str) -> CheckRequest | BadRow:
+    """The limits that a server would apply."""
+    try:
+        return msgspec.convert(msgspec.to_builtins(request), type(request))
+    except msgspec.ValidationError as error:
+        return BadRow(InvalidInput(f"{place}: {error}"), request.title)
 
 
 async def _print_all(states: States, form: str, *, is_batch: bool) -> int:

@@ -36,10 +36,12 @@ def command_line() -> argparse.ArgumentParser:
         "inputs",
         nargs="+",
         metavar="INPUT",
-        help="a URL, a quoted claim, or an HTML, text, image, video, CSV or JSON-lines file",
+        help="a URL, a quoted claim, or an HTML, text, PDF, Word, image, video, CSV or JSON-lines file",
     )
     check.add_argument("--title", help="what a video or a picture is said to show")
-    check.add_argument("--depth", choices=get_args(Depth), help="the last stage to run (default: auto)")
+    check.add_argument(
+        "--depth", choices=get_args(Depth), help="the last stage to run (default: auto, or evidence with --evidence)"
+    )
     check.add_argument("--format", choices=_FORMATS, default="text", help="default: text")
     check.add_argument(
         "--json", action="store_const", dest="format", const="json", help="one finished check a line, in input order"
@@ -49,6 +51,14 @@ def command_line() -> argparse.ArgumentParser:
     check.add_argument("--persuasion", action="store_true", help="mark persuasion techniques whatever the verdict")
     check.add_argument("--every-claim", action="store_true", help="check each sentence that is worth checking")
     check.add_argument("--own-evidence-only", action="store_true", help="weigh only the documents that are sent")
+    check.add_argument(
+        "--evidence",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="a text, HTML, PDF or Word file to weigh as a source; repeat it for more",
+    )
 
     checks = commands.add_parser("checks", help="print the server's finished checks, newest first")
     checks.add_argument("ids", nargs="*", metavar="ID", help="default: all")

@@ -2,16 +2,23 @@
 
 import shutil
 import textwrap
+from collections import Counter
 
 from msgspec.structs import replace
 
-from factlight import Check, EvidenceItem, Footage, Source
+from factlight import Check, EvidenceItem, Footage, Sentence, Source, Verdict
 from factlight_server.notices import Effect, has_effect
 from factlight_server.text.safety import printable
 
 _SCREEN_HEADINGS = {"real": "READS LIKE ORDINARY REPORTING", "fake": "READS LIKE MISINFORMATION"}
 _EVIDENCE_HEADINGS = {"real": "THE EVIDENCE SUPPORTS IT", "fake": "THE EVIDENCE CONTRADICTS IT"}
 _ONE_SOURCE_HEADINGS = {"real": "A SOURCE SUPPORTS IT", "fake": "A SOURCE CONTRADICTS IT"}
+_MARKS: dict[Verdict | None, str] = {
+    "fake": "contradicted",
+    "uncertain": "unsupported",
+    "real": "supported",
+    None: "not checked",
+}
 
 
 def line(text: str, indent: int = 0) -> str:
@@ -30,6 +37,11 @@ def line(text: str, indent: int = 0) -> str:
 def render_progress(check: Check) -> str:
     if check.stage == "video":
         return "Examining the video…"
+    if check.stage == "persuasion":
+        return "Marking persuasive wording…"
+    if check.stage == "evidence" and check.sentences:
+        waiting = sum(sentence.reason.code == "waiting" for sentence in check.sentences)
+        return f"Sentences read: {len(check.sentences) - waiting} of {len(check.sentences)}…"
     if check.stage == "evidence":
         return "Weighing the evidence…"
     if check.panel and check.panel.exchanges:
@@ -43,7 +55,7 @@ def render(check: Check) -> str:
         line(_heading(check), 2),
         line(check.justification, 2),
     ]
-    lines += [line(f"Warning: {warning.message}", 2) for warning in check.warnings]
+    lines += [line(f"Warning: {one.message}", 2) for one in check.warnings if one.code != "nothing_to_check"]
     for one in check.fact_checks:
         about = ", ".join(str(part) for part in (one.publisher, one.date, one.url) if part)
         lines += [line(f"Checked before ({about or 'in the library'}): {one.rating}", 2), line(f"“{one.claim}”", 4)]
@@ -56,8 +68,14 @@ def render(check: Check) -> str:
     elif check.screen and check.basis != "screen":
         note = check.screen.abstention.message if check.screen.abstention else f"It reads as {check.screen.verdict}."
         lines.append(line(f"Screen (the writing only, p_fake {check.screen.p_fake:.2f}): {note}", 2))
+    if check.sentences:
+        lines += _sentences(check.sentences)
+    elif check.coverage and check.coverage.checked < check.coverage.claims:
+        lines.append(line("To check the other claims too, add --every-claim.", 2))
     if check.claim:
-        lines.append(line(f"Claim: {check.claim.text}", 2))
+        beside_sentences = any(sentence.field == "text" for sentence in check.sentences)
+        label = f"Headline ({_MARKS[check.evidence.verdict]})" if check.evidence and beside_sentences else "Claim"
+        lines.append(line(f"{label}: {check.claim.text}", 2))
     if check.evidence and check.evidence.items:
         lines += ["  Evidence:", *(_item(_as_judged(item, check)) for item in check.evidence.items)]
     for triple in check.evidence.triples if check.evidence else []:
@@ -96,10 +114,28 @@ def _heading(check: Check) -> str:
     if check.status == "failed":
         return "FAILED"
     if check.verdict == "uncertain":
-        return f"NOT SETTLED  (verdict: uncertain; basis: {check.basis})"
+        states_nothing = any(warning.code == "nothing_to_check" for warning in check.warnings)
+        words = "NOTHING HERE TO CHECK" if states_nothing else "NOT SETTLED"
+        return f"{words}  (verdict: uncertain; basis: {check.basis})"
     weighed = _ONE_SOURCE_HEADINGS if check.single_source else _EVIDENCE_HEADINGS
     words = (_SCREEN_HEADINGS if check.basis == "screen" else weighed)[check.verdict]
     return f"{words}  (verdict: {check.verdict}; confidence: {check.confidence}; basis: {check.basis})"
+
+
+def _sentences(sentences: list[Sentence]) -> list[str]:
+    counts = Counter(sentence.verdict for sentence in sentences)
+    tally = ", ".join(f"{counts[verdict]} {mark}" for verdict, mark in _MARKS.items() if verdict in counts)
+    lines = [line(f"Sentences: {tally}.", 2)]
+    for sentence in sentences:
+        mark = _MARKS[sentence.verdict]
+        lines.append(
+            line(f"[{mark.upper() if sentence.verdict in ('fake', 'uncertain') else mark}] {sentence.text}", 4)
+        )
+        if not (sentence.citations and has_effect(sentence.reason, Effect.QUOTES)):
+            lines.append(line(sentence.reason.message, 8))
+        for cited in sentence.citations:
+            lines.append(line(f"{cited.url or cited.title or f'Source {cited.id}'}: “{cited.quote}”", 8))
+    return lines
 
 
 def _footage(footage: Footage) -> list[str]:
