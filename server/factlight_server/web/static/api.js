@@ -1,6 +1,6 @@
 import { t } from "./strings.js";
 
-/** @import { Check, CheckRequest, CheckSummary, Feedback, Health, Library, LibraryHit, LibraryImport, Recheck } from "./types.js" */
+/** @import { Check, CheckRequest, CheckSummary, Document, Feedback, Health, Library, LibraryHit, LibraryImport, Recheck } from "./types.js" */
 
 // Chrome ends a worker's request that stays silent for 30 s. The event stream pings every second.
 const SILENCE_MS = 25_000;
@@ -50,6 +50,11 @@ export class Api {
   /** No time limit, since a file may be large. @param {Blob} file @returns {Promise<string>} its id */
   async upload(file) {
     return (await (await this.#send("POST", "/videos", null, file)).json()).id;
+  }
+
+  /** A file's words, as a check's `evidence` takes them. @param {File} file @returns {Promise<Document[]>} */
+  async documentsIn(file) {
+    return (await this.#send("POST", `/documents?${new URLSearchParams({ name: file.name })}`, null, file)).json();
   }
 
   /** The uploaded video of a check. @param {string} id */

@@ -1,6 +1,7 @@
 import { ApiError } from "./api.js";
 import { offerContact } from "./contact.js";
 import { button, byId, fill, h, onSubmit, slot } from "./dom.js";
+import { mountDraftForm } from "./draft.js";
 import { drawFeed } from "./feeds.js";
 import { api, reportPath, showError } from "./site.js";
 import { dateAndTime, t } from "./strings.js";
@@ -68,11 +69,14 @@ form.addEventListener("change", () => form.querySelector("textarea")?.toggleAttr
 onSubmit(form, (fields) => {
   const typed = String(fields.get("input")).trim();
   const file = /** @type {File} */ (fields.get("video"));
-  if (file.name) return checkVideo(file, { title: typed, private: fields.has("private") });
+  /** @type {CheckRequest} */
+  const how = { private: fields.has("private"), ...(fields.has("every") && { every_claim: true, depth: "evidence" }) };
+  if (file.name) return checkVideo(file, { title: typed, ...how });
   const isAddress = /^(https?:\/\/|www\.)\S+$/i.test(typed);
   const request = isAddress ? { url: typed.replace(/^www\./i, "https://www.") } : requestForText(typed);
-  return check({ ...request, private: fields.has("private") });
+  return check({ ...request, ...how });
 });
+mountDraftForm(check);
 
 api.examples().then((examples) => {
   // The stories are invented, so outside services have nothing to say of them.

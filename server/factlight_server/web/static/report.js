@@ -8,10 +8,12 @@ import { drawFootage } from "./footage.js";
 import { claimEditor, correctionForm } from "./forms.js";
 import { drawPanel, drawPersuasion } from "./panel.js";
 import { drawCopies, drawFactChecks } from "./published.js";
+import { mountSentences } from "./sentences.js";
 import { dateAndTime, t } from "./strings.js";
-import { chip, lookOf } from "./verdict.js";
+import { chip, look, lookOf, stateOfWeighed } from "./verdict.js";
 
 /** @import { Check, Feedback, Recheck } from "./types.js" */
+/** @import { StateName } from "./verdict.js" */
 
 /**
  * @typedef {object} Actions
@@ -46,7 +48,13 @@ export function mountReport(root, actions) {
   const correction = correctionForm((feedback) => attempt(actions.feedback(check, feedback), t("feedback.saved")));
   const toEvidence = button(t("report.checkEvidence"), () => recheck({ depth: "evidence" }), { class: "primary" });
   const toPanel = button(t("report.askPanel"), () => recheck({ depth: "panel" }));
-  const toWording = button(t("report.showPersuasion"), () => recheck({ persuasion: true }));
+  // Both name a depth, since `auto` could start the panel.
+  const toEveryClaim = button(t("report.checkEveryClaim"), () =>
+    recheck({ every_claim: true, depth: "evidence", persuasion: Boolean(check.persuasion) }),
+  );
+  const toWording = button(t("report.showPersuasion"), () =>
+    recheck({ persuasion: true, depth: wasOnlyScreened(check) ? "screen" : "evidence" }),
+  );
   const again = button(t("report.checkAgain"), () => recheck({}));
 
   const title = h("h1", { dir: "auto" });
@@ -54,10 +62,12 @@ export function mountReport(root, actions) {
   const [reasons, claim, evidence, panel, about] = [h("div"), h("section"), h("div"), h("section"), h("div")];
   const [others, image, background, persuasion] = [h("section"), h("section"), h("section"), h("section")];
   const [footage, factChecks, copies] = [h("section"), h("section"), h("section")];
+  const [sentences, headline] = [h("section"), h("section")];
   const controls = h(
     "p",
     { class: "actions" },
     toEvidence,
+    toEveryClaim,
     toPanel,
     toWording,
     again,
@@ -65,7 +75,7 @@ export function mountReport(root, actions) {
     correction.opener,
   );
   fill(root, title, verdict, reasons, factChecks, copies, claim, controls, editor.form, correction.form, notice);
-  root.append(footage, evidence, others, image, persuasion, panel, background, about);
+  root.append(footage, sentences, headline, evidence, others, image, persuasion, panel, background, about);
 
   const show = {
     title: slot(title, drawTitle),
@@ -74,6 +84,8 @@ export function mountReport(root, actions) {
     factChecks: slot(factChecks, drawFactChecks),
     copies: slot(copies, drawCopies),
     claim: slot(claim, drawClaim),
+    sentences: mountSentences(sentences),
+    headline: slot(headline, drawHeadline),
     footage: slot(footage, (/** @type {Check["footage"]} */ found) =>
       drawFootage(found, (seconds) => attempt(actions.seek(check, seconds))),
     ),
@@ -94,7 +106,11 @@ export function mountReport(root, actions) {
     show.reasons({ justification, confidence, warnings });
     show.factChecks(check.fact_checks ?? []);
     show.copies(check.copies ?? []);
-    show.claim(check.claim?.text);
+    const hasSentences = Boolean(check.sentences?.length);
+    const hasBody = check.sentences?.[0]?.field !== "title" && hasSentences;
+    show.claim(hasBody ? undefined : check.claim?.text);
+    show.sentences(check.sentences ?? []);
+    show.headline(hasBody && check.claim && check.evidence ? [check.claim.text, stateOfWeighed(check.evidence)] : null);
     show.footage(check.footage);
     show.evidence(asJudged(check));
     show.others(check.other_claims ?? []);
@@ -104,10 +120,18 @@ export function mountReport(root, actions) {
     show.persuasion(check.persuasion);
     show.about({ source, screen: check.kind === "video" ? null : screen, basis, checked_at });
     const done = check.status !== "running";
-    toEvidence.hidden = !done || basis !== "screen";
+    const { coverage } = check;
+    const hasUnchecked = coverage ? coverage.checked < coverage.claims : wasOnlyScreened(check);
+    toEvidence.hidden = !done || !wasOnlyScreened(check);
+    toEveryClaim.hidden = !done || hasSentences || !hasUnchecked;
     toPanel.hidden = !done || basis !== "evidence" || !check.evidence?.items.length;
     toWording.hidden = !done || Boolean(check.persuasion);
   };
+}
+
+/** @param {Check} check */
+function wasOnlyScreened({ basis, coverage, evidence }) {
+  return basis === "screen" && !coverage && !evidence;
 }
 
 /** @param {Pick<Check, "title" | "url">} check */
@@ -120,13 +144,25 @@ function drawReasons({ justification, confidence, warnings = [] }) {
   return [
     h("p", {}, ...withCitations(justification)),
     confidence > 0 && h("p", { class: "quiet" }, t("report.confidence", { confidence })),
-    ...warnings.map(({ message }) => h("p", { class: "warning" }, message)),
+    // That there is nothing to check is the answer, which the verdict gives.
+    ...warnings.map(({ code, message }) => code !== "nothing_to_check" && h("p", { class: "warning" }, message)),
   ];
 }
 
 /** @param {string | undefined} claim */
 function drawClaim(claim) {
   return claim ? [h("h2", {}, t("report.claim")), h("p", { class: "claim", dir: "auto" }, claim)] : [];
+}
+
+/** Beside the sentences, the claim and its evidence are the headline's. @param {[string, StateName] | null} found */
+function drawHeadline(found) {
+  if (!found) return [];
+  const [claim, state] = found;
+  return [
+    h("h2", {}, t("report.headline")),
+    h("p", { class: "claim", dir: "auto" }, claim),
+    h("p", {}, chip(look(state))),
+  ];
 }
 
 /** @param {Pick<Check, "source" | "screen" | "basis" | "checked_at">} check */

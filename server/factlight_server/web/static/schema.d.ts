@@ -274,6 +274,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/documents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * ReadDocuments
+         * @description The body is a text, HTML, PDF or Word file. Answers with its words, to send as `evidence`, and stores nothing.
+         */
+        post: operations["read_documents"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/videos": {
         parameters: {
             query?: never;
@@ -428,6 +448,8 @@ export interface components {
             claim?: components["schemas"]["Claim"] | null;
             evidence?: components["schemas"]["Evidence"] | null;
             other_claims?: components["schemas"]["WeighedClaim"][];
+            sentences?: components["schemas"]["Sentence"][];
+            coverage?: components["schemas"]["Coverage"] | null;
             image?: components["schemas"]["ImageReport"] | null;
             panel?: components["schemas"]["Panel"] | null;
             persuasion?: components["schemas"]["Persuasion"] | null;
@@ -480,10 +502,20 @@ export interface components {
              */
             background?: boolean;
             /**
-             * @description Run the panel, and mark persuasion whatever the verdict.
+             * @description Mark persuasion. At depth `auto`, also ask the panel.
              * @default false
              */
             persuasion?: boolean;
+            /**
+             * @description Check each sentence that is worth checking.
+             * @default false
+             */
+            every_claim?: boolean;
+            /**
+             * @description Weigh only the documents in `evidence`.
+             * @default false
+             */
+            own_evidence_only?: boolean;
         };
         /** CheckSummary */
         CheckSummary: {
@@ -528,6 +560,11 @@ export interface components {
             title?: string | null;
             date?: string | null;
             frames: components["schemas"]["FramePair"][];
+        };
+        /** Coverage */
+        Coverage: {
+            claims: number;
+            checked: number;
         };
         /** Document */
         Document: {
@@ -774,6 +811,7 @@ export interface components {
             claim?: string | null;
             private?: boolean | null;
             persuasion?: boolean | null;
+            every_claim?: boolean | null;
         };
         /** Scores */
         Scores: {
@@ -790,6 +828,22 @@ export interface components {
             sure: boolean;
             abstention?: components["schemas"]["Notice"] | null;
             model: string;
+        };
+        /** Sentence */
+        Sentence: {
+            text: string;
+            start: number;
+            /** @default text */
+            field?: string;
+            /** @default 0 */
+            paragraph?: number;
+            claim?: string | null;
+            /** @enum {null|string} */
+            verdict: "real" | "fake" | "uncertain" | null;
+            /** @default 0 */
+            confidence?: number;
+            reason: components["schemas"]["Notice"];
+            citations?: components["schemas"]["Citation"][];
         };
         /** Source */
         Source: {
@@ -1469,6 +1523,47 @@ export interface operations {
             };
             /** @description The request cannot be used. */
             400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_documents: {
+        parameters: {
+            query: {
+                /** @description The file's name, whose ending says how it is read. */
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Document"][];
+                };
+            };
+            /** @description The request cannot be used. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Over a rate limit, or the queue is full. */
+            429: {
                 headers: {
                     [name: string]: unknown;
                 };

@@ -15,6 +15,7 @@ const LOOKS = /** @type {const} */ ({
   one_supports: ["✓", "calm"],
   one_contradicts: ["✕", "caution"],
   unverified: ["?", "plain"],
+  nothing_to_check: ["–", "plain"],
   checked_before: ["!", "caution"],
   checked_true: ["i", "calm"],
   checkers_disagree: ["≠", "caution"],
@@ -65,6 +66,7 @@ function stateOf(check) {
   if (check.verdict !== "fake" && check.warnings?.some(({ code }) => code === "footage_mismatch")) return "mismatch";
   if (check.verdict === "uncertain") {
     if (check.status === "running") return "checking";
+    if (check.warnings?.some(({ code }) => code === "nothing_to_check")) return "nothing_to_check";
     if ("footage" in check && check.footage?.abstention?.code === "blank_footage") return "blank_video";
     const noArticle = check.basis === "screen" && check.screen?.abstention?.code === "not_an_article";
     return noArticle ? "not_an_article" : "unverified";
@@ -80,7 +82,7 @@ export function stateOfWeighed({ verdict, single_source }) {
   return verdict === "real" ? "supported" : "contradicted";
 }
 
-/** @param {Look} look */
+/** @param {Pick<Look, "tone" | "label"> & { sign: string, progress?: string }} look */
 export function chip({ sign, tone, label, progress }) {
   return h(
     "span",
