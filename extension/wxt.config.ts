@@ -27,7 +27,7 @@ export default defineConfig({
     optional_host_permissions: ANY_SITE,
     action: { default_title: "__MSG_checkPage__" },
     commands: { _execute_action: { suggested_key: { default: "Alt+Shift+K" } } },
-    web_accessible_resources: [{ resources: ["panel.html"], matches: ANY_SITE }],
+    web_accessible_resources: [{ resources: ["panel.html", "finding.html"], matches: ANY_SITE }],
     // Firefox's default policy would upgrade requests to a plain-HTTP server.
     content_security_policy: { extension_pages: "script-src 'self'; object-src 'self'" },
     ...(browser === "firefox"

@@ -1,12 +1,13 @@
 // What the worker, the page's script and the panel say to each other.
 
 import { asApiError } from "@web/api.js";
+import type { Mark } from "@web/sentences.js";
 import type { Check, CheckRequest, Feedback, Recheck, Span } from "@web/types.js";
 import type { Look } from "@web/verdict.js";
 import { type Browser, browser } from "wxt/browser";
 
 export type Target =
-  | { type: "page" }
+  | { type: "page"; everyClaim?: boolean }
   | { type: "selection"; text: string }
   | { type: "image"; url: string }
   | { type: "video"; url?: string }
@@ -35,13 +36,16 @@ export type TabState = {
   pageUrl: string;
   target: Target["type"];
   automatic: boolean;
+  everyClaim?: boolean;
   /** Kept until the server has accepted it, so that it can be sent again. */
   request?: CheckRequest;
   check?: Check;
   problem?: Problem;
 };
 
-/** All that the page's script gets to know: evidence stays in the panel, which the page cannot read. */
+export type MarkedSentence = { text: string; mark: Mark };
+
+/** All that the page's script gets to know: evidence stays in our frames, which the page cannot read. */
 export type Badge = {
   pageUrl: string;
   look: Look;
@@ -50,6 +54,7 @@ export type Badge = {
   running: boolean;
   hidden: boolean;
   spans: Span[];
+  sentences: MarkedSentence[];
 };
 
 export type PageMessages = {
@@ -59,6 +64,8 @@ export type PageMessages = {
   seek: (seconds: number) => void;
   showBadge: (badge: Badge) => void;
   showPanel: (when: "toggle" | "never" | "if-badge-unseen") => void;
+  fitFinding: (height: number) => void;
+  closeFinding: () => void;
 };
 
 export type PanelMessages = { stateChanged: (state: TabState) => void };
@@ -72,6 +79,8 @@ export type WorkerMessages = {
   seek: (seconds: number) => Promise<void>;
   videoChanged: (address: string) => void;
   closePanel: () => Promise<void>;
+  fitFinding: (height: number) => Promise<void>;
+  closeFinding: () => Promise<void>;
   openOptions: () => Promise<void>;
 };
 

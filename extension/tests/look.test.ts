@@ -11,6 +11,7 @@ test.each([
   [{ single_source: true }, "one_supports", "✓"],
   [{ verdict: "fake" }, "contradicted", "✕"],
   [{ verdict: "uncertain" }, "unverified", "?"],
+  [{ verdict: "uncertain", warnings: [{ code: "nothing_to_check" }] }, "nothing_to_check", "–"],
   [{ verdict: "uncertain", status: "running" }, "checking", "…"],
   [{ warnings: [{ code: "footage_mismatch" }] }, "mismatch", "!"],
   [{ source: { satire: true } }, "satire", "S"],

@@ -20,7 +20,16 @@ export async function checkTarget(tabId: number, target: Target, { automatic = f
   if (automatic && (await stateOf(tabId))?.pageUrl === pageUrl) return;
   if (!automatic) pageIn(tabId)("showPanel", "if-badge-unseen").catch(ignore);
   const type = isVideo ? "video" : target.type;
-  await begin(tabId, { pageUrl, target: type, automatic, problem, request: request && { ...request, refresh } });
+  const everyClaim = target.type === "page" && target.everyClaim;
+  const how = { refresh, ...(everyClaim && { every_claim: true, depth: "evidence" as const }) };
+  await begin(tabId, {
+    pageUrl,
+    target: type,
+    automatic,
+    everyClaim,
+    problem,
+    request: request && { ...request, ...how },
+  });
 }
 
 /** The first click checks the page, and later ones show and hide the panel. */
@@ -34,7 +43,7 @@ export async function clickIcon(tabId: number): Promise<void> {
 
 export async function retry(tabId: number): Promise<void> {
   const state = await stateOf(tabId);
-  if (state?.target === "page") return checkTarget(tabId, { type: "page" });
+  if (state?.target === "page") return checkTarget(tabId, { type: "page", everyClaim: state.everyClaim });
   if (state?.target === "video") {
     await change(tabId, () => undefined);
     return checkTarget(tabId, { type: "video" }, { automatic: state.automatic });
@@ -47,12 +56,18 @@ export async function recheck(tabId: number, changes: Recheck): Promise<void> {
   if (!state?.check) return;
   // The article may have been edited since, so a plain "Check again" reads it anew.
   if (state.target === "page" && state.check.basis === "screen" && !Object.keys(changes).length) {
-    return checkTarget(tabId, { type: "page" }, { refresh: true });
+    return checkTarget(tabId, { type: "page", everyClaim: state.everyClaim }, { refresh: true });
   }
   const { searchOutside } = await readSettings();
   const check = await (await connect()).recheck(state.check.id, { ...changes, private: !searchOutside });
   if ((await stateOf(tabId))?.attempt !== state.attempt) return cancel(check);
-  begin(tabId, { ...state, automatic: false, problem: undefined, check });
+  begin(tabId, {
+    ...state,
+    automatic: false,
+    everyClaim: changes.every_claim ?? state.everyClaim,
+    problem: undefined,
+    check,
+  });
 }
 
 /** After a reload the badge comes back. After a move to another page, it goes. */

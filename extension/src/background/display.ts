@@ -1,5 +1,6 @@
 // Shows a tab's state on the toolbar icon, in the page and in the panel.
 
+import { markOf } from "@web/sentences.js";
 import { browser } from "wxt/browser";
 import { isRunning, lookOfTab } from "../look";
 import { ignore, pageIn, panelIn, type TabState } from "../messages";
@@ -20,6 +21,7 @@ export async function display(tabId: number, state: TabState | undefined): Promi
     isVideo: state.target === "video",
     running: isRunning(state),
     spans: state.check?.persuasion?.spans ?? [],
+    sentences: (state.check?.sentences ?? []).map((sentence) => ({ text: sentence.text, mark: markOf(sentence) })),
     hidden: hidden || (state.automatic && look.name === "not_an_article"),
   }).catch(ignore);
   panelIn(tabId)("stateChanged", state).catch(ignore);

@@ -4,6 +4,7 @@ import { checkTarget } from "./actions";
 
 const MENUS = {
   checkPage: ["page"],
+  checkEveryClaim: ["page", "action"],
   checkSelection: ["selection"],
   checkImage: ["image"],
   checkVideo: ["video", "page"],
@@ -34,6 +35,8 @@ export async function menuClicked(click: Click, tab?: Browser.tabs.Tab): Promise
     case "checkSite":
       if (!tab.url?.startsWith("http") || !(await addSite(new URL(tab.url)))) return;
       return checkTarget(tab.id, { type: "page" });
+    case "checkEveryClaim":
+      return checkTarget(tab.id, { type: "page", everyClaim: true });
     case "checkPage":
       return checkTarget(tab.id, { type: "page" });
   }

@@ -28,6 +28,8 @@ export default defineBackground(() => {
     seek: (seconds) => pageIn(tabId)("seek", seconds),
     videoChanged: (address) => void pageChanged(tabId, address),
     closePanel: () => pageIn(tabId)("showPanel", "never"),
+    fitFinding: (height) => pageIn(tabId)("fitFinding", height),
+    closeFinding: () => pageIn(tabId)("closeFinding"),
     openOptions: () => browser.runtime.openOptionsPage(),
   }));
   resumeAll();

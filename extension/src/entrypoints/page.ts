@@ -5,10 +5,12 @@ import { browser } from "wxt/browser";
 import { defineUnlistedScript } from "wxt/utils/define-unlisted-script";
 import { answer, askWorker, type Badge, ignore, type PageMessages } from "../messages";
 import { createBadge } from "../page/badge";
+import { closeFinding, fitFinding } from "../page/finding-frame";
 import { highlight } from "../page/highlights";
 import { closePanel, isPanelOpen, openPanel } from "../page/panel-frame";
 import { watchRightClicks } from "../page/posts";
 import { pageUrl, readTarget } from "../page/reading";
+import { markSentences, watchSentenceClicks } from "../page/sentences";
 import { momentOf } from "../page/video/frames";
 import { findVideo, videoSite, watchedVideo } from "../page/video/player";
 
@@ -38,6 +40,7 @@ export default defineUnlistedScript(() => {
     if (shown && !shown.hidden) badge.show(shown);
     else badge.remove();
     highlight(shown && !shown.hidden ? shown.spans : []);
+    markSentences(shown && !shown.hidden ? shown.sentences : []);
   }
 
   function checkAfterAd(): void {
@@ -48,7 +51,7 @@ export default defineUnlistedScript(() => {
   }
 
   function showWatching(): void {
-    const about = { headline: null, isVideo: true, running: false, hidden: false, spans: [] };
+    const about = { headline: null, isVideo: true, running: false, hidden: false, spans: [], sentences: [] };
     shown = { ...about, pageUrl: pageUrl(), look: look("checking") };
     draw();
   }
@@ -83,8 +86,11 @@ export default defineUnlistedScript(() => {
         badge.focus();
       }
     },
+    fitFinding,
+    closeFinding,
   }));
   watchRightClicks();
+  watchSentenceClicks();
   setInterval(draw, WATCH_MS);
   setInterval(() => shown?.running && askWorker("wake").catch(ignore), WAKE_MS);
 });

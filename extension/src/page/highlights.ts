@@ -2,6 +2,7 @@
 
 import type { Span } from "@web/types.js";
 import { findArticle } from "./article";
+import { PageText } from "./page-text";
 
 const CONTEXT_CHARS = 30;
 
@@ -20,45 +21,8 @@ export function highlight(spans: Span[]): void {
     const end = start + [...quote].length;
     const before = source.slice(Math.max(0, start - CONTEXT_CHARS), start).join("");
     const after = source.slice(end, end + CONTEXT_CHARS).join("");
-    // The same words may also stand in a menu, or be harmless elsewhere, so their neighbours pick the place.
-    const found = page.find(before, quote, after) ?? page.find(before, quote, "") ?? page.find("", quote, after);
-    return found ?? page.find("", quote, "") ?? [];
+    return page.find(before, quote, after) ?? [];
   });
-  CSS.highlights.set("factlight", new Highlight(...ranges));
-}
-
-/** The visible text without its white space, which extraction changes. */
-class PageText {
-  private text = "";
-  private readonly starts: [number, Text][] = [];
-
-  constructor() {
-    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-    while (walker.nextNode()) {
-      const node = walker.currentNode as Text;
-      if (!node.data.trim() || !node.parentElement?.checkVisibility()) continue;
-      this.starts.push([this.text.length, node]);
-      this.text += squeezed(node.data);
-    }
-  }
-
-  find(before: string, quote: string, after: string): Range | undefined {
-    const at = this.text.indexOf(squeezed(before + quote + after));
-    if (at < 0) return undefined;
-    const first = at + squeezed(before).length;
-    const range = new Range();
-    range.setStart(...this.place(first));
-    const [node, last] = this.place(first + squeezed(quote).length - 1);
-    range.setEnd(node, last + 1);
-    return range;
-  }
-
-  private place(position: number): [Text, number] {
-    const [start, node] = this.starts.findLast(([start]) => start <= position) as [number, Text];
-    return [node, [...node.data.matchAll(/\S/g)][position - start]?.index ?? 0];
-  }
-}
-
-function squeezed(text: string): string {
-  return text.replace(/\s+/g, "");
+  // It lies over the marks of whole sentences.
+  CSS.highlights.set("factlight", Object.assign(new Highlight(...ranges), { priority: 1 }));
 }
