@@ -57,6 +57,19 @@ def test_an_article_gets_a_badge_and_nothing_else_of_the_page_is_sent(browser, s
     assert sent == story | {"private": True, "background": False, "refresh": False}
 
 
+def test_markup_that_carries_meaning_keeps_it(browser, site, relay):
+    extra = (
+        "<style>.tip { display: none } .gone { text-decoration: line-through }</style><p>The hall opened in 1921<sup>3"
+        '</sup> on the 4<sup>th</sup> of May.<sup><a href="#n"><span>[</span>4]</a></sup> It has <del>400</del> 300'
+        ' m<sup>2</sup><span class="tip">(square metres)</span>, holds 10<sup>6</sup> books, and charges'
+        ' <span class="gone">$20</span> $12<sup>50</sup>.</p>'
+    )
+    site.pages["/hall"] = article_page(example("council-budget"), extra)
+    browser.click_icon(browser.open(f"{site.url}/hall"))
+    read = "The hall opened in 1921 on the 4th of May. It has 300 m², holds 10⁶ books, and charges $12.50."
+    assert eventually(relay.sent)[0]["text"].partition("\n")[0] == read
+
+
 def test_another_site_is_closed_until_a_click_and_then_gives_even_a_protected_image(browser, site, relay, llm):
     picture = io.BytesIO()
     Image.new("RGB", (600, 300), "teal").save(picture, "PNG")

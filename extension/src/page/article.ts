@@ -1,6 +1,7 @@
 // The article in the page, and its headline.
 
 import { Readability } from "@mozilla/readability";
+import { copyAsRead } from "./markup";
 
 const MIN_WORDS = 25;
 const MAX_LINKED_SHARE = 0.5;
@@ -13,7 +14,7 @@ const LEFT_OUT =
 const BLOCKS = "p, div, li, br, tr, dd, dt, pre, blockquote, section, h1, h2, h3, h4, h5, h6";
 
 export function findArticle(): { title: string; text: string } | undefined {
-  const copy = document.cloneNode(true) as Document;
+  const copy = copyAsRead(document);
   for (const element of copy.querySelectorAll(LEFT_OUT)) element.remove();
   const article = new Readability(copy, { serializer: (node) => node as Element }).parse();
   if (!article?.content) return undefined;

@@ -1,5 +1,7 @@
 // Finds checked words in the page again.
 
+import { asRead } from "./markup";
+
 /** The visible text without its white space, which extraction changes. */
 export class PageText {
   private text = "";
@@ -11,7 +13,7 @@ export class PageText {
       const node = walker.currentNode as Text;
       if (!node.data.trim() || !node.parentElement?.checkVisibility()) continue;
       this.starts.push([this.text.length, node]);
-      this.text += squeezed(node.data);
+      this.text += squeezed(asRead(node));
     }
   }
 
@@ -34,7 +36,7 @@ export class PageText {
 
   private place(position: number): [Text, number] {
     const [start, node] = this.starts.findLast(([start]) => start <= position) as [number, Text];
-    return [node, [...node.data.matchAll(/\S/g)][position - start]?.index ?? 0];
+    return [node, [...node.data.matchAll(/\S/g)][position - start]?.index ?? node.length - 1];
   }
 }
 
