@@ -48,6 +48,7 @@ export function mountDraftForm(check) {
   onChosen(form.draftFile, (file) =>
     read(file).then((documents) => {
       fill(byId("error"));
+      if (form.words.value.trim() && !confirm(t("draft.replace", { name: file.name }))) return;
       form.words.value = documents.map(({ text }) => text).join("");
     }, showError),
   );
