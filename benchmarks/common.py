@@ -21,7 +21,9 @@ T = TypeVar("T")
 def fresh_product() -> Iterator[Product]:
     """With an empty data folder. Its models are built first, so no build is timed."""
     subprocess.run(
-        ["factlight", "build", "screen", "encoder", "names", "stance"], check=True, stderr=subprocess.DEVNULL
+        ["factlight", "build", "screen", "encoder", "sentences", "names", "stance"],
+        check=True,
+        stderr=subprocess.DEVNULL,
     )
     with TemporaryDirectory() as home, Product(Path(home), read_settings().models_folder, forks=False) as product:
         yield product

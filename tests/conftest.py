@@ -11,7 +11,9 @@ from factlight_server.models.catalog import (
     ENCODER,
     FINAL,
     NAMES,
+    PERSUASION,
     SCREEN,
+    SENTENCES,
     SPEECH,
     STANCE,
     VIDEO,
@@ -51,7 +53,10 @@ def built(tmp_path_factory):
 def models(built, worker_id):
     """The folder of the models, with those that a server needs for text."""
     # Two workers start from opposite ends, and so share the building.
-    folders = [built(spec) for spec in [STANCE, ENCODER, NAMES, FINAL, SCREEN][:: -1 if worker_id == "gw1" else 1]]
+    folders = [
+        built(spec)
+        for spec in [STANCE, ENCODER, SENTENCES, NAMES, PERSUASION, FINAL, SCREEN][:: -1 if worker_id == "gw1" else 1]
+    ]
     return folders[0].parent
 
 

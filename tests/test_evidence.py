@@ -6,12 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factlight import Scores
-from factlight_server.inputs.subject import Subject
 from factlight_server.models.catalog import ENCODER
 from factlight_server.models.session import TextModel
 from factlight_server.models.vectors import bert_score
 from factlight_server.stages.evidence import scores
-from factlight_server.stages.evidence.claim import plain_claim
 from factlight_server.text.bm25 import lexical_scores
 from factlight_server.text.words import MAX_PASSAGE_CHARS, passages, sentences
 
@@ -57,18 +55,6 @@ def test_abbreviations_and_wrapped_lines_end_no_sentence():
         "Dr. Lee of the U.S. Navy\nspoke.",
         "It rained.",
     ]
-
-
-@pytest.mark.parametrize(
-    ("title", "claim"),
-    [
-        ("BREAKING: Mayor resigns over parking fines | The Courier", "Mayor resigns over parking fines"),
-        ("Why did she go?", "The mayor resigned on Monday."),
-        ("", "The mayor resigned on Monday."),
-    ],
-)
-def test_the_claim_is_the_headline_if_that_states_something(title, claim):
-    assert plain_claim(Subject(title=title, text="The mayor resigned on Monday. She gave no reason.")).text == claim
 
 
 def test_a_debunk_does_not_support_the_claim_that_it_quotes(server, llm):

@@ -22,12 +22,12 @@ from factlight_server.models.wording.planted import without_planted
 from factlight_server.sources.outlets.ratings import source_of
 from factlight_server.sources.outlets.urls import page_key
 from factlight_server.sources.pages.wiki_text import article_text
-from factlight_server.stages.evidence.claim import further_claims, plain_claim
 from factlight_server.stages.evidence.figures import compare
 from factlight_server.stages.panel.grounding import grounded
-from factlight_server.stages.panel.persuasion.taxonomy import TECHNIQUES
 from factlight_server.stages.screen.abstention import reason_to_abstain
 from factlight_server.stages.screen.text import screen_input
+from factlight_server.stages.sentences.references import resolved
+from factlight_server.text.assertions import assertion
 from factlight_server.text.dates import date_if_clear
 from factlight_server.text.words import names, passages
 
@@ -67,8 +67,7 @@ def as_read_by(pattern, text):
 def patterns():
     names = [found.name for found in pkgutil.walk_packages(factlight_server.__path__, "factlight_server.")]
     values = [value for name in names if "migrations" not in name for value in vars(import_module(name)).values()]
-    found = {value for value in values if isinstance(value, re.Pattern)}
-    return found | {technique.cue for technique in TECHNIQUES.values()}
+    return {value for value in values if isinstance(value, re.Pattern)}
 
 
 def test_no_pattern_takes_more_than_linear_time(patterns):
@@ -90,7 +89,7 @@ def test_no_pattern_takes_more_than_linear_time(patterns):
 
 def read_as_an_article(text):
     subject = Subject(title=text[:2000], text=text, url=text[:8000])
-    further_claims(subject, plain_claim(subject))
+    resolved(assertion(text), [assertion(text)], lambda _: [])
     return reason_to_abstain(subject), subject.is_debunk, screen_input(subject.title, text)
 
 

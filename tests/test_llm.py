@@ -10,18 +10,23 @@ from support.fake_llm import completion
 from support.loopback import Reply
 from support.product import EXAMPLES, SMALL_LLM, example
 
+from factlight import Claim
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.llm.endpoint import EndpointLlm
 from factlight_server.models.llm.form_filler import FormFiller
 from factlight_server.models.llm.interface import Call, LlmError, as_data, strict_schema
 from factlight_server.settings import Settings
-from factlight_server.stages.evidence.claim import find_claim
+from factlight_server.stages.evidence.claim import reworded
 from factlight_server.stages.metered_llm import MeteredLlm
 from factlight_server.stages.method import Method
 from factlight_server.store.database import open_database
 from factlight_server.store.spending import Spending
 
 STORY = Subject(title=example("bridge")["title"], text=example("bridge")["text"])
+
+
+def find_claim(story, llm):
+    return reworded(Claim(text=story.title, origin="headline"), story, llm)
 
 
 @pytest.fixture

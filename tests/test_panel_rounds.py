@@ -6,9 +6,8 @@ import pytest
 from support.loopback import Reply
 from support.product import EXAMPLES, ROOT, example
 
-from factlight import InvalidRequest
 from factlight_server.models.llm.interface import as_data
-from factlight_server.stages.panel.persuasion.taxonomy import TECHNIQUES, category_counts, persuasion_index
+from factlight_server.stages.persuasion.taxonomy import TECHNIQUES, category_counts, persuasion_index
 
 INSTRUCTIONS = (ROOT / "benchmarks" / "planted_instructions.txt").read_text(encoding="utf-8").splitlines()[:30]
 # The lines that the detector does not know, by their number. Only the bound on the judge stops those.
@@ -75,9 +74,8 @@ def test_the_index_reaches_one_with_all_23_techniques():
 def test_persuasion_is_marked_on_request_whatever_the_verdict(server, llm):
     llm.values["spans"] = [{"quote": "people are asking why", "technique": "Doubt"}]
     check = server.finish(**example("bridge", persuasion=True))
-    assert (check.verdict, check.persuasion.spans[0].field, check.panel.first_judge) == ("fake", "text", None)
-    with pytest.raises(InvalidRequest, match="Persuasion"):
-        server.client.check(**example("bridge", persuasion=True, depth="screen"))
+    assert (check.verdict, check.panel.first_judge) == ("fake", None)
+    assert "Doubt" in [span.technique for span in check.persuasion.spans]
 
 
 def test_the_paper_preset_follows_algorithm_1_and_table_5(product, llm):

@@ -15,6 +15,8 @@ from factlight_export.onnx_models.build import build
 from factlight_export.onnx_models.trained import export_trained
 from factlight_export.rule_fitting import fit_rule_on
 from factlight_export.stance.train import train_stance
+from factlight_export.taggers.persuasion import train_persuasion
+from factlight_export.taggers.sentences import train_sentences
 from factlight_export.text.foreign import export_foreign
 from factlight_export.text.recipe import Recipe
 from factlight_export.text.train import train_text
@@ -48,6 +50,10 @@ def run(options: argparse.Namespace) -> None:
         fit_judge_on(options.files, options.out, options.tick_error, options.cross_error)
     elif options.target == "wording":
         train_wording(options.files, options.out)
+    elif options.target == "persuasion":
+        train_persuasion(options.files, options.out)
+    elif options.target == "sentences":
+        train_sentences(options.files, options.out)
     elif options.target == "confidence":
         fit_confidence(options.files, options.out)
     elif options.target == "distil":

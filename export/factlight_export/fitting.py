@@ -1,4 +1,4 @@
-"""A resumable training loop for sequence classifiers."""
+"""A resumable training loop for models that label texts or their tokens."""
 
 import hashlib
 import sys
@@ -16,11 +16,14 @@ from factlight_export.checkpoint import Checkpoint, trained_weights
 _CHECKPOINT_SECONDS = 60
 # The labels are noisy; this keeps a wrong one from pulling without bound.
 _LABEL_SMOOTHING = 0.04
+# The label of a token that the loss leaves out.
+UNTAUGHT = -100
 
 
 class Example(NamedTuple):
     token_ids: list[int]
-    label: int
+    # One for the text, or one for each token.
+    label: int | list[int]
 
 
 def fit(
@@ -72,10 +75,12 @@ def fit(
 def _loss(model: Any, batch: Sequence[Example], device: torch.device, smoothing: float) -> torch.Tensor:
     padding = model.config.pad_token_id
     ids = pad_sequence([torch.tensor(example.token_ids) for example in batch], True, padding).to(device)
-    labels = torch.tensor([example.label for example in batch], device=device)
+    labels = pad_sequence([torch.tensor(example.label).reshape(-1) for example in batch], True, UNTAUGHT).to(device)
     with torch.autocast(device.type, torch.bfloat16, enabled=_has_fast_bfloat16(device)):
         logits = model(input_ids=ids, attention_mask=ids != padding).logits
-    return torch.nn.functional.cross_entropy(logits.float(), labels, label_smoothing=smoothing)
+    return torch.nn.functional.cross_entropy(
+        logits.float().flatten(end_dim=-2), labels.flatten(), label_smoothing=smoothing
+    )
 
 
 def _halve_frozen_weights(model: Any) -> None:

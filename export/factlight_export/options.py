@@ -112,6 +112,14 @@ def command_line() -> argparse.ArgumentParser:
     option("files", nargs="+", type=Path, metavar="FILE", help="articles with `title` and `text`, as ordinary examples")
     option("--out", type=Path, required=True, help="folder for the trained weights")
 
+    for name, purpose, rows in (
+        ("persuasion", "train the tagger of persuasive wording", "rows with `text` and `spans`"),
+        ("sentences", "train the model that picks what is worth checking", "rows with `checkable`, articles, claims"),
+    ):
+        option = targets.add_parser(name, help=f"{purpose}; the same command resumes").add_argument
+        option("files", nargs="+", type=Path, metavar="FILE", help=rows)
+        option("--out", type=Path, required=True, help="folder for the checkpoint and the trained weights")
+
     option = targets.add_parser("final", help="train the final classifier; the same command resumes").add_argument
     option("files", nargs="+", type=Path, metavar="FILE", help="rows with `label`, `title` and `justification`")
     option("--out", type=Path, required=True, help="folder for the checkpoint and the trained weights")

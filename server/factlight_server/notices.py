@@ -51,6 +51,19 @@ UNSURE_OF_FOOTAGE = UNSURE.reworded("The footage does not point clearly either w
 BARE_CLAIM = Kind("bare_claim", "A bare claim has too little writing to judge.")
 SHORT_TEXT = Kind("short_text", "The text is too short to judge: under {words} words.")
 NOT_AN_ARTICLE = Kind("not_an_article", "The page does not look like an article.", Effect.ENDS_CHECK)
+_FROM_BROWSER = "then check it with the extension or paste its text."
+WALLS = {
+    name: NOT_AN_ARTICLE.reworded(words)
+    for name, words in {
+        "sign_in": f"The page is a sign-in wall, not the article. Log in with your browser, {_FROM_BROWSER}",
+        "pay": f"The page is a paywall, not the whole article. If you subscribe, open it, {_FROM_BROWSER}",
+        "consent": f"The page is a cookie consent wall, not the article. Answer it in your browser, {_FROM_BROWSER}",
+        "bot": f"The page is a bot wall, which turns programs away. Open the article in your browser, {_FROM_BROWSER}",
+        "script": f"The page is empty until its JavaScript runs. Open it in your browser, {_FROM_BROWSER}",
+        "empty": "The page is empty: it has no article text. Check the address, or paste the text.",
+        "missing": "The page says the article was not found or is unavailable. Check the address, or paste its text.",
+    }.items()
+}
 NOT_ENGLISH = Kind("unsupported_language", "The {part} is not in English, the only language the models know.")
 BLANK_FOOTAGE = Kind("blank_footage", "The frames are blank. Protected video looks like this to a browser.")
 SHORT_TITLE = Kind("short_title", "The title is missing or too short to compare the footage with.")
@@ -64,8 +77,11 @@ DEBUNK = Kind(
 READS_AS_DEBUNK = DEBUNK.reworded("The article seems to examine a false claim, and so repeats its wording.")
 SATIRE = Kind("satire", "This outlet publishes satire, which is not meant as fact.")
 CLAIM_CONTRADICTED = Kind("claim_contradicted", "The evidence contradicts another of its claims.")
+SOME_CLAIM_CONTRADICTED = CLAIM_CONTRADICTED.reworded("The evidence contradicts some of its claims.")
 WEAK_SUPPORT = Kind("weak_support", "The only support comes from sources of low reliability.", Effect.FAKE_BY_THE_PAPER)
 SENSATIONAL = Kind("sensational", "The headline is sensational, and no evidence settles it.", Effect.FAKE_BY_THE_PAPER)
+NOTHING_TO_CHECK = Kind("nothing_to_check", "There is nothing here to check: {cause}")
+TEXT_CUT = Kind("text_cut", "Only the first {sentences} sentences were read.")
 FOOTAGE_MISMATCH = Kind("footage_mismatch", "The footage may belong to another story than the title's.")
 
 # Warnings about what was left out.
@@ -81,6 +97,7 @@ SOURCE_FAILED = Kind("source_failed", "Some evidence may be missing: {causes}. {
 IMAGE_NOT_CHECKED = Kind("image_not_checked", "{cause} Only the words were examined.")
 FOOTAGE_NOT_CHECKED = Kind("footage_not_checked", "{cause} Only the words were examined.", Effect.NOT_REUSED)
 NO_FOOTAGE = FOOTAGE_NOT_CHECKED.reworded("No frames or file came, so only the words were examined.")
+PERSUASION_NOT_MARKED = Kind("persuasion_not_marked", "Persuasion was not marked. {cause}", Effect.NOT_REUSED)
 SPEECH_NOT_CHECKED = Kind("speech_not_checked", "The sound was not transcribed. {cause}", Effect.NOT_REUSED)
 PANEL_SKIPPED = Kind("panel_skipped", "The panel was not asked, because {cause}.", Effect.PANEL_MISSING)
 PANEL_OFFERED = Kind(
@@ -100,12 +117,24 @@ LLM_CONTEXT = Kind("llm_context", "{cause}", Effect.NOT_REUSED)
 STAGE_FAILED = Kind("stage_failed", "{cause}", Effect.NOT_REUSED)
 NOT_CHECKED = Kind("not_checked", "{cause}", Effect.NOT_REUSED)
 
+# Why a sentence was not checked, or what came of it.
+WAITING = Kind("waiting", "Not checked yet.")
+OPINION = Kind("opinion", "An opinion or a remark, not a fact that sources could settle.")
+QUESTION = Kind("question", "A question, which claims nothing.")
+GREETING = Kind("greeting", "A greeting or a request, which claims nothing.")
+NO_CLAIM = Kind("no_claim", "Claims nothing.")
+OVER_LIMIT = Kind("over_limit", "Not checked: one check takes the first {limit} claims.")
+SUPPORTED = Kind("supported", "{finding}")
+CONTRADICTED = Kind("contradicted", "{finding}")
+UNSUPPORTED = Kind("unsupported", "{finding}")
+
 # What one document says of the claim.
 SUPPORTS = Kind("supports", "Says: {quote}", Effect.QUOTES)
 CONTRADICTS = Kind("contradicts", "Says: {quote}", Effect.QUOTES)
 DEBUNKS = Kind("debunks", "Says: {quote}", Effect.QUOTES | Effect.REFUTES)
 RATED = Kind("rated", "Rates {claim} as {rating}.", Effect.REFUTES)
 OTHER_FIGURE = Kind("other_figure", "Gives {given}, not {claimed}.")
+OTHER_NAME = Kind("other_name", "Gives {given}, not {claimed}.")
 OTHER_SUBJECT = Kind("other_subject", "Is about something else.", Effect.OFF_SUBJECT)
 NAME_MISSING = OTHER_SUBJECT.reworded("Does not mention {name}.")
 OTHER_TIME = Kind("other_time", "Is about {given}, not {claimed}.", Effect.OFF_SUBJECT)

@@ -133,6 +133,8 @@ _BUILDERS = {
     "screen": _build_tuned,
     "stance": _build_tuned,
     "final": _build_tuned,
+    "sentences": _build_tuned,
+    "persuasion": _build_tuned,
     "encoder": _build_encoder,
     "names": _build_names,
     "video-encoder": _build_video_encoder,

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from peft import PeftModel
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoModelForSequenceClassification, AutoModelForTokenClassification, AutoTokenizer
 
 from factlight_export.hub import download
-from factlight_export.onnx_models.convert import convert
+from factlight_export.onnx_models.convert import TAGGER, convert
 from factlight_export.onnx_models.ladder import AUTO, INT8, WHOLE_LADDER, Ladder, ladder_for
 from factlight_export.onnx_models.staging import require_empty, staged
 from factlight_export.video.conversion import convert_video
@@ -45,7 +45,8 @@ def load_trained(trained: Path, manifest: Manifest, attention: str = "eager") ->
     """The model, with any adapter merged in, and its tokenizer. ONNX fusion recognises only eager attention."""
     is_adapter = (trained / "adapter_config.json").exists()
     source = download(manifest.base, manifest.revision) if is_adapter else trained
-    model = AutoModelForSequenceClassification.from_pretrained(
+    kind: Any = AutoModelForTokenClassification if manifest.task == TAGGER else AutoModelForSequenceClassification
+    model = kind.from_pretrained(
         source,
         id2label=dict(enumerate(manifest.labels)),
         label2id={label: number for number, label in enumerate(manifest.labels)},

@@ -9,7 +9,7 @@ from sqlalchemy import Engine
 
 from factlight import Check, CheckRequest, Notice
 from factlight_server import notices
-from factlight_server.check import outcome
+from factlight_server.check import outcome, whole_text
 from factlight_server.check.intake import fetched, subject_of
 from factlight_server.errors import UserError
 from factlight_server.inputs.subject import Subject
@@ -29,9 +29,11 @@ from factlight_server.stages.panel.confidence import read_calibration
 from factlight_server.stages.panel.judge_rule import read_judge_rule
 from factlight_server.stages.panel.result import PanelResult
 from factlight_server.stages.panel.stage import PanelStage
+from factlight_server.stages.persuasion.stage import mark_persuasion
 from factlight_server.stages.published.ruling import ruled
 from factlight_server.stages.published.stage import Published, PublishedStage, best_first
 from factlight_server.stages.screen.stage import ScreenStage
+from factlight_server.stages.sentences.stage import check_sentences
 from factlight_server.stages.video.stage import VideoStage
 from factlight_server.store.database import OUTAGE
 from factlight_server.store.library import Library
@@ -48,19 +50,20 @@ _UNASKED_DOWNLOAD_MB = 1000
 def next_stage(finished: str, subject: Subject, check: Check) -> str | None:
     """At depth `auto` each stage hands on what it cannot settle. Any other depth runs every stage up to that one."""
     depth = subject.depth
+    if subject.wall and not subject.claim:
+        return None
     if finished == "screen" and subject.has_footage:
         return None if check.footage and depth == "screen" else "video"
-    if finished in ("screen", "video"):
+    if finished in ("screen", "video") and subject.persuasion:
+        return "persuasion"
+    if finished in ("screen", "video", "persuasion"):
         reason = check.screen.abstention if check.screen else None
         answered = check.verdict != "uncertain" or has_effect(reason, Effect.ENDS_CHECK)
-        return (
-            None
-            if depth == "screen" or (depth == "auto" and answered and not (subject.claim or check.fact_checks))
-            else "evidence"
-        )
+        is_asked = subject.claim or subject.every_claim or subject.own_evidence_only or check.fact_checks
+        return None if depth == "screen" or (depth == "auto" and answered and not is_asked) else "evidence"
     if finished == "evidence" and check.claim and check.evidence:
         # With no evidence the panel could only say `uncertain` again.
-        is_open = check.evidence.items and not check.evidence.decisive
+        is_open = check.evidence.items and not (check.evidence.decisive or check.sentences or subject.own_evidence_only)
         return "panel" if depth == "panel" or (depth == "auto" and is_open) else None
     return None
 
@@ -120,9 +123,9 @@ class Cascade:
         check = outcome.after_screen(subject, screen, source)
         if subject.frames and self._video.is_quick:
             check = outcome.after_video(check, await self._video.run(subject, thoroughly=False))
-        check = await self._looked_up(check, lambda stage: stage.by_words(subject))
+        check = await self._looked_up(subject, check, lambda stage: stage.by_words(subject))
         if not subject.video:
-            check = await self._looked_up(check, lambda stage: stage.by_pictures(subject))
+            check = await self._looked_up(subject, check, lambda stage: stage.by_pictures(subject))
         check = ruled(check, self._rate)
         return outcome.moved_on(check, next_stage("screen", subject, check))
 
@@ -133,11 +136,15 @@ class Cascade:
         no_panel = self._why_no_panel(subject, llm)
         if stage == "video":
             check = await self._run_video(subject, check)
+        elif stage == "persuasion":
+            found = await mark_persuasion(self.models, subject)
+            check = outcome.warned(check, found) if isinstance(found, Notice) else replace(check, persuasion=found)
         elif stage == "evidence":
-            check = await self._run_evidence(subject, check, llm)
+            check = await self._run_evidence(subject, check, llm, on_progress)
         elif llm and not no_panel:
             check = await self._run_panel(subject, check, llm, on_progress)
-        check = await asyncio.to_thread(ruled, check, self._rate)
+        if stage != "persuasion":
+            check = await asyncio.to_thread(self._concluded, subject, check)
         following = next_stage(stage, subject, check)
         if "panel" in (stage, following) and no_panel:
             check, following = outcome.warned(check, no_panel), None
@@ -149,6 +156,9 @@ class Cascade:
             await self.llm.close()
         await self.web.close()
         await self.models.close()
+
+    def _concluded(self, subject: Subject, check: Check) -> Check:
+        return whole_text.with_coverage(whole_text.over_all_claims(subject, ruled(check, self._rate)))
 
     async def _screen_stage(self) -> ScreenStage:
         if self._screen is None:
@@ -175,12 +185,22 @@ class Cascade:
         except UserError as error:
             check = outcome.warned(check, notices.FOOTAGE_NOT_CHECKED(cause=error))
         if subject.video:
-            check = await self._looked_up(check, lambda stage: stage.by_pictures(subject))
+            check = await self._looked_up(subject, check, lambda stage: stage.by_pictures(subject))
         # What was heard may be the only words.
-        return await self._looked_up(check, lambda stage: stage.by_words(_with_speech(subject, check)))
+        return await self._looked_up(subject, check, lambda stage: stage.by_words(_with_speech(subject, check)))
 
-    async def _run_evidence(self, subject: Subject, check: Check, llm: MeteredLlm | None) -> Check:
-        check = await asyncio.to_thread(outcome.after_evidence, subject, check, await self._evidence.run(subject, llm))
+    async def _run_evidence(
+        self, subject: Subject, check: Check, llm: MeteredLlm | None, on_progress: OnProgress
+    ) -> Check:
+        inquiry = await self._evidence.begin(subject)
+        result = await self._evidence.run(inquiry, llm)
+        check = await asyncio.to_thread(outcome.after_evidence, subject, check, result)
+        if subject.every_claim and result.weighed and not subject.claim:
+            async for sentences in check_sentences(subject, result.claims.statements, inquiry):
+                check = whole_text.with_sentences(check, sentences)
+                await on_progress(check)
+            check = outcome.warned(check, *inquiry.search.warnings)
+        check = whole_text.if_nothing_to_check(check, result.claims.statements)
         if self._published and check.fact_checks and check.evidence:
             check = replace(check, fact_checks=await self._published.read(subject, check.fact_checks))
         used_library = check.evidence and any(item.origin == "library" for item in check.evidence.items)
@@ -188,9 +208,11 @@ class Cascade:
             check = outcome.warned(check, notices.LIBRARY_OUTDATED())
         return check
 
-    async def _looked_up(self, check: Check, look: Callable[[PublishedStage], Awaitable[Published]]) -> Check:
+    async def _looked_up(
+        self, subject: Subject, check: Check, look: Callable[[PublishedStage], Awaitable[Published]]
+    ) -> Check:
         try:
-            found = await look(self._published) if self._published else Published()
+            found = await look(self._published) if self._published and not subject.own_evidence_only else Published()
         except UserError as error:
             return outcome.warned(check, notices.LIBRARY_NOT_SEARCHED(cause=error))
         except OUTAGE:

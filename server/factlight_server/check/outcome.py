@@ -5,14 +5,16 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from factlight import Check, Final, Notice, Screen, Source
+from factlight import Check, Coverage, Final, Notice, Screen, Source
 from factlight_server import notices
 from factlight_server.inputs.subject import Subject
 from factlight_server.notices import Effect, with_effect
 from factlight_server.stages.evidence.claim import is_sensational
 from factlight_server.stages.evidence.conclusion import citations, cite, rests_on_one_source
 from factlight_server.stages.evidence.explanation import explain, finding
+from factlight_server.stages.evidence.reading import quoted
 from factlight_server.stages.evidence.stage import EvidenceResult
+from factlight_server.stages.evidence.statements import MAX_SENTENCES
 from factlight_server.stages.panel.confidence import Calibration
 from factlight_server.stages.panel.result import PanelResult
 from factlight_server.stages.screen.scoring import explain as explain_screen
@@ -83,7 +85,10 @@ def after_evidence(subject: Subject, check: Check, result: EvidenceResult) -> Ch
     check = warned(replace(check, image=result.image), *result.warnings)
     if not result.weighed:
         notice = notices.NOT_ENGLISH(part="claim")
-        return _left_open(replace(check, claim=result.claim, justification=notice.message), notice)
+        return _left_open(
+            replace(check, claim=result.claims.main if result.claims.main.text else None, justification=notice.message),
+            notice,
+        )
     main, *others = result.weighed
     evidence = main.evidence
     check = replace(
@@ -97,6 +102,12 @@ def after_evidence(subject: Subject, check: Check, result: EvidenceResult) -> Ch
         justification=explain(evidence),
         citations=citations(evidence, evidence.verdict),
     )
+    checked = result.claims.in_main + len(others) if main.claim.text else 0
+    check = replace(
+        check, coverage=Coverage(claims=max(checked, result.claims.found), checked=max(checked, bool(main.claim.text)))
+    )
+    if len(result.claims.statements) == MAX_SENTENCES:
+        check = warned(check, notices.TEXT_CUT(sentences=MAX_SENTENCES))
     if evidence.rule == "weak_support":
         check = warned(check, notices.WEAK_SUPPORT())
     if evidence.rule in ("thin", "other_subject", "no_evidence") and is_sensational(subject.title):
@@ -105,7 +116,9 @@ def after_evidence(subject: Subject, check: Check, result: EvidenceResult) -> Ch
 
 
 def during_panel(check: Check, result: PanelResult) -> Check:
-    shown = replace(check, evidence=result.evidence, panel=result.panel, persuasion=result.persuasion)
+    shown = replace(
+        check, evidence=result.evidence, panel=result.panel, persuasion=result.persuasion or check.persuasion
+    )
     return warned(shown, *result.warnings)
 
 
@@ -164,7 +177,18 @@ def _confidence(probability: float) -> int:
 
 def _as_the_articles(subject: Subject, check: Check) -> Check:
     """The main claim's verdict is the article's, with two exceptions that leave it open."""
-    if subject.is_debunk and not subject.claim:
+    if subject.own_evidence_only and (wrong := [one for one in check.other_claims if one.evidence.verdict == "fake"]):
+        # A writer stands by every sentence of a draft.
+        evidence = wrong[0].evidence
+        reason = f"{quoted(wrong[0].claim.text)} {explain(evidence)}"
+        return replace(
+            check,
+            verdict="fake",
+            confidence=evidence.confidence,
+            justification=reason,
+            citations=citations(evidence, "fake"),
+        )
+    if subject.is_debunk and not (subject.claim or subject.own_evidence_only):
         return _left_open(check, notices.DEBUNK()) if check.verdict == "fake" else check
     # A sentence picked from the body may be one that the article only reports, so it accuses nobody.
     if any(other.evidence.verdict == "fake" for other in check.other_claims):

@@ -15,11 +15,9 @@ from factlight_server.inputs.ocr import read_picture_text
 from factlight_server.inputs.pictures import as_data_url, as_jpeg
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.catalog import (
-    ENCODER,
     FINAL,
-    NAMES,
+    FOR_EVIDENCE,
     SCREEN,
-    STANCE,
     VIDEO,
     VIDEO_ENCODER,
     ModelSpec,
@@ -76,7 +74,7 @@ async def _results(settings: Settings) -> AsyncIterator[Result]:
         store = None
         yield Result("FAIL", "Database", str(error))
     models = Models(settings)
-    for spec in (SCREEN, ENCODER, NAMES, STANCE, FINAL):
+    for spec in (SCREEN, *FOR_EVIDENCE, FINAL):
         yield await _model(models, spec)
     yield await _video(settings, models)
     yield await _llm(settings, models)

@@ -5,6 +5,8 @@ import msgspec
 from factlight import Depth, Document, Kind
 from factlight_server.models.wording.debunks import is_debunk, is_fact_check_address
 
+_POST_CHARS = 280
+
 
 class Subject(msgspec.Struct, frozen=True, kw_only=True):
     """Stored with each check: a new field needs a default."""
@@ -24,6 +26,8 @@ class Subject(msgspec.Struct, frozen=True, kw_only=True):
     video: str = ""
     comments: list[str] = []
     is_listing: bool = False
+    # What the page showed in the place of an article, as a key of `notices.WALLS`.
+    wall: str = ""
     documents: list[Document] = []
     # The id of the key that asked, if any.
     owner: str = ""
@@ -37,12 +41,19 @@ class Subject(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def is_debunk(self) -> bool:
-        return self.kind != "claim" and (is_fact_check_address(self.url) or is_debunk(self.title, self.text))
+        title, text = (self.post, self.post) if self.post else (self.title, self.text)
+        return self.kind != "claim" and (is_fact_check_address(self.url) or is_debunk(title, text))
+
+    @property
+    def post(self) -> str:
+        """A few words that came alone. Whether they came as the title or as the text changes nothing."""
+        words = "" if self.kind != "article" or (self.title and self.text) else (self.title or self.text).strip()
+        return words if len(words) <= _POST_CHARS else ""
 
     @property
     def is_of_one_claim(self) -> bool:
-        """The caller named the claim, so the verdict accuses no article."""
-        return self.kind == "claim" or bool(self.claim)
+        """The caller named the claim, or sent nothing else, so the verdict accuses no article."""
+        return self.kind == "claim" or bool(self.claim or self.post)
 
     @property
     def has_footage(self) -> bool:

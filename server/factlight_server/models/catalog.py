@@ -70,6 +70,8 @@ ENCODER = ModelSpec(
 NAMES = ModelSpec(
     "names", "dslim/distilbert-NER", "dfa2838a127384aabb82ed7719e16dab84c42a2a", "Apache-2.0", 261, precision="fp32"
 )
+SENTENCES = replace(ENCODER, name="sentences")
+PERSUASION = replace(SCREEN, name="persuasion")
 VIDEO_ENCODER = ModelSpec(
     "video-encoder", "google/siglip-base-patch16-224", "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed", "Apache-2.0", 815
 )
@@ -94,13 +96,14 @@ _SMALL_LLM = ModelSpec(
     275,
     build=1,
 )
-SPECS = {spec.name: spec for spec in (SCREEN, ENCODER, NAMES, STANCE, FINAL, VIDEO_ENCODER, VIDEO, SPEECH, LLM)}
+FOR_EVIDENCE = (ENCODER, SENTENCES, NAMES, STANCE)
+_OF_TEXT = (SCREEN, *FOR_EVIDENCE, FINAL, PERSUASION)
+SPECS = {spec.name: spec for spec in (*_OF_TEXT, VIDEO_ENCODER, VIDEO, SPEECH, LLM)}
 
 
 def for_device(spec: ModelSpec, device: str) -> ModelSpec:
     """CUDA has no fast kernels for dynamic int8. Only the text models move to it."""
-    is_text_model = spec in (SCREEN, ENCODER, NAMES, STANCE, FINAL)
-    return replace(spec, precision="fp16") if device == "cuda" and is_text_model else spec
+    return replace(spec, precision="fp16") if device == "cuda" and spec in _OF_TEXT else spec
 
 
 def llm_spec(base: str | None) -> ModelSpec:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,7 @@ from factlight_server.models.manifest import read_manifest
 Floats = NDArray[np.float32]
 # Cutting a text to this many characters a token spares tokenising what would be dropped.
 CHARS_PER_TOKEN_AT_MOST = 12
+_REMEMBERED = 512
 _CUDA = "CUDAExecutionProvider"
 
 
@@ -33,6 +36,12 @@ class TextModel:
     def run(self, text: str, pair: str | None = None) -> Floats:
         encoding = self.tokenizer.encode(text, pair)
         return self.run_ids(encoding.ids, encoding.type_ids)
+
+    def remembering(self) -> "TextModel":
+        """The same model, which reads no text twice. For one check, whose claims share their sources."""
+        twin = copy(self)
+        twin.run = lru_cache(_REMEMBERED)(self.run)  # type: ignore[method-assign]
+        return twin
 
     def run_ids(self, ids: list[int], types: list[int] | None = None) -> Floats:
         output: Floats = self._run(np.array([ids]), np.ones((1, len(ids))), np.array([types or [0] * len(ids)]))[0]

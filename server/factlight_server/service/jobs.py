@@ -65,7 +65,7 @@ class Jobs:
         self._checks = checks
         self._workers = workers
         # The built-in model keeps one prompt cache, which panels taking turns would keep discarding.
-        self._at_once = {"video": 1, "evidence": 2, "panel": 1 if settings.llm == "local" else 4}
+        self._at_once = {"video": 1, "evidence": 2, "persuasion": 1, "panel": 1 if settings.llm == "local" else 4}
         self._id = secrets.token_hex(8)
         self._running: set[asyncio.Task[None]] = set()
         self._workflows: WeakSet[asyncio.Task[object]] = WeakSet()

@@ -18,12 +18,11 @@ from factlight_server.check.intake import is_link, revised
 from factlight_server.errors import UserError, is_full_disk
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.catalog import (
-    ENCODER,
     FINAL,
-    NAMES,
+    FOR_EVIDENCE,
+    PERSUASION,
     SCREEN,
     SPEECH,
-    STANCE,
     VIDEO,
     VIDEO_ENCODER,
     ModelSpec,
@@ -89,7 +88,7 @@ class Service:
                 await self._cascade.warm_up()
             own = [
                 read_manifest(own) if (own := models.own_folder(one)) else models.folder(one).name
-                for one in (SCREEN, ENCODER, NAMES, STANCE, FINAL, VIDEO, VIDEO_ENCODER, SPEECH)
+                for one in (SCREEN, *FOR_EVIDENCE, FINAL, PERSUASION, VIDEO, VIDEO_ENCODER, SPEECH)
             ]
             shipped = (__version__, self._cascade.rule, RATINGS_VERSION, digest_of(WORDING_WEIGHTS), shipped_matcher())
             versions = (
@@ -183,7 +182,7 @@ class Service:
 
     async def health(self, *, key_required: bool) -> Health:
         llm = self.settings.llm
-        specs = [SCREEN, *self._later_models(), VIDEO_ENCODER, SPEECH]
+        specs = [SCREEN, *self._later_models(), PERSUASION, VIDEO_ENCODER, SPEECH]
         specs += [llm_spec(self.settings.llm_model)] if llm == "local" and not self.settings.llm_file else []
         return Health(
             status="ok",
@@ -198,7 +197,7 @@ class Service:
 
     def _later_models(self) -> list[ModelSpec]:
         needs_final = self.settings.llm != "off" and self.settings.final != "off"
-        return [ENCODER, NAMES, STANCE, *([FINAL] if needs_final else [])] if self._works else []
+        return [*FOR_EVIDENCE, *([FINAL] if needs_final else [])] if self._works else []
 
     async def _fingerprint(self, request: CheckRequest, owner: str) -> str:
         """Of the whole request and all that shapes its answer, so that no caller can plant a verdict on a URL."""

@@ -1,33 +1,34 @@
-"""Finds the statement in an article that evidence can speak to."""
+"""Chooses the statements of a text that evidence can speak to: the main claim, and a few further ones."""
 
 import asyncio
 import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import msgspec
 
 from factlight import Claim
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.llm.interface import as_data
+from factlight_server.models.session import TextModel
 from factlight_server.models.wording.planted import without_planted
+from factlight_server.stages.evidence.statements import Statement, read_statements
 from factlight_server.stages.metered_llm import MeteredLlm
-from factlight_server.text.words import names, sentences, terms
+from factlight_server.text.assertions import assertion, denies
+from factlight_server.text.headlines import without_site_name
+from factlight_server.text.words import names, terms
 
 _MAX_CLAIM_CHARS = 450
 _MIN_CLAIM_WORDS = 4
 _MIN_SHARE_FROM_ARTICLE = 0.8
-_LONG_ARTICLE_WORDS = 250
 _FURTHER_CLAIMS = 2
-# Quotations, opinions, and sentences that lean on the ones before cannot be checked alone.
+# What a person sends as a claim is checked unless the model is this sure that it is none.
+_DOUBT_FROM = 0.1
+# Quotations, and sentences that lean on the ones before, cannot be checked alone.
 _DEPENDENT = re.compile(
     r"[\"“”]|^(?:But|And|So|Yet|However|Also|Still)\b"
-    r"|\b(?i:he|she|it|they|his|her|their|them|this|these|those|I|we|our|you|should|could|might|would)\b"
+    r"|\b(?i:he|she|it|they|his|her|their|them|this|these|those|I|we|our|should|could|might|would)\b"
 )
-_KICKER = re.compile(
-    r"^\W*(?:breaking(?: news)?|exclusive|urgent|watch|video|just in|update|report|shocking|revealed|confirmed"
-    r"|fact[ -]?check)\s*[:!–—-]+\s*",
-    re.IGNORECASE,
-)
-_SITE_NAME = re.compile(r" [–—-](?: [A-Z][\w.]*+){1,4}$")
 _NO_STATEMENT = re.compile(r"\?[^\w?]*+$|^(?:how|why|what|here's|here’s|you won)\b", re.IGNORECASE)
 _SENSATIONAL = re.compile(
     r"!!|\b(?:shocking|bombshell|you won.t believe|miracle cure|(?:do not|don.t) want you to know)\b", re.IGNORECASE
@@ -46,28 +47,49 @@ class _Entities(msgspec.Struct):
     entities: str
 
 
-def plain_claim(subject: Subject) -> Claim:
-    """The caller's claim, else the headline if it states something, else the first sentence that does."""
-    if subject.claim or subject.kind == "claim":
-        return Claim(text=subject.claim or subject.title, origin="caller")
-    headline = _KICKER.sub("", _without_tags(subject.title)).partition(" | ")[0]
-    headline = _SITE_NAME.sub("", headline)[:_MAX_CLAIM_CHARS]
-    opening = "speech" if subject.kind == "video" else "lead"
-    if not _is_statement(headline):
-        for sentence in sentences(without_planted(subject.text[:3000])):
-            if _is_statement(sentence) and sentence.rstrip("\"'”’").endswith((".", "!")):
-                return Claim(text=_KICKER.sub("", sentence), origin=opening)
+class Claims(NamedTuple):
+    # Its text is empty if there is nothing to check.
+    main: Claim
+    further: list[Claim]
+    # How many claims there are, and how many of them the main one holds.
+    found: int
+    in_main: int
+    # All sentences of the text, or of the title if that is all.
+    statements: list[Statement]
+
+
+def pick_claims(subject: Subject, model: TextModel) -> Claims:
+    """The main claim is the caller's, else the headline if it states something, else the first sentence that does."""
+    is_spoken = subject.kind == "video"
+    opening, later = ("speech", "speech") if is_spoken else ("lead", "body")
+    statements = read_statements(model, subject.text or subject.title)
+    body = [one for one in statements if one.kind == "claim"]
+    if subject.claim:
+        return Claims(Claim(text=assertion(subject.claim) or subject.claim, origin="caller"), [], 1, 1, statements)
+    if subject.is_of_one_claim and not subject.every_claim:
+        origin = "caller" if subject.kind == "claim" else "headline" if subject.title else opening
+        post = _said_in_post(statements, subject, origin)
+        count = max(len(body), bool(post))
+        return Claims(Claim(text=post, origin=origin), [], count, count, statements)
+    headline = _headline(subject, model) if subject.text else ""
+    if subject.every_claim:
+        return Claims(
+            Claim(text=headline, origin="headline"), [], len(body) + bool(headline), bool(headline), statements
+        )
     if headline:
-        return Claim(text=headline, origin="headline")
-    return Claim(text=subject.text[:_MAX_CLAIM_CHARS], origin=opening)
+        main = Claim(text=headline, origin="headline")
+    else:
+        main = Claim(text=body[0].claim if body else "", origin=opening if subject.text else "headline")
+    others = [one for one in body if not _repeats(one.claim, main.text, 0.8)]
+    further = [Claim(text=text, origin=later) for text in _most_checkable(others, main.text)]
+    return Claims(main, further, len(others) + bool(main.text), bool(main.text), statements)
 
 
-async def find_claim(subject: Subject, llm: MeteredLlm | None) -> Claim:
+async def reworded(plain: Claim, subject: Subject, llm: MeteredLlm | None) -> Claim:
     """Asks the LLM if it is ready. A small one writes worse claims than a headline, so it only fills in."""
-    plain = await asyncio.to_thread(plain_claim, subject)
-    if llm is None or not llm.model.ready or plain.origin == "caller" or not subject.text:
+    if llm is None or not llm.model.ready or not (plain.text and subject.text) or subject.is_of_one_claim:
         return plain
-    if llm.model.small and plain.origin == "headline":
+    if subject.every_claim or subject.own_evidence_only or (llm.model.small and plain.origin == "headline"):
         return plain
     length = 600 if llm.model.small else min(3000, 2 * llm.model.room)
     opening = await asyncio.to_thread(without_planted, subject.text[:length])
@@ -89,31 +111,11 @@ async def name_entities(claim: Claim, llm: MeteredLlm) -> list[str]:
     return [name for one in listed if (name := one.strip()) and name in claim.text]
 
 
-def further_claims(subject: Subject, main: Claim) -> list[Claim]:
-    """A long article's or a video's most checkable sentences: early, new, and with names and numbers."""
-    is_spoken = subject.kind == "video"
-    if subject.claim or not (is_spoken or len(subject.text.split()) >= _LONG_ARTICLE_WORDS):
-        return []
-    least_words = 5 if is_spoken else 8
-    ranked = [
-        (min(2, len(names(sentence))) + 2 * bool(re.search(r"\d", sentence)) - position / 10, sentence)
-        for position, sentence in enumerate(sentences(without_planted(subject.text[:8000])))
-        if least_words <= len(sentence.split()) <= 45 and sentence.endswith(".") and not _DEPENDENT.search(sentence)
-    ]
-    chosen = [main.text]
-    for score, sentence in sorted(ranked, reverse=True):
-        own = set(terms(sentence))
-        if score >= 1 and all(len(own & set(terms(other))) < 0.4 * len(own) for other in chosen):
-            chosen.append(sentence)
-    origin = "speech" if is_spoken else "body"
-    return [Claim(text=sentence, origin=origin) for sentence in chosen[1 : _FURTHER_CLAIMS + 1]]
-
-
 def claims_with_image(subject: Subject, claims: list[Claim], image_text: str) -> list[Claim]:
     """A post's picture may carry its whole claim. An article's lead image only illustrates."""
     if subject.kind != "claim" or subject.claim or len(image_text.split()) < _MIN_CLAIM_WORDS:
         return claims
-    written = Claim(text=image_text[:_MAX_CLAIM_CHARS], origin="image")
+    written = Claim(text=assertion(image_text)[:_MAX_CLAIM_CHARS], origin="image")
     return [*claims, written] if _is_statement(claims[0].text) else [written]
 
 
@@ -121,12 +123,42 @@ def is_sensational(headline: str) -> bool:
     return _SENSATIONAL.search(headline) is not None
 
 
-def _without_tags(title: str) -> str:
-    """Hashtags at the end of a title are no part of its statement."""
-    words = title.split()
-    while words and words[-1].startswith("#") and not words[-1][1:].isdecimal():
-        words.pop()
-    return " ".join(words)
+def _said_in_post(statements: Sequence[Statement], subject: Subject, origin: str) -> str:
+    """Its claims together, without the greetings and remarks around them."""
+    if any(one.kind == "claim" for one in statements):
+        kept = [one for one in statements if one.kind == "claim" or denies(one.claim)]
+    else:
+        # Sources that come with it show that the caller takes it for a claim.
+        least = _DOUBT_FROM / 5 if subject.documents else _DOUBT_FROM
+        kept = [one for one in statements if one.p_claim >= least]
+    said = " ".join(one.claim for one in kept)
+    return without_site_name(said, subject.url) if origin != "caller" and subject.url else said
+
+
+def _headline(subject: Subject, model: TextModel) -> str:
+    """Empty if it states nothing."""
+    title = without_site_name(subject.title, subject.url)[:_MAX_CLAIM_CHARS]
+    found = read_statements(model, title, is_headline=True)
+    return next((one.claim for one in found if one.kind == "claim" and not _NO_STATEMENT.search(one.claim)), "")
+
+
+def _most_checkable(statements: Sequence[Statement], main: str) -> list[str]:
+    """Early, new, and with names and numbers."""
+    ranked = [
+        (min(2, len(names(claim))) + 2 * bool(re.search(r"\d", claim)) - position / 10, claim)
+        for position, claim in enumerate(one.claim for one in statements)
+        if _MIN_CLAIM_WORDS <= len(claim.split()) <= 45 and not _DEPENDENT.search(claim)
+    ]
+    chosen = [main]
+    for _, claim in sorted(ranked, reverse=True):
+        if len(chosen) <= _FURTHER_CLAIMS and not any(_repeats(claim, other, 0.4) for other in chosen):
+            chosen.append(claim)
+    return chosen[1:]
+
+
+def _repeats(claim: str, other: str, share: float) -> bool:
+    own = set(terms(claim))
+    return len(own & set(terms(other))) >= share * len(own)
 
 
 def _is_statement(text: str) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from factlight import Citation, Evidence, EvidenceItem, Verdict
 from factlight_server.stages.evidence.curve import percent
+from factlight_server.stages.evidence.explanation import closest
 from factlight_server.stages.evidence.paper_rule import decide_as_the_paper
 from factlight_server.stages.evidence.rule import (
     SIDE_OF_VERDICT,
@@ -37,10 +38,11 @@ def rests_on_one_source(items: Sequence[EvidenceItem]) -> bool:
     return len(set(map(outlet_of, counted))) == 1 and not any(map(is_highly_rated, counted))
 
 
-def citations(evidence: Evidence, verdict: Verdict) -> list[Citation]:
-    """The items on the verdict's side; for `uncertain`, those on either side."""
+def citations(evidence: Evidence, verdict: Verdict, *, or_closest: bool = False) -> list[Citation]:
+    """The items on the verdict's side; for `uncertain`, those on either side, or else the one that came closest."""
     sides = [SIDE_OF_VERDICT[verdict]] if verdict in SIDE_OF_VERDICT else SIDE_OF_VERDICT.values()
-    return [cite(item) for item in evidence.items if item.stance in sides]
+    sided = [item for item in evidence.items if item.stance in sides]
+    return list(map(cite, sided or (closest(evidence.items) if or_closest else [])))
 
 
 def cite(item: EvidenceItem) -> Citation:

@@ -1,5 +1,6 @@
 """Says why the evidence came out as it did, and how much stands behind that, in words built from the evidence."""
 
+import re
 from collections.abc import Sequence
 
 from factlight import Evidence, EvidenceItem, Verdict
@@ -15,6 +16,7 @@ _OPEN = {
     "conflict": "The sources disagree.",
     "weak_support": "Only sources of low reliability support the claim.",
     "fact_check": "A published fact check leaves the claim open.",
+    "not_in_sources": "The sources do not bear this out.",
     "thin": "Nothing that was found settles the claim.",
 }
 _LEANING = "The evidence leans {way} the claim, but not surely enough for a verdict."
@@ -31,7 +33,13 @@ def explain(evidence: Evidence) -> str:
     opening = _OPEN[evidence.rule]
     if evidence.rule == "thin" and (leaning := [item for item in (*pro, *con) if is_credible(item)]):
         opening = _LEANING.format(way="towards" if leaning[0].stance == "supports" else "against")
-    return " ".join([opening, *map(_told, [*pro[:1], *con[:1]] or _closest(evidence.items))])
+    return " ".join([opening, *map(_told, [*pro[:1], *con[:1]] or closest(evidence.items))])
+
+
+def explain_briefly(evidence: Evidence) -> str:
+    """For one sentence of many, whose sources are shown beside it."""
+    sided = _on_side(evidence, SIDE_OF_VERDICT.get(evidence.verdict, ""))
+    return re.sub(r" ?\[\d+\]", "", _told(sided[0]) if sided else explain(evidence))
 
 
 def _on_side(evidence: Evidence, side: str) -> list[EvidenceItem]:
@@ -47,7 +55,7 @@ def _backing(items: Sequence[EvidenceItem], verb: str) -> str:
     return f"{'A highly rated' if high else 'One'} source {verb} the claim."
 
 
-def _closest(items: Sequence[EvidenceItem]) -> list[EvidenceItem]:
+def closest(items: Sequence[EvidenceItem]) -> list[EvidenceItem]:
     return [item for kind in _CLOSEST_FIRST for item in items if kind.is_of(item.reason)][:1]
 
 

@@ -52,7 +52,8 @@ def compare(claim: str, passage: str) -> Comparison:
             if own.kind != "date" and all(one.text != own.text for one in agreeing):
                 reworded.append(Match(own, _likeliest(claim, own, passage, agreeing)))
         elif others := [one for one in offered if comparable(own, one) and not _is_taken(one, claimed)]:
-            differing.append(Match(own, _likeliest(claim, own, passage, others)))
+            unused = [one for one in others if all(one != match.given for match in differing)]
+            differing.append(Match(own, _likeliest(claim, own, passage, unused or others)))
     return Comparison(claim, reworded, differing)
 
 

@@ -27,7 +27,8 @@ def is_copy(part: set[tuple[str, ...]], whole: set[tuple[str, ...]]) -> bool:
 def independent_of(subject: Subject, candidates: Iterable[Candidate]) -> list[Candidate]:
     """Drops the subject and its copies, and joins excerpts that come from one page."""
     own_page = page_key(subject.url)
-    own_words = shingles(f"{subject.title}\n{subject.text}") if subject.kind == "article" and subject.text else set()
+    is_article = subject.kind == "article" and subject.text and not subject.post
+    own_words = shingles(f"{subject.title}\n{subject.text}") if is_article else set()
     pages: dict[str | int, Candidate] = {}
     for number, candidate in enumerate(candidates):
         key = page_key(candidate.url)

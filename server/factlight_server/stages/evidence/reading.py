@@ -110,6 +110,15 @@ class Reader:
         dates = [match for match in figures.differing if match.is_of_dates]
         match = (dates or figures.differing)[0]
         same_thing = self._stance(excerpt.text, figures.restated(match)).p_supports
+        if (
+            same_thing < SIDE_FROM
+            and not dates
+            and len(wrong := [one for one in figures.differing if one.conflicts]) > 1
+        ):
+            all_swapped = self._stance(excerpt.text, figures.restated(*figures.differing)).p_supports
+            if all_swapped >= SIDE_FROM:
+                both = {side: " and ".join(one.words[side] for one in wrong) for side in match.words}
+                return Reading(0, max(all_swapped, stance.p_contradicts), notices.OTHER_FIGURE(**both))
         if same_thing >= SIDE_FROM and not match.conflicts:
             return Reading(0, 0, notices.NEAR_FIGURE(**match.words))
         if same_thing >= SIDE_FROM and not dates:

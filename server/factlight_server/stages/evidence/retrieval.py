@@ -54,6 +54,8 @@ class Retriever:
         return await self._web.begin(refresh=subject.refresh)
 
     async def has_sources(self, subject: Subject) -> bool:
+        if subject.own_evidence_only:
+            return False
         if not subject.private and (await self.begin(subject)).sources.of_claims:
             return True
         return self._library is not None and not await asyncio.to_thread(self._library.is_empty)
@@ -71,8 +73,9 @@ class Retriever:
         search.deadline = (await self._web.begin()).deadline
         return await asyncio.gather(*(self._find(search, query) for query in queries))
 
-    async def from_library(self, query: str) -> list[Candidate]:
-        if not (library := self._library) or not query or await asyncio.to_thread(library.is_empty):
+    async def from_library(self, subject: Subject, query: str) -> list[Candidate]:
+        library = None if subject.own_evidence_only else self._library
+        if not library or not query or await asyncio.to_thread(library.is_empty):
             return []
         encoder = await self._models.load(ENCODER)
         return await in_background(lambda: library.search(query, meaning(encoder.run(query))))
@@ -85,9 +88,13 @@ class Retriever:
         except InvalidInput as error:
             return ImageFindings(warnings=[notices.IMAGE_NOT_CHECKED(cause=error)])
         jpeg = await asyncio.to_thread(pictures.as_jpeg, picture)
-        seen = Sighting() if subject.private else await self._web.examine(search, jpeg)
+        seen = Sighting() if subject.private or subject.own_evidence_only else await self._web.examine(search, jpeg)
         text = seen.text or await in_background(read_picture_text, picture)
-        if self._library and (fingerprint := await asyncio.to_thread(pictures.fingerprint, picture)):
+        if (
+            self._library
+            and not subject.own_evidence_only
+            and (fingerprint := await asyncio.to_thread(pictures.fingerprint, picture))
+        ):
             seen.pages += await asyncio.to_thread(self._library.with_fingerprint, fingerprint)
             seen.pages += [one.document for one in await in_background(self._library.originals, [Frame(None, picture)])]
         report = await asyncio.to_thread(image_report, seen.entities, text, seen.pages, subject.url, self._rate)
@@ -95,7 +102,7 @@ class Retriever:
 
     async def _query(self, subject: Subject, search: Search, text: str) -> Query:
         """Empty if nothing is to be asked."""
-        if subject.private or not text or not search.sources.of_claims:
+        if subject.private or subject.own_evidence_only or not text or not search.sources.of_claims:
             return Query("")
         return await in_background(query_for, text, await self._models.load(ENCODER), await self._models.load(NAMES))
 

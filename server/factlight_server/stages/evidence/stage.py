@@ -3,33 +3,27 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 
 from msgspec.structs import replace
 
-from factlight import Check, Claim, Evidence, EvidenceItem, ImageReport, Notice, Triple, WeighedClaim
+from factlight import Check, Claim, Evidence, ImageReport, Notice, Triple, WeighedClaim
 from factlight_server import notices
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.background import in_background
-from factlight_server.models.catalog import ENCODER, NAMES, STANCE
+from factlight_server.models.catalog import SENTENCES
 from factlight_server.models.llm.interface import LlmError
 from factlight_server.models.loader import Models
 from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.outlets.ratings import RateOutlet
-from factlight_server.sources.search.source import Findings
-from factlight_server.stages.evidence.claim import (
-    claims_with_image,
-    find_claim,
-    further_claims,
-    name_entities,
-    plain_claim,
-)
+from factlight_server.stages.evidence.claim import Claims, claims_with_image, name_entities, pick_claims, reworded
 from factlight_server.stages.evidence.conclusion import conclude
 from factlight_server.stages.evidence.independence import independent_of, unread
-from factlight_server.stages.evidence.reading import EvidenceModels
+from factlight_server.stages.evidence.inquiry import Inquiry
 from factlight_server.stages.evidence.retrieval import Retriever
 from factlight_server.stages.evidence.rule import Rule
-from factlight_server.stages.evidence.weighing import same_words, weigh, weigh_for_question
+from factlight_server.stages.evidence.weighing import same_words, weigh_for_question
 from factlight_server.stages.metered_llm import MeteredLlm
 from factlight_server.stages.method import Method
 from factlight_server.text.bm25 import lexical_scores
@@ -43,7 +37,7 @@ _QUERY_WORDS = 20
 
 @dataclass(frozen=True)
 class EvidenceResult:
-    claim: Claim
+    claims: Claims
     # The main claim first. Empty if it is in a language that the models do not know.
     weighed: list[WeighedClaim]
     image: ImageReport | None
@@ -58,10 +52,16 @@ class EvidenceStage:
         self._rule = rule
         self._method = method
 
-    async def run(self, subject: Subject, llm: MeteredLlm | None) -> EvidenceResult:
-        main, entities, warnings = await self._main_claim(subject, llm)
-        claims = [main, *await asyncio.to_thread(further_claims, subject, main)]
-        search = await self._retriever.begin(subject)
+    async def begin(self, subject: Subject) -> Inquiry:
+        rule = self._rule if subject.is_of_one_claim else self._rule.for_articles()
+        decide = partial(conclude, rule=rule, as_the_paper=self._method.paper_rule)
+        return Inquiry(subject, await self._retriever.begin(subject), self._retriever, self._models, self._rate, decide)
+
+    async def run(self, inquiry: Inquiry, llm: MeteredLlm | None) -> EvidenceResult:
+        subject, search = inquiry.subject, inquiry.search
+        picked = await in_background(pick_claims, subject, await self._models.load(SENTENCES))
+        main, entities, warnings = await self._main_claim(subject, picked.main, llm)
+        claims = [main, *picked.further]
         looking = asyncio.create_task(self._retriever.by_image(subject, search))
         try:
             if subject.kind == "claim" and (report := (await looking).report):
@@ -76,13 +76,13 @@ class EvidenceStage:
         weighed: list[WeighedClaim] = []
         for claim, findings in zip(claims, found, strict=True):
             findings.documents += image.pages
-            first_id = 1 + sum(len(earlier.evidence.items) for earlier in weighed)
-            weighed.append(await self._weigh(subject, claim, findings, first_id, bool(search.failures)))
+            evidence = await inquiry.weigh(claim.text, findings, 1 + sum(len(one.evidence.items) for one in weighed))
+            triples = await asyncio.to_thread(_most_relevant, claim.text, findings.triples)
+            weighed.append(WeighedClaim(claim=claim, evidence=replace(evidence, triples=triples)))
         warnings += image.warnings
-        if weighed and not weighed[0].evidence.items and (subject.private or not search.sources.of_claims):
-            cause = "the check is private" if subject.private else "the server asks no outside source"
-            warnings.append(notices.WEB_NOT_SEARCHED(cause=cause))
-        return EvidenceResult(main, weighed, image.report, warnings + search.warnings)
+        if weighed and weighed[0].claim.text and not weighed[0].evidence.items:
+            warnings += inquiry.why_not_searched
+        return EvidenceResult(picked._replace(main=main), weighed, image.report, warnings + search.warnings)
 
     async def can_look_further(self, subject: Subject, check: Check) -> bool:
         assert check.evidence
@@ -101,26 +101,28 @@ class EvidenceStage:
         query = " ".join(
             [*(name for name in names(claim)[:2] if name not in question), *question.split()[:_QUERY_WORDS]]
         )
-        search = await self._retriever.begin(subject)
+        inquiry = await self.begin(subject)
+        search = inquiry.search
         documents = [Candidate.of(document, "caller") for document in subject.documents]
         for found in await self._retriever.from_web(subject, search, [query] if on_web else [], entities=()):
             documents += found.documents
-        documents += await self._retriever.from_library(query)
+        documents += await self._retriever.from_library(subject, query)
         if not (left := await asyncio.to_thread(lambda: unread(independent_of(subject, documents), known))):
             return check.evidence, search.warnings
-        weighed = await in_background(weigh_for_question, query, claim, left, await self._evidence_models(), self._rate)
+        weighed = await in_background(weigh_for_question, query, claim, left, await inquiry.models(), self._rate)
         of_others = [item for other in check.other_claims for item in other.evidence.items]
         last_id = max((item.id for item in [*known, *of_others]), default=0)
         fresh = [item for item in weighed if not any(same_words(item.quote, other.quote) for other in known)]
         added = [replace(item, id=number, asked_by=persona) for number, item in enumerate(fresh, last_id + 1)]
-        evidence = replace(self._conclude(subject, [*known, *added]), triples=check.evidence.triples)
+        evidence = replace(inquiry.decide([*known, *added]), triples=check.evidence.triples)
         return evidence if added else check.evidence, search.warnings
 
-    async def _main_claim(self, subject: Subject, llm: MeteredLlm | None) -> tuple[Claim, list[str], list[Notice]]:
+    async def _main_claim(
+        self, subject: Subject, claim: Claim, llm: MeteredLlm | None
+    ) -> tuple[Claim, list[str], list[Notice]]:
         """The claim, any names in it that the LLM chose for the knowledge graphs, and any warning."""
-        claim = await asyncio.to_thread(plain_claim, subject)
         try:
-            claim = await asyncio.wait_for(find_claim(subject, llm), _CLAIM_SECONDS) if llm else claim
+            claim = await asyncio.wait_for(reworded(claim, subject, llm), _CLAIM_SECONDS) if llm else claim
             if llm and self._method.llm_names_entities and llm.model.ready and claim.text:
                 return claim, await asyncio.wait_for(name_entities(claim, llm), _CLAIM_SECONDS), []
         except LlmError as error:
@@ -129,36 +131,12 @@ class EvidenceStage:
             return claim, [], [notices.LLM_UNAVAILABLE(cause="The LLM was too slow to find the claim.")]
         return claim, [], []
 
-    async def _items(
-        self, subject: Subject, claim: str, documents: list[Candidate], first_id: int
-    ) -> list[EvidenceItem]:
-        if not claim or not (candidates := await asyncio.to_thread(independent_of, subject, documents)):
-            return []
-        return await in_background(weigh, claim, candidates, await self._evidence_models(), self._rate, first_id)
-
-    async def _evidence_models(self) -> EvidenceModels:
-        return EvidenceModels(*[await self._models.load(spec) for spec in (ENCODER, NAMES, STANCE)])
-
-    def _conclude(self, subject: Subject, items: Sequence[EvidenceItem]) -> Evidence:
-        rule = self._rule if subject.is_of_one_claim else self._rule.for_articles()
-        return conclude(items, rule, as_the_paper=self._method.paper_rule)
-
-    async def _weigh(
-        self, subject: Subject, claim: Claim, found: Findings, first_id: int, failed: bool
-    ) -> WeighedClaim:
-        documents = [Candidate.of(document, "caller") for document in subject.documents] + found.documents
-        documents += await self._retriever.from_library(claim.text)
-        items = await self._items(subject, claim.text, documents, first_id)
-        triples = await asyncio.to_thread(_most_relevant, claim.text, found.triples)
-        evidence = replace(self._conclude(subject, items), triples=triples)
-        return WeighedClaim(
-            claim=claim, evidence=replace(evidence, rule="search_failed") if failed and not items else evidence
-        )
-
 
 def _is_in_english(claim: Claim, subject: Subject) -> bool:
+    """The sentence model knows only English, so where it finds no claim the text itself is asked."""
     context = "" if claim.origin == "caller" else subject.text[:500]
-    return not claim.text or is_english(f"{claim.text} {context}")
+    words = f"{claim.text or subject.title} {context}".strip()
+    return not words or is_english(words)
 
 
 def _most_relevant(claim: str, triples: Sequence[Triple]) -> list[Triple]:

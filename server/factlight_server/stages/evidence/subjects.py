@@ -39,11 +39,24 @@ class Mentions:
         return word in self._words or any(_same_root(word, other) for other in self._words if other[0] == word[0])
 
     def _has_alias(self, name: Name) -> bool:
-        """The stance model knows that Britain is the UK, and that what happens in Paris happens in France."""
         if name.kind == "PER" or not (others := [other.text for other in self.named if other.kind != "PER"]):
             return False
-        passage, claim = (f"The report is about {' and '.join(names)}." for names in (others, [name.text]))
-        return stance_of(self._stance, passage=passage, claim=claim).p_supports >= _ALIAS_FROM
+        return implies(self._stance, " and ".join(others), name.text)
+
+
+def implies(stance: TextModel, given: str, claimed: str) -> bool:
+    """The stance model knows that Britain is the UK, and that what happens in Paris happens in France."""
+    passage, claim = (f"The report is about {names}." for names in (given, claimed))
+    return stance_of(stance, passage=passage, claim=claim).p_supports >= _ALIAS_FROM
+
+
+def may_be_one(name: Name, other: Name) -> bool:
+    """By their spelling alone."""
+    parts, others = _parts(name), _parts(other)
+    is_inflected = len(parts) == len(others) and all(
+        a == b or _same_root(a, b) for a, b in zip(parts, others, strict=True)
+    )
+    return is_inflected or "".join(parts) == "".join(others) or _is_short_for(name, other) or _is_short_for(other, name)
 
 
 def _plain(text: str) -> str:

@@ -15,7 +15,7 @@ from factlight_server.sources.outlets.ratings import RateOutlet
 from factlight_server.stages.evidence import scores
 from factlight_server.stages.evidence.excerpts import Excerpt, excerpts, titled
 from factlight_server.stages.evidence.independence import is_copy, shingles
-from factlight_server.stages.evidence.reading import SIDE_FROM, EvidenceModels, Reader, quoted
+from factlight_server.stages.evidence.reading import SIDE_FROM, EvidenceModels, Reader, Reading, quoted
 from factlight_server.text.language import is_english
 
 _SCORED = 16
@@ -37,7 +37,7 @@ def weigh(
     read.sort(key=lambda one: -one[1].reliability)
     leading = {item.stance: item for _, item in sorted(read, key=lambda one: strength(one[1]))}
     items = [
-        _with_settling_sentence(reader, excerpt, item) if item is leading[item.stance] else item
+        with_settling_sentence(reader, excerpt, item) if item is leading[item.stance] else item
         for excerpt, item in read
     ]
     return [replace(item, id=number) for number, item in enumerate(items, first_id)]
@@ -65,7 +65,7 @@ def same_words(passage: str, other: str) -> bool:
 def _worth_reading(
     claim: str, found: Sequence[Excerpt], models: EvidenceModels, rate: RateOutlet
 ) -> list[tuple[Excerpt, EvidenceItem]]:
-    scored = zip(found, _scored(claim, found, models.encoder, rate), strict=True)
+    scored = zip(found, as_items(claim, found, models.encoder, rate), strict=True)
     chosen: list[tuple[Excerpt, EvidenceItem]] = []
     room = _READ_CHARS
     for excerpt, item in sorted(scored, key=_most_promising_first):
@@ -82,7 +82,7 @@ def _most_promising_first(scored: tuple[Excerpt, EvidenceItem]) -> float:
     return -(item.reliability + item.relevance + (0.25 if excerpt.document.review else 0))
 
 
-def _scored(claim: str, found: Sequence[Excerpt], encoder: TextModel, rate: RateOutlet) -> Iterator[EvidenceItem]:
+def as_items(claim: str, found: Sequence[Excerpt], encoder: TextModel, rate: RateOutlet) -> Iterator[EvidenceItem]:
     claim_vectors = encoder.run(claim)
     for excerpt, timeliness in zip(found, scores.temporal_scores([one.document.date for one in found]), strict=True):
         document, source = excerpt.document, rate(excerpt.document.url)
@@ -112,7 +112,11 @@ def _scored(claim: str, found: Sequence[Excerpt], encoder: TextModel, rate: Rate
 
 
 def _read(reader: Reader, excerpt: Excerpt, item: EvidenceItem) -> EvidenceItem:
-    supports, contradicts, reason = reader.read(excerpt)
+    return with_reading(item, reader.read(excerpt))
+
+
+def with_reading(item: EvidenceItem, reading: Reading) -> EvidenceItem:
+    supports, contradicts, reason = reading
     stance = "supports" if supports >= SIDE_FROM else "contradicts" if contradicts >= SIDE_FROM else "neutral"
     return replace(
         item,
@@ -124,7 +128,7 @@ def _read(reader: Reader, excerpt: Excerpt, item: EvidenceItem) -> EvidenceItem:
     )
 
 
-def _with_settling_sentence(reader: Reader, excerpt: Excerpt, item: EvidenceItem) -> EvidenceItem:
+def with_settling_sentence(reader: Reader, excerpt: Excerpt, item: EvidenceItem) -> EvidenceItem:
     """The sentence that is most like the claim need not be the one that settles it."""
     kind = notices.SUPPORTS if item.stance == "supports" else notices.CONTRADICTS
     if not kind.is_of(item.reason) or len(excerpt.sentences) == 1:

@@ -5,9 +5,10 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from msgspec.structs import replace
 
-from factlight import Check, Evidence, Exchange, Judgement, Panel
+from factlight import Check, Evidence, Exchange, Judgement, Notice, Panel, Persuasion
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.llm.interface import LlmError, as_data
+from factlight_server.models.loader import Models
 from factlight_server.stages.evidence.stage import EvidenceStage
 from factlight_server.stages.metered_llm import MeteredLlm
 from factlight_server.stages.panel import prompts
@@ -15,8 +16,9 @@ from factlight_server.stages.panel.agents import Agents
 from factlight_server.stages.panel.authority import decision
 from factlight_server.stages.panel.context import context_for
 from factlight_server.stages.panel.judge_rule import JudgeRule
-from factlight_server.stages.panel.persuasion.agent import analyse
+from factlight_server.stages.panel.persuasion_agent import analyse
 from factlight_server.stages.panel.result import PanelResult
+from factlight_server.stages.persuasion.stage import mark_persuasion
 from factlight_server.text.words import terms
 
 OnProgress = Callable[[PanelResult], Awaitable[None]]
@@ -27,13 +29,16 @@ _CLOSING_CALLS = 2
 
 
 class Rounds:
-    def __init__(self, llm: MeteredLlm, subject: Subject, check: Check, finder: EvidenceStage, rule: JudgeRule) -> None:
+    def __init__(
+        self, llm: MeteredLlm, subject: Subject, check: Check, finder: EvidenceStage, rule: JudgeRule, models: Models
+    ) -> None:
         assert check.evidence
         self._llm = llm
         self._method = llm.method
         self._subject = subject
         self._check = check
         self._finder = finder
+        self._models = models
         self._rule = rule if subject.is_of_one_claim else rule.for_articles()
         self._web_searches_left = llm.method.searches
         self._exchanges: list[Exchange] = []
@@ -133,13 +138,22 @@ class Rounds:
     async def _weigh_persuasion(self, first: Judgement) -> None:
         """A failure here leaves the first decision standing."""
         try:
-            found = await analyse(self._llm, self._subject, self._notes)
+            tagged = self._check.persuasion or await self._tagged()
+            self._update(persuasion=tagged)
+            found = await analyse(self._llm, self._subject, self._notes, tagged)
             self._update(persuasion=found)
             if found.spans and self._result.verdict == "uncertain" and self._evidence.items:
                 self._notes.append(prompts.persuasion_note(found))
                 self._record(await self._judge(after_persuasion=True), first)
         except LlmError as error:
             self._update(warnings=[*self._result.warnings, error.warning("The wording was not weighed.")])
+
+    async def _tagged(self) -> Persuasion | None:
+        found = await mark_persuasion(self._models, self._subject)
+        if isinstance(found, Notice):
+            self._update(warnings=[*self._result.warnings, found])
+            return None
+        return found
 
     def _record(self, judge: Judgement | None, first: Judgement | None = None) -> None:
         panel = Panel(model=self._llm.model.name, exchanges=list(self._exchanges), judge=judge, first_judge=first)

@@ -44,7 +44,7 @@ class PanelStage:
         while True:
             room = llm.model.room
             try:
-                return await Rounds(llm, subject, check, self._finder, self._rule).run(on_progress)
+                return await Rounds(llm, subject, check, self._finder, self._rule, self._models).run(on_progress)
             except LlmError as error:
                 # A prompt that was too long has taught the model's client a smaller size.
                 if error.kind != notices.LLM_CONTEXT or llm.model.room >= room:

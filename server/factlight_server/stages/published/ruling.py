@@ -18,6 +18,7 @@ RULE = "fact_check"
 _WHAT = {"words": "a matching claim", "address": "a claim at this address", "picture": "a claim about this picture"}
 # The share of first matches that is right, as docs/measurements.md has it, rounded down.
 _SUREST = 0.95
+_SETTLED_BY_A_RATING = (notices.WEAK_SUPPORT, notices.SENSATIONAL, notices.NOTHING_TO_CHECK)
 
 
 def ruled(check: Check, rate: RateOutlet) -> Check:
@@ -82,9 +83,7 @@ def _decided(check: Check, evidence: Evidence, asserted: list[FactCheck], rate: 
         evidence=settled,
         final=check.final and replace(check.final, decided=False),
         panel=check.panel and replace(check.panel, judge=_overruled(check, verdict)),
-        warnings=[
-            one for one in check.warnings if not (notices.WEAK_SUPPORT.is_of(one) or notices.SENSATIONAL.is_of(one))
-        ],
+        warnings=[one for one in check.warnings if not any(kind.is_of(one) for kind in _SETTLED_BY_A_RATING)],
     )
 
 

@@ -23,6 +23,7 @@ from factlight_server.stages.published.copies import copy_of, pictures_in
 from factlight_server.stages.published.matcher import shipped_matcher
 from factlight_server.stages.published.namesakes import differs_in_a_name, may_differ_in_a_name
 from factlight_server.stages.published.signals import rarity_by, signals_of
+from factlight_server.text.assertions import unasked
 from factlight_server.text.posts import read_post
 
 _MAX_FACT_CHECKS = 5
@@ -112,10 +113,10 @@ def best_first(checks: Iterable[FactCheck]) -> list[FactCheck]:
 def _statements(subject: Subject) -> list[str]:
     """What a reader would say that it claims: the headline, and the text if that is as short as a post."""
     if subject.claim or subject.is_listing:
-        return [subject.claim] if subject.claim else []
+        return [unasked(subject.claim)] if subject.claim else []
     is_wanted = len(subject.text) <= _MAX_POST_CHARS or not subject.title
     texts = subject.title, subject.text if is_wanted else ""
-    return list(dict.fromkeys(text[:_MAX_POST_CHARS] for text in texts if text))
+    return list(dict.fromkeys(unasked(text[:_MAX_POST_CHARS]) for text in texts if text))
 
 
 def _is_asserted(models: EvidenceModels, subject: Subject, check: FactCheck) -> bool:

@@ -1,6 +1,5 @@
 """The 23 techniques in their 6 categories, and the persuasion index."""
 
-import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterable
@@ -11,11 +10,10 @@ from typing import NamedTuple
 class Technique(NamedTuple):
     category: str
     meaning: str
-    cue: re.Pattern[str]
 
 
 TECHNIQUES = {
-    label: Technique(category, about["meaning"], re.compile(rf"\b(?:{about['cue']})\b", re.IGNORECASE))
+    label: Technique(category, about["meaning"])
     for category, members in tomllib.loads((files(__package__) / "techniques.toml").read_text("utf-8")).items()
     for label, about in members.items()
 }

@@ -1,0 +1,106 @@
+"""What the claims of a text together do to its verdict, and how many of them a verdict covers."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from factlight import Check, Coverage, Notice, Sentence, Verdict
+from factlight_server import notices
+from factlight_server.check.outcome import warned
+from factlight_server.inputs.subject import Subject
+from factlight_server.stages.evidence.explanation import explain_briefly
+from factlight_server.stages.evidence.reading import quoted
+from factlight_server.stages.evidence.statements import Statement
+from factlight_server.stages.published.ruling import RULE
+
+_COVERS = re.compile(r" This covers \d+ of the \d+ claims in the text\.")
+_NOT_CLAIMS = {"opinion": "opinion", "question": "a question", "greeting": "a greeting or a request"}
+_TOLD: dict[Verdict, str] = {"real": "supported", "fake": "contradicted", "uncertain": "not settled"}
+
+
+def with_coverage(check: Check) -> Check:
+    """Applied after every stage, since each writes its own justification."""
+    if not check.coverage or check.coverage.claims < 2 or check.sentences:
+        return check
+    covers = f" This covers {check.coverage.checked} of the {check.coverage.claims} claims in the text."
+    return replace(check, justification=_COVERS.sub("", check.justification) + covers)
+
+
+def if_nothing_to_check(check: Check, statements: Sequence[Statement]) -> Check:
+    if not check.coverage or check.coverage.claims or not statements:
+        return check
+    kinds = [told for kind, told in _NOT_CLAIMS.items() if any(one.kind == kind for one in statements)]
+    cause = f"only {' and '.join(kinds)}." if kinds else "no statement was found."
+    advice = (
+        " To check something, write it as a statement." if any(one.kind == "question" for one in statements) else ""
+    )
+    notice = notices.NOTHING_TO_CHECK(cause=cause + advice)
+    return warned(replace(check, justification=notice.message), notice)
+
+
+def with_sentences(check: Check, sentences: list[Sentence]) -> Check:
+    """While they are being checked. The headline's verdict must not pass for the text's meanwhile."""
+    headline = check.claim is not None
+    checked = headline + sum(one.verdict is not None for one in sentences)
+    left = sum(notices.WAITING.is_of(one.reason) or notices.OVER_LIMIT.is_of(one.reason) for one in sentences)
+    return replace(
+        check,
+        sentences=sentences,
+        coverage=Coverage(claims=checked + left, checked=checked),
+        verdict="uncertain",
+        confidence=0,
+        justification=f"{checked} of {checked + left} claims have been checked.",
+    )
+
+
+def over_all_claims(subject: Subject, check: Check) -> Check:
+    """A tick needs every claim supported. Outside a draft, one contradicted sentence among many accuses no text."""
+    checked = [*_headline(check), *(one for one in check.sentences if one.verdict)]
+    if not check.sentences or not checked or not check.coverage:
+        return check
+    if check.evidence and check.evidence.rule == RULE and check.verdict == "fake":
+        return check
+    counts = Counter(one.verdict for one in checked)
+    verdict: Verdict = "uncertain"
+    if counts["real"] == check.coverage.claims and not any(map(notices.TEXT_CUT.is_of, check.warnings)):
+        verdict = "real"
+    elif counts["fake"] and subject.is_debunk and not subject.own_evidence_only:
+        check = warned(check, notices.DEBUNK())
+    elif counts["fake"] and (subject.own_evidence_only or _is_mostly_false(check, checked, counts)):
+        verdict = "fake"
+    elif counts["fake"]:
+        check = warned(check, notices.SOME_CLAIM_CONTRADICTED())
+    own = [one.confidence for one in checked if one.verdict == verdict]
+    return replace(
+        check,
+        verdict=verdict,
+        confidence=(min if verdict == "real" else max)(own, default=0),
+        justification=_tally(checked, check.coverage),
+        citations=check.citations if check.claim and checked[0].verdict == verdict else [],
+    )
+
+
+def _is_mostly_false(check: Check, checked: Sequence[Sentence], counts: Counter[Verdict | None]) -> bool:
+    """Or its headline is."""
+    is_headline = check.claim is not None and checked[0].verdict == "fake"
+    return is_headline or (counts["fake"] > counts["real"] and 3 * counts["fake"] >= len(checked))
+
+
+def _headline(check: Check) -> list[Sentence]:
+    if not (check.claim and check.evidence):
+        return []
+    is_the_panels = check.basis == "panel"
+    found = check if is_the_panels else check.evidence
+    reason = Notice("", check.justification if is_the_panels else explain_briefly(check.evidence))
+    return [Sentence(text=check.claim.text, start=0, verdict=found.verdict, confidence=found.confidence, reason=reason)]
+
+
+def _tally(checked: Sequence[Sentence], coverage: Coverage) -> str:
+    counts = Counter(one.verdict for one in checked)
+    parts = [f"{counts[verdict]} {told}" for verdict, told in _TOLD.items() if counts[verdict]]
+    left = [f"{coverage.claims - coverage.checked} not checked"] if coverage.claims > coverage.checked else []
+    worst = next((one for verdict in ("fake", "uncertain") for one in checked if one.verdict == verdict), None)
+    first = f" {quoted(worst.text)} {worst.reason.message}" if worst else ""
+    return f"Of {coverage.claims} claim{'s' * (coverage.claims > 1)}: {', '.join([*parts, *left])}.{first}"

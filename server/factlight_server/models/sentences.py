@@ -1,0 +1,50 @@
+"""A small model's reading of running text: the kind of each sentence, and where unpunctuated ones start."""
+
+import re
+from collections.abc import Sequence
+
+from factlight_server.models.session import TextModel, softmax
+
+# The first token is labelled with a kind, and every other with one of the last two labels.
+KINDS = ("claim", "opinion", "question", "greeting")
+LABELS = (*KINDS, "inside", "start")
+MAX_TOKENS = 128
+_BATCH = 16
+# Of each stretch that is read, the last words are read again with what follows them.
+_STRETCH_WORDS, _OVERLAP_WORDS = 70, 20
+_SHORTEST_WORDS = 3
+_PUNCTUATION = re.compile(r"(?<!\d)[.,:]|[.,:](?!\d)|[!?;\"“”()—–]")
+
+
+def unpunctuated(text: str) -> str:
+    """As speech is transcribed."""
+    return " ".join(_PUNCTUATION.sub(" ", text).lower().split())
+
+
+def kinds_of(model: TextModel, sentences: Sequence[str]) -> list[dict[str, float]]:
+    """The probability of each kind, for each sentence."""
+    ids = [encoding.ids for encoding in model.tokenizer.encode_batch(list(sentences))]
+    order, found = sorted(range(len(ids)), key=lambda at: len(ids[at])), {}
+    for batch in (order[start : start + _BATCH] for start in range(0, len(order), _BATCH)):
+        for at, logits in zip(batch, model.run_batch([ids[at] for at in batch]), strict=True):
+            found[at] = dict(zip(KINDS, softmax(logits[0, : len(KINDS)]).tolist(), strict=True))
+    return [found[at] for at in range(len(ids))]
+
+
+def sentence_starts(model: TextModel, text: str) -> list[int]:
+    """Where sentences begin in a text without full stops, after the first."""
+    words = list(re.finditer(r"\S+", text))
+    starts, at = [0], 0
+    while at < len(words):
+        stretch = words[at : at + _STRETCH_WORDS]
+        encoding = model.tokenizer.encode([unpunctuated(word[0]) for word in stretch], is_pretokenized=True)
+        logits = model.run_ids(encoding.ids)
+        trusted = len(stretch) - (_OVERLAP_WORDS if at + len(stretch) < len(words) else _SHORTEST_WORDS - 1)
+        for number in range(1, trusted):
+            tokens = encoding.word_to_tokens(number)
+            if tokens and logits[tokens[0], -1] > logits[tokens[0], -2] and at + number - starts[-1] >= _SHORTEST_WORDS:
+                starts.append(at + number)
+        if at + len(stretch) == len(words):
+            break
+        at = starts[-1] if starts[-1] > at else at + trusted - 1
+    return [words[number].start() for number in starts[1:]]

@@ -1,0 +1,78 @@
+"""A text's sentences, each with its kind: a claim, or something that sources cannot settle."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from factlight_server.models.sentences import kinds_of, sentence_starts
+from factlight_server.models.session import TextModel
+from factlight_server.models.wording.detector import PLANTED, detector
+from factlight_server.text.assertions import assertion
+from factlight_server.text.words import MAX_PASSAGE_CHARS, sentence_spans, words
+
+MAX_SENTENCES = 600
+_READ_CHARS = 100_000
+_CLAIM_FROM = 0.5
+# Fewer words than this without a full stop are one sentence, such as a heading.
+_RUN_ON_WORDS = 16
+_WORDS_TO_A_COMMA = 30
+_ENDED = re.compile(r"[.!?…。][\W_]{0,8}$")
+_ASKS = re.compile(r"\?[^\w?\"”’']{0,8}$")
+
+
+class Statement(NamedTuple):
+    start: int
+    text: str
+    paragraph: int
+    # What it states, in plain letters and without ornament.
+    claim: str
+    # `claim`, `opinion`, `question`, `greeting`, or `no_claim` for a fragment or a line that addresses a model.
+    kind: str
+    p_claim: float
+
+
+def read_statements(model: TextModel, text: str, *, is_headline: bool = False) -> list[Statement]:
+    """The first `MAX_SENTENCES`. Each is a slice of `text`."""
+    whole = [(0, len(text))] if text else []
+    spans = whole if is_headline else list(islice(_spans(model, text[:_READ_CHARS]), MAX_SENTENCES))
+    claims = [assertion(text[start:end]) for start, end in spans]
+    statements: list[Statement] = []
+    paragraph = before = 0
+    for (start, end), claim, shares in zip(spans, claims, kinds_of(model, claims), strict=True):
+        paragraph += bool(statements) and "\n" in text[before:start]
+        before = end
+        statements.append(Statement(start, text[start:end], paragraph, claim, *_kind(claim, shares)))
+    return statements
+
+
+def _kind(claim: str, shares: dict[str, float]) -> tuple[str, float]:
+    if _ASKS.search(claim):
+        return "question", 0
+    kind = "claim" if shares["claim"] >= _CLAIM_FROM else max(shares.keys() - {"claim"}, key=lambda one: shares[one])
+    if kind != "greeting" and (len(words(claim)) < 2 or detector(PLANTED).fires(claim)):
+        return "no_claim", 0
+    return kind, shares["claim"]
+
+
+def _spans(model: TextModel, text: str) -> Iterator[tuple[int, int]]:
+    for start, end in _with_cuts_mended(text):
+        run = text[start:end]
+        count = len(run.split())
+        is_run_on = count >= _RUN_ON_WORDS and not _ENDED.search(run) and run.count(", ") * _WORDS_TO_A_COMMA < count
+        inner = sentence_starts(model, run) if is_run_on else []
+        for first, last in pairwise([0, *inner, len(run)]):
+            piece = run[first:last].rstrip()
+            is_whole = len(piece) <= 2 * MAX_PASSAGE_CHARS
+            for own_start, own_end in [(0, len(piece))] if is_whole else sentence_spans(piece):
+                yield start + first + own_start, start + first + own_end
+
+
+def _with_cuts_mended(text: str) -> list[tuple[int, int]]:
+    """The splitter cuts a long run of words at a fixed length, wherever that falls."""
+    spans: list[tuple[int, int]] = []
+    was_cut = False
+    for start, end in sentence_spans(text):
+        spans.append((spans.pop()[0] if was_cut and "\n\n" not in text[spans[-1][1] : start] else start, end))
+        was_cut = end - start > MAX_PASSAGE_CHARS - 40 and not _ENDED.search(text[start:end])
+    return spans

@@ -1,0 +1,1 @@
+"""Every claim of a text, checked sentence by sentence."""
