@@ -109,7 +109,7 @@ export function mountReport(root, actions) {
     const hasSentences = Boolean(check.sentences?.length);
     const hasBody = check.sentences?.[0]?.field !== "title" && hasSentences;
     show.claim(hasBody ? undefined : check.claim?.text);
-    show.sentences(check.sentences ?? []);
+    show.sentences(check.sentences ?? [], (hasBody && check.evidence?.verdict) || null);
     show.headline(hasBody && check.claim && check.evidence ? [check.claim.text, stateOfWeighed(check.evidence)] : null);
     show.footage(check.footage);
     show.evidence(asJudged(check));

@@ -14,13 +14,14 @@ const MARKS = /** @type {const} */ ({
   unchecked: ["–", "plain"],
   waiting: ["…", "plain"],
 });
+const BY_VERDICT = /** @type {const} */ ({ real: "supported", fake: "contradicted", uncertain: "unsupported" });
 
 /** @typedef {keyof typeof MARKS} Mark */
 
 /** @param {Sentence} sentence @returns {Mark} */
 export function markOf({ verdict, reason }) {
   if (!verdict) return reason.code === "waiting" ? "waiting" : "unchecked";
-  return verdict === "real" ? "supported" : verdict === "fake" ? "contradicted" : "unsupported";
+  return BY_VERDICT[verdict];
 }
 
 /** @param {Mark} mark @param {string} label */
@@ -65,9 +66,10 @@ export function mountSentences(root) {
     const help = h("p", { class: "quiet help" }, t("sentences.help"));
     return sentences.length ? [h("h2", {}, t("sentences.heading")), tally, help, ...paragraphs.values()] : [];
   });
-  return (/** @type {Sentence[]} */ sentences) => {
+  return (/** @type {Sentence[]} */ sentences, /** @type {Sentence["verdict"]} */ ofHeadline) => {
     showText(sentences.map(({ text, paragraph }) => ({ text, paragraph })));
-    showTally(sentences.map(markOf));
+    // It counts the headline, as the justification does.
+    showTally([...sentences.map(markOf), ...(ofHeadline ? [BY_VERDICT[ofHeadline]] : [])]);
     for (const [at, sentence] of sentences.entries()) mounted[at]?.show(sentence);
   };
 }
