@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import re
 import signal
 from urllib.parse import urlsplit
 
@@ -23,9 +24,11 @@ def relay(browser, server):
 
     def forward(asked):
         response = server.http.request(asked.method, asked.path, content=asked.body)
-        return Reply(response.content, response.status_code, {"Content-Type": response.headers.get("Content-Type", "")})
+        kind = response.headers.get("Content-Type", "")
+        return Reply(running.edit(response.content), response.status_code, {"Content-Type": kind})
 
     with Loopback(forward) as running:
+        running.edit = lambda content: content
         running.sent = lambda: [asked.json for asked in running.asked if asked.path == "/v1/checks"]
         browser.configure(server=running.url)
         yield running
@@ -117,19 +120,23 @@ def test_an_unsure_article_updates_through_a_worker_restart_and_a_reload(browser
     expect(badge(page)).to_be_focused()
 
 
-def test_persuasive_wording_is_marked_in_the_page_and_listed_in_the_panel(browser, site, llm):
+def test_persuasive_wording_is_marked_in_the_page_and_listed_in_the_panel(browser, site, relay, llm):
     story = example("council-budget")
     story["text"] = f"🙂 {story['text']}\n\nCritics called it a shameless power grab by the mayor."
     html = article_page(story).replace("shameless power", "shameless <i>power</i>\n")
     policy = {"Content-Security-Policy": "style-src 'none'"}
     site.pages["/story"] = Reply(html.replace("<nav>", "<nav>shameless power grab"), headers=policy)
-    llm.values["spans"] = [{"quote": "shameless power grab", "technique": "Loaded_Language"}]
+    # A span of the test's own, so that its place does not depend on the tagger.
+    span = {"quote": "shameless power grab", "technique": "Loaded_Language", "category": "wording", "field": "text"}
+    spans = json.dumps([span | {"start": story["text"].index(span["quote"])}])
+    relay.edit = lambda content: re.sub(rb'"spans":\[.*?\]', f'"spans":{spans}'.encode(), content)
     page = checked(browser, f"{site.url}/story", READS_REAL)
     badge(page).click()
     panel(page).get_by_role("button", name="Mark persuasive wording").click()
     expect(panel(page).get_by_text("Loaded language · Manipulative wording")).to_be_visible()
     marked = "[...CSS.highlights.get('factlight') ?? []].map(r => [r.startContainer.parentNode.tagName, `${r}`])"
     assert eventually(lambda: page.evaluate(marked)) == [["P", "shameless power\n grab"]]
+    assert llm.prompts == []
     colour = "getComputedStyle(document.querySelector('p'), '::highlight(factlight)').backgroundColor"
     assert page.evaluate(colour) == "rgb(255, 226, 138)"
     assert serious_faults(page.frames[-1]) == []
