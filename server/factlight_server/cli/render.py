@@ -131,7 +131,8 @@ def _sentences(sentences: list[Sentence]) -> list[str]:
         lines.append(
             line(f"[{mark.upper() if sentence.verdict in ('fake', 'uncertain') else mark}] {sentence.text}", 4)
         )
-        if not (sentence.citations and has_effect(sentence.reason, Effect.QUOTES)):
+        quotes = any(cited.quote in sentence.reason.message for cited in sentence.citations)
+        if not (quotes and sentence.verdict == "real"):
             lines.append(line(sentence.reason.message, 8))
         for cited in sentence.citations:
             lines.append(line(f"{cited.url or cited.title or f'Source {cited.id}'}: “{cited.quote}”", 8))

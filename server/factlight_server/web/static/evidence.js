@@ -6,7 +6,7 @@ import { day, named, t } from "./strings.js";
 /** @import { Check, EvidenceItem, Source } from "./types.js" */
 
 // These reasons only repeat the item's quote.
-export const QUOTING = ["supports", "contradicts", "debunks"];
+const QUOTING = ["supports", "contradicts", "debunks"];
 
 /** @param {Source} source */
 export function ratingOf(source) {

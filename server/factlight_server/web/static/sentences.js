@@ -1,7 +1,6 @@
 // The checked text, with each sentence marked by what was found of it.
 
 import { fill, h, link, slot } from "./dom.js";
-import { QUOTING } from "./evidence.js";
 import { t } from "./strings.js";
 import { chip } from "./verdict.js";
 
@@ -34,9 +33,10 @@ function chipOf(mark, label) {
 export function drawFinding(sentence) {
   const { text, claim, reason, citations = [] } = sentence;
   const mark = markOf(sentence);
+  const onlyQuotes = mark === "supported" && citations.some(({ quote }) => reason.message.includes(quote));
   return [
     h("p", {}, chipOf(mark, t(`mark.${mark}`))),
-    !(QUOTING.includes(reason.code) && citations.length) && h("p", {}, reason.message),
+    !onlyQuotes && h("p", {}, reason.message),
     ...citations.flatMap(({ id, url, title, quote }) => [
       h("blockquote", { dir: "auto" }, quote),
       h("p", { class: "quiet", dir: "auto" }, link(url, title || url || t("report.source", { id }))),
