@@ -19,7 +19,7 @@ REPLIES = {
     "/meta": Reply('<meta charset="koi8-r"><p>Привет</p>'.encode("koi8-r"), headers={"Content-Type": "text/html"}),
     "/gone": Reply(status=404),
     "/huge": b"x" * (MAX_PAGE_BYTES + 1),
-    "/paper": Reply(b"%PDF", headers={"Content-Type": "application/pdf"}),
+    "/song": Reply(b"ID3", headers={"Content-Type": "audio/mpeg"}),
 }
 
 
@@ -63,7 +63,7 @@ async def test_redirects_are_followed(site):
 
 @pytest.mark.parametrize(
     ("path", "cause"),
-    [("/loop", "redirects"), ("/to-file", "only http"), ("/gone", "404"), ("/huge", "5 MB"), ("/paper", "pdf")],
+    [("/loop", "redirects"), ("/to-file", "only http"), ("/gone", "404"), ("/huge", "5 MB"), ("/song", "audio")],
 )
 async def test_a_failed_fetch_names_its_cause(site, path, cause):
     with pytest.raises(InvalidInput, match=cause):

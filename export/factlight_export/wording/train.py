@@ -1,4 +1,4 @@
-"""Trains the three wording detectors, and the reader of ratings."""
+"""Trains the three wording detectors, the reader of ratings and the reader of walls."""
 
 import json
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from pathlib import Path
 from factlight_export.wording.dataset import headline_examples, ordinary_articles, planted_examples, text_examples
 from factlight_export.wording.fitting import Recipe, fit_detector
 from factlight_export.wording.ratings import fit_ratings, rating_examples
+from factlight_export.wording.walls import fit_walls
 from factlight_server.errors import InvalidInput
 from factlight_server.models.wording.detector import DEBUNK_HEADLINE, DEBUNK_TEXT, PLANTED
 
@@ -31,5 +32,6 @@ def train_wording(files: Sequence[Path], out: Path) -> None:
         fitted.save(out, name)
         print(f"{name}, cross-validated: {figures[name]}")
     fit_ratings(rating_examples()).save(out)
+    fit_walls(articles).save(out)
     manifest = {"articles": [file.name for file in files], "cross_validated": figures}
     (out / "manifest.json").write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")

@@ -1,6 +1,7 @@
 """Turns a request into the subject that the stages work on."""
 
 import asyncio
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -9,12 +10,14 @@ from factlight import CheckRequest, Depth, Document, Recheck
 from factlight_server.errors import InvalidInput
 from factlight_server.inputs.decoding import examine
 from factlight_server.inputs.files.videos import FileRequest
+from factlight_server.inputs.links import with_link_as_url
 from factlight_server.inputs.pictures import bytes_of, open_picture
 from factlight_server.inputs.subject import Subject
 from factlight_server.settings import Settings
 from factlight_server.sources.pages.extract import Page, extract_page
 from factlight_server.sources.search.web import Web
 from factlight_server.store.uploads import Uploads
+from factlight_server.text.captions import spoken_words
 from factlight_server.text.dates import read_date
 
 _MAX_TITLE_CHARS = 2000
@@ -22,20 +25,21 @@ _MAX_TITLE_CHARS = 2000
 
 def is_link(request: CheckRequest) -> bool:
     """Whether the page has to be fetched."""
+    request = with_link_as_url(request)
     sent = (request.title, request.text, request.html, request.video)
     is_bare = not request.frames and not any(part and not part.isspace() for part in sent)
     return request.kind == "article" and is_bare and bool((request.url or "").strip())
 
 
 async def subject_of(request: CheckRequest, settings: Settings, web: Web, owner: str = "") -> Subject:
+    request = with_link_as_url(request)
     subject = await asyncio.to_thread(_as_sent, request, settings, owner)
     if subject.kind != "article" or subject.text:
         return subject
     if is_link(request):
         return await fetched(replace(subject, link=subject.url), settings, web)
     if request.html and not request.html.isspace():
-        page = await web.extractor.run(extract_page, request.html)
-        return _with_page(subject, page if page.text or page.title else Page(is_listing=True))
+        return _with_page(subject, await web.extractor.run(partial(extract_page, url=subject.url), request.html))
     if not subject.title:
         raise InvalidInput("Nothing to check: send a `title`, `text`, `html`, `url` or `image`.")
     return subject
@@ -51,7 +55,8 @@ async def fetched(subject: Subject, settings: Settings, web: Web) -> Subject:
 
 def _with_page(subject: Subject, page: Page) -> Subject:
     title, url = subject.title or page.title[:_MAX_TITLE_CHARS], subject.url or page.url
-    return replace(subject, title=title, text=page.text, url=url, is_listing=page.is_listing)
+    is_listing = page.is_listing or bool(page.wall)
+    return replace(subject, title=title, text=page.text, url=url, is_listing=is_listing, wall=page.wall)
 
 
 def _as_sent(request: CheckRequest, settings: Settings, owner: str) -> Subject:
@@ -67,7 +72,7 @@ def _as_sent(request: CheckRequest, settings: Settings, owner: str) -> Subject:
     kind = "video" if frames or video else kind
     if kind != "article":
         title = title or claim or text.strip()[:_MAX_TITLE_CHARS]
-        text = (request.transcript or "").strip() if kind == "video" else ""
+        text = spoken_words(request.transcript or "") if kind == "video" else ""
         if not (title or text or request.image or frames or video):
             raise InvalidInput(f"Nothing to check: a {kind} needs its words in `title`.")
     return Subject(

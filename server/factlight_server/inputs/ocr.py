@@ -6,6 +6,8 @@ from typing import Any
 
 from PIL import Image
 
+from factlight_server.text.screenshots import post_in
+
 _MIN_SCORE = 0.7
 _one_at_a_time = threading.Lock()
 
@@ -20,10 +22,20 @@ def _reader() -> Any:
 
 
 def read_picture_text(picture: Image.Image) -> str:
+    """Of a screenshot of a post, only the post."""
     if min(picture.size) < 16:
         return ""
     with _one_at_a_time:
-        return " ".join(_reader()(picture).txts or ())
+        read = _reader()(picture)
+    lines: list[str] = []
+    bottom = 0.0
+    for text, box in zip(read.txts, read.boxes, strict=True) if read.txts else ():
+        if lines and box[:, 1].mean() < bottom:
+            lines[-1] += f" {text}"
+        else:
+            lines.append(text)
+            bottom = box[:, 1].max()
+    return post_in(lines)
 
 
 def text_boxes(picture: Image.Image) -> list[tuple[int, int, int, int]]:

@@ -13,7 +13,7 @@ _TITLES = (
     "|mrs|ms|msgr|mt|mx|pfc|pres|prof|pvt|rep|reps|rev|rt|sec|secy|sen|sens|sgt|smt|spc|ste|supt|treas"
 )
 _BEFORE_NUMBERS = (
-    "approx|apr|art|aug|avg|ca|ch|chap|dec|est|ext|feb|figs?|jan|jul|jun|mar|max|min|nos?|nov|oct|op|para|pp?|pop|pt"
+    "approx|apr|art|aug|avg|ca|ch|chap|dec|est|ext|feb|figs?|jan|jul|jun|mar|max|min|nos?|nov|oct|op|para|pp?|pop|prop|pt"
     "|rs|sec|sept?|tel|vols?"
 )
 _SHORTENED = (
@@ -27,7 +27,7 @@ _DAYS_AND_ZONES = (
 _GOES_ON = [
     (re.compile(rf"(?:{before})\s*$"), re.compile(after))
     for before, after in (
-        (rf"(?<![\d.] )\b(?=[A-Z])(?i:{_TITLES})\.", r"(?!(?:The|It|He|She|They|We|But|In|This|A)\b)"),
+        (rf"(?<!\d )\b(?=[A-Z])(?i:{_TITLES})\.", r"(?!(?:The|It|He|She|They|We|But|In|This|A)\b)"),
         (rf"\b(?i:{_TITLES}|{_SHORTENED})\.", r"(?!the\b)[a-z]"),
         (r"\b(?i:mr|mrs|ms|prof|approx|vs|cf|incl)\.", ""),
         (rf"\b(?i:{_BEFORE_NUMBERS})\.", r"[\d$£€]"),
@@ -39,10 +39,10 @@ _GOES_ON = [
 ]
 # Whole words that sentencex takes for abbreviations, and countries before a word that is in no name.
 _MISSED_END = re.compile(
-    r"(?:\b(?:no|ill|sat|sun|wed|mar|may|miss|wash|mass|art|fig|man|me|co-op|ore|pa|max|rep|gen)\.|…)[\"”’')]* +"
+    r"(?:\b(?:no|ill|sat|sun|wed|mar|[Mm]ay|miss|wash|mass|art|fig|man|me|co-op|ore|pa|max|rep|gen)\.|…)[\"”’')]* +"
     r"(?=[\"“‘(]?[A-Z][a-z ])"
     r"|\b(?:U\.S|U\.K|U\.N|E\.U|U\.S\.A|D\.C)\.[\"”’')]* +"
-    r"(?=[\"“]?(?:Officials|Police|Experts|Critics|Researchers|Scientists|Authorities|Doctors|Prices|Nobody|Last) [a-z])"
+    r"(?=[\"“]?(?:Officials|Police|Experts|Critics|Researchers|Scientists|Authorities|Doctors|Prices|Nobody) [a-z])"
 )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from factlight_server import notices
 from factlight_server.errors import InvalidInput
 from factlight_server.inputs.files.entries import ORIGIN, Account, LibraryEntry
 from factlight_server.inputs.files.library_tables import table_entries
@@ -65,5 +66,6 @@ def _from_page(path: Path, name: str, account: Account) -> list[LibraryEntry]:
     documents = [Candidate(*about, page.text, ORIGIN)] if page.text.strip() else []
     documents += [account.fact_check(review, *about) for review in page.reviews]
     if not documents:
-        raise InvalidInput(f"{path}: found no article text in the page")
+        reason = notices.WALLS[page.wall or "empty"]().message
+        raise InvalidInput(f"{path}: found no article text in the page. {reason}")
     return [LibraryEntry(document) for document in documents]

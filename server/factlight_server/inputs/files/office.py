@@ -1,16 +1,15 @@
 """The title and text of PDF and Word files."""
 
 import io
-import logging
 import zipfile
 from pathlib import Path
 
 from factlight_server.errors import InvalidInput
 from factlight_server.inputs.files.text import read_bytes
+from factlight_server.sources.pages.pdf import read_pdf
 from factlight_server.text.safety import whole_characters
 
 OFFICE_FORMATS = {".pdf", ".docx"}
-_MAX_PAGES = 2000
 _MAX_UNPACKED_BYTES = 256 * 2**20
 
 
@@ -30,17 +29,8 @@ def read_office_file(path: Path) -> tuple[str, str]:
 
 
 def _pdf(file: io.BytesIO) -> tuple[str, list[str]]:
-    from pypdf import PdfReader
-
-    logging.getLogger("pypdf").setLevel(logging.CRITICAL)
-    reader = PdfReader(file)
-    if reader.is_encrypted and not reader.decrypt(""):
-        raise InvalidInput("has a password; save a copy without one")
-    if len(reader.pages) > _MAX_PAGES:
-        raise InvalidInput(f"has more than the limit of {_MAX_PAGES} pages")
-    # A PDF's lines end where the paper does, not where a sentence does.
-    pages = [" ".join(page.extract_text().split()) for page in reader.pages]
-    return str((reader.metadata and reader.metadata.title) or ""), pages
+    pdf = read_pdf(file)
+    return pdf.title, pdf.pages
 
 
 def _word(file: io.BytesIO) -> tuple[str, list[str]]:

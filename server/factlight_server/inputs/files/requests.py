@@ -12,6 +12,7 @@ import msgspec
 
 from factlight import CheckRequest
 from factlight_server.errors import InvalidInput
+from factlight_server.extras import require_extra
 from factlight_server.inputs.files.rows import CONTENT_COLUMNS, TABLE_FORMATS, Row, stream_rows
 from factlight_server.inputs.files.text import (
     IMAGE_FORMATS,
@@ -28,6 +29,7 @@ from factlight_server.text.safety import whole_characters
 _FORMATS = PAGE_FORMATS | TEXT_FORMATS | TABLE_FORMATS | IMAGE_FORMATS | VIDEO_FORMATS
 _MAX_IMAGE_BYTES = 11 * 2**20
 _SHOWN_TITLE_CHARS = 200
+_HAS_ADDRESS = re.compile(r"://|\w\.[a-z]{2,}/")
 
 
 class BadRow(NamedTuple):
@@ -41,9 +43,9 @@ def requests_from(source: str, title: str | None = None) -> Iterable[CheckReques
     # Unlike Path.exists, this does not raise on a claim too long to be a file name.
     if not os.path.exists(source):  # noqa: PTH110
         source = whole_characters(source)
-        if re.fullmatch(r"(?:https?://|www\.)\S+", source, re.IGNORECASE):
-            return [_request(source, {"url": source if "://" in source else f"https://{source}"})]
-        if len(source.split()) < 2 or format_of(path) in _FORMATS:
+        if link := _link(source):
+            return [_request(source, {"url": link})]
+        if len(source.split()) < 2 or (format_of(path) in _FORMATS and not _HAS_ADDRESS.search(source)):
             raise InvalidInput(f"{source}: no such file. To check a claim, put all its words in one pair of quotes.")
         return [_request("The claim", {"kind": "claim", "title": source})]
     if format_of(path) in VIDEO_FORMATS or (title and format_of(path) in IMAGE_FORMATS):
@@ -62,6 +64,20 @@ def requests_from(source: str, title: str | None = None) -> Iterable[CheckReques
             raise InvalidInput(f"{path}: holds no rows")
         return _from_table(path)
     raise InvalidInput(f"{source}: not a file of a known kind ({', '.join(sorted(_FORMATS))})")
+
+
+def _link(source: str) -> str | None:
+    """Intake finds a link among words too, so a client without the server's packages loses little."""
+    if re.fullmatch(r"(?:https?://|www\.)\S+", source, re.IGNORECASE):
+        return source if "://" in source else f"https://{source}"
+    # .md and .mov are also countries' and companies' domains.
+    is_file_name = "/" not in source and format_of(Path(source)) in _FORMATS
+    if is_file_name or not re.fullmatch(r"(?:[\w-]+[.:])+[\w-]+(?:[/?]\S*)?", source):
+        return None
+    require_extra("server", "A link without https://")
+    from factlight_server.inputs.links import link_in
+
+    return link_in(source)
 
 
 def _from_table(path: Path) -> Iterator[CheckRequest | BadRow]:

@@ -11,9 +11,10 @@ from typing import Any, AnyStr, TextIO
 
 from factlight_server.errors import InvalidInput
 from factlight_server.extras import require_extra
+from factlight_server.text.captions import has_cues, spoken_words
 
 PAGE_FORMATS = {".html", ".htm", ".xhtml"}
-TEXT_FORMATS = {".txt", ".md", ".text"}
+TEXT_FORMATS = {".txt", ".md", ".text", ".srt", ".vtt"}
 IMAGE_FORMATS = {".jpg", ".jpeg", ".png", ".webp", ".gif"}
 MAX_FILE_BYTES = 512 * 2**20
 MAX_LINE_CHARS = 64 * 2**20
@@ -90,6 +91,8 @@ def read_titled_text(path: Path) -> tuple[str, str]:
     text = "\n".join(line.rstrip() for line in read_text(path).replace("\xa0", " ").splitlines()).strip()
     if not text:
         raise InvalidInput(f"{path}: is empty")
+    if has_cues(text):
+        return "", spoken_words(text)
     first, _, rest = text.partition("\n")
     if len(first) <= _MAX_TITLE_CHARS and not first.endswith(".") and not rest[:1].islower():
         return first.lstrip("# "), rest.strip()

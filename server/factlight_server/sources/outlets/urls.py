@@ -53,6 +53,11 @@ def site_of(host: str) -> str:
     return _split_host(host).top_domain_under_public_suffix or host
 
 
+def has_public_suffix(host: str) -> bool:
+    """Whether it can be a site's name. The suffixes kept for examples count."""
+    return bool(_split_host(host).top_domain_under_public_suffix) or host.endswith((".example", ".test"))
+
+
 def page_key(url: str) -> str:
     """Equal for two addresses of one page."""
     host, path, query = _parts(url)

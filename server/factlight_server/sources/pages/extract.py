@@ -7,6 +7,11 @@ from typing import Any
 
 from factlight_server.errors import InvalidInput
 from factlight_server.sources.pages.claim_review import Review, claim_reviews, review_in
+from factlight_server.sources.pages.headline import headline_of
+from factlight_server.sources.pages.markup import keep_meaning
+from factlight_server.sources.pages.walls import look_of, wall_of
+from factlight_server.text.letters import plain_letters
+from factlight_server.text.powers import with_powers_written_out
 
 _MAX_LINKED_SHARE = 0.5
 _MAX_REVIEWS = 5
@@ -25,29 +30,37 @@ class Page:
     reviews: tuple[Review, ...] = ()
     # It has ClaimReview markup that could not be read.
     has_unread_review: bool = False
+    # What stands in the article's place, as a key of `notices.WALLS`. Such a page has no text.
+    wall: str = ""
 
 
 def extract_page(
-    html: str, most_elements: int | None = _MOST_ELEMENTS, most_reviews: int | None = _MAX_REVIEWS
+    html: str, most_elements: int | None = _MOST_ELEMENTS, most_reviews: int | None = _MAX_REVIEWS, url: str = ""
 ) -> Page:
     # Imported late: it takes 20 MB, and the extension sends text.
     import trafilatura
 
-    tree = trafilatura.load_html(html) if html.strip() else None
+    # The parser refuses a bare fragment, which is all that some walls are.
+    tree = trafilatura.load_html(html if "<html" in html[:5000].lower() else f"<html>{html}")
     if tree is None:
-        return Page()
+        return Page(wall="empty")
     if most_elements and tree.xpath("count(//*)") > most_elements:
         raise InvalidInput(f"The page has more than {most_elements:,} elements. Send its text instead.")
     dates = {"extensive_search": False, "original_date": True}
     about = trafilatura.extract_metadata(tree, date_config=dates)
-    links = {" ".join(link.text_content().split()) for link in tree.iter("a")}
     teasers, reviews = _count_teasers(tree), list(_reviews(tree))
+    keep_meaning(tree)
+    links = {" ".join(link.text_content().split()) for link in tree.iter("a")}
+    title = with_powers_written_out(plain_letters(headline_of(tree, url or about.url or "") or about.title or ""))
+    look = look_of(tree)
     text = trafilatura.extract(tree, include_comments=False) or ""
+    wall = wall_of(title, text, look)
     lines = [line.removeprefix("- ") for line in text.splitlines()]
     linked = sum(len(line) for line in lines if line in links)
     return Page(
-        title=about.title or "",
-        text=text,
+        title=title,
+        text="" if wall else with_powers_written_out(plain_letters(text)),
+        wall=wall,
         url=about.url or "",
         date=about.date,
         reviews=tuple(

@@ -14,6 +14,7 @@ import anyio.to_process
 from factlight_server.errors import InvalidInput
 
 T = TypeVar("T")
+Content = TypeVar("Content")
 
 _PROCESSES = 2
 _NICENESS = 10
@@ -24,17 +25,17 @@ class Extractor:
         self._seconds = seconds
         self._places = asyncio.Semaphore(_PROCESSES)
 
-    async def run(self, parse: Callable[[str], T], html: str) -> T:
+    async def run(self, parse: Callable[[Content], T], content: Content) -> T:
         try:
             async with self._places, asyncio.timeout(self._seconds):
-                return await anyio.to_process.run_sync(_in_process, parse, html, cancellable=True)
+                return await anyio.to_process.run_sync(_in_process, parse, content, cancellable=True)
         except (TimeoutError, anyio.BrokenWorkerProcess) as error:
             raise InvalidInput(f"The page could not be read in {self._seconds:g} s. Send its text instead.") from error
 
 
-def _in_process(parse: Callable[[str], T], html: str) -> T:
+def _in_process(parse: Callable[[Content], T], content: Content) -> T:
     _settle_in()
-    return parse(html)
+    return parse(content)
 
 
 @cache

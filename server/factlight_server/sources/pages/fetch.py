@@ -3,18 +3,31 @@
 import asyncio
 import ipaddress
 import socket
+import zlib
+from contextlib import suppress
 from functools import cache
 
 import httpx
 from w3lib.encoding import html_to_unicode
+from w3lib.html import get_meta_refresh
 
 from factlight_server.errors import InvalidInput
 
 MAX_PAGE_BYTES = 5_000_000
-_MAX_REDIRECTS = 5
+_MAX_REDIRECTS = 8
 _DEADLINE_SECONDS = 15
-# No compression: the size limit then bounds memory too.
-_HEADERS = {"Accept": "text/html", "Accept-Encoding": "identity"}
+# A slower refresh only keeps a page up to date.
+_MAX_REFRESH_SECONDS = 10
+_HEAD_CHARS = 8000
+_GZIP = b"\x1f\x8b"
+_HEADERS = {"Accept": "text/html, application/pdf;q=0.9", "Accept-Encoding": "identity"}
+_MEANINGS = {
+    401: " (it wants you to sign in)",
+    402: " (it wants payment)",
+    403: " (it turns programs away, or wants you to sign in)",
+    404: " (there is no such page)",
+    429: " (it limits programs)",
+}
 # Reading the certificates is what makes a client slow to build.
 _tls = cache(httpx.create_ssl_context)
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
@@ -27,8 +40,8 @@ def is_public(address: str) -> bool:
     return ip.is_global and not ip.is_multicast and not ip.is_reserved
 
 
-async def fetch_page(url: str, agent: str, *, allow_private: bool) -> tuple[str, str]:
-    """The address after redirects, and the page's HTML."""
+async def fetch_page(url: str, agent: str, *, allow_private: bool) -> tuple[str, str | bytes]:
+    """The address after redirects, and the page's HTML or a PDF's bytes. Cookies last for this one fetch."""
     tls = await asyncio.to_thread(_tls, trust_env=False)
     try:
         async with (
@@ -36,13 +49,22 @@ async def fetch_page(url: str, agent: str, *, allow_private: bool) -> tuple[str,
             # A shared client would pool by address, and so use one site's connection for another.
             httpx.AsyncClient(verify=tls, trust_env=False, timeout=None) as http,
         ):
-            target = httpx.URL(url)
+            target, cookies = httpx.URL(url), httpx.Cookies()
             for _ in range(_MAX_REDIRECTS + 1):
-                response = await http.send(await _pinned_request(target, agent, allow_private), stream=True)
+                request, had = await _pinned_request(target, agent, allow_private, cookies), _names(cookies)
+                response = await http.send(request, stream=True)
                 try:
-                    if not response.has_redirect_location:
-                        return str(target), await _read(response)
-                    target = target.join(response.headers["Location"])
+                    # Cookies belong to the host's name, and the request went to its address.
+                    response.request = httpx.Request("GET", target)
+                    cookies.extract_cookies(response)
+                    if response.has_redirect_location:
+                        target = target.join(response.headers["Location"])
+                        continue
+                    content = await _read(response)
+                    onward = await asyncio.to_thread(_refreshes_to, response, content)
+                    if onward is None or (onward == target and _names(cookies) == had):
+                        return str(target), content
+                    target = onward
                 finally:
                     await response.aclose()
             raise InvalidInput(f"it redirects more than {_MAX_REDIRECTS} times")
@@ -51,7 +73,7 @@ async def fetch_page(url: str, agent: str, *, allow_private: bool) -> tuple[str,
         raise InvalidInput(f"The page could not be fetched: {cause}. Send its text or HTML instead.") from error
 
 
-async def _pinned_request(url: httpx.URL, agent: str, allow_private: bool) -> httpx.Request:
+async def _pinned_request(url: httpx.URL, agent: str, allow_private: bool, cookies: httpx.Cookies) -> httpx.Request:
     """Connects to the very address that was vetted, so that a second DNS answer cannot swap it."""
     if url.scheme not in ("http", "https") or not url.host:
         raise InvalidInput("only http and https addresses are fetched")
@@ -61,20 +83,63 @@ async def _pinned_request(url: httpx.URL, agent: str, allow_private: bool) -> ht
     if not allow_private and not all(map(is_public, addresses)):
         raise InvalidInput(f"{url.host} is a private address (see FACTLIGHT_FETCH_PRIVATE_ADDRESSES)")
     headers = _HEADERS | {"Host": url.netloc.decode(), "User-Agent": agent}
+    if cookie := httpx.Request("GET", url, cookies=cookies).headers.get("Cookie"):
+        headers["Cookie"] = cookie
     return httpx.Request("GET", url.copy_with(host=addresses[0]), headers=headers, extensions={"sni_hostname": host})
 
 
-async def _read(response: httpx.Response) -> str:
+def _names(cookies: httpx.Cookies) -> set[tuple[str, str]]:
+    return {(cookie.domain, cookie.name) for cookie in cookies.jar}
+
+
+def _refreshes_to(response: httpx.Response, content: str | bytes) -> httpx.URL | None:
+    if isinstance(content, bytes):
+        return None
+    header = response.headers.get("Refresh", "").replace('"', "")
+    head = f'<meta http-equiv="refresh" content="{header}">' * bool(header) + content[:_HEAD_CHARS]
+    # A link shortener's whole page is a refresh in `noscript`. In an article, that leads to "turn on JavaScript".
+    ignored = ("script",) if len(content) < _HEAD_CHARS / 8 else ("script", "noscript")
+    try:
+        seconds, address = get_meta_refresh(head, str(response.url), ignore_tags=ignored)
+    except ValueError:
+        return None
+    return httpx.URL(address).copy_with(fragment=None) if address and (seconds or 0) <= _MAX_REFRESH_SECONDS else None
+
+
+async def _read(response: httpx.Response) -> str | bytes:
     if not response.is_success:
-        raise InvalidInput(f"the site answered {response.status_code}")
-    if "html" not in (content_type := response.headers.get("Content-Type", "text/html")):
-        raise InvalidInput(f"it is {content_type}, not a web page")
-    if response.headers.get("Content-Encoding", "identity") != "identity":
-        raise InvalidInput("the site sent it compressed although asked not to")
-    page = bytearray()
+        raise InvalidInput(f"the site answered {response.status_code}{_MEANINGS.get(response.status_code, '')}")
+    content_type = response.headers.get("Content-Type", "text/html").lower()
+    not_a_page = InvalidInput(f"it is {content_type}, not a web page or a PDF")
+    if not any(kind in content_type for kind in ("html", "pdf", "octet-stream")):
+        raise not_a_page
+    received = bytearray()
     async for chunk in response.aiter_raw():
-        page += chunk
-        if len(page) > MAX_PAGE_BYTES:
-            raise InvalidInput(f"it is larger than {MAX_PAGE_BYTES // 10**6} MB")
-    _, html = await asyncio.to_thread(html_to_unicode, content_type, bytes(page))
+        received += chunk
+        _check_size(received)
+    body = await asyncio.to_thread(_unpacked, bytes(received), response.headers.get("Content-Encoding", "").lower())
+    if body.lstrip().startswith(b"%PDF") or "pdf" in content_type:
+        return body
+    if "html" not in content_type:
+        raise not_a_page
+    _, html = await asyncio.to_thread(html_to_unicode, content_type, body)
     return html
+
+
+def _unpacked(body: bytes, encoding: str) -> bytes:
+    """Some sites compress though asked not to. httpx would unpack without a limit."""
+    if not body.startswith(_GZIP) and encoding != "deflate":
+        if encoding in ("br", "zstd", "compress"):
+            raise InvalidInput(f"the site sent it compressed with {encoding} although asked not to")
+        return body
+    # With a gzip or zlib header, then with none.
+    for window in (32 + zlib.MAX_WBITS, -zlib.MAX_WBITS):
+        with suppress(zlib.error):
+            _check_size(unpacked := zlib.decompressobj(window).decompress(body, MAX_PAGE_BYTES + 1))
+            return unpacked
+    raise InvalidInput("its compressed data is damaged")
+
+
+def _check_size(body: bytes | bytearray) -> None:
+    if len(body) > MAX_PAGE_BYTES:
+        raise InvalidInput(f"it is larger than {MAX_PAGE_BYTES // 10**6} MB")

@@ -6,6 +6,9 @@ from typing import Any
 import lxml.html
 from lxml.etree import ParserError
 
+from factlight_server.sources.pages.markup import keep_meaning
+from factlight_server.text.powers import with_powers_written_out
+
 # Footnotes, lists of other articles, notices, and what only sorts a table.
 _FURNITURE = ("reference", "references", "navbox", "sidebar", "metadata", "hatnote", "noprint", "mw-editsection")
 _DROPPED = " | ".join(
@@ -25,12 +28,13 @@ def article_text(html: str) -> str:
         return ""
     for furniture in tree.xpath(_DROPPED):
         furniture.drop_tree()
+    keep_meaning(tree)
     for separated in tree.xpath("//br | //td//li"):
         separated.tail = f"; {separated.tail or ''}"
     lines = (
         line for block in tree.xpath(_BLOCKS) for line in (_rows(block) if block.tag == "table" else [_text(block)])
     )
-    return "\n\n".join(filter(None, lines))
+    return with_powers_written_out("\n\n".join(filter(None, lines)))
 
 
 def _rows(table: Any) -> Iterator[str]:

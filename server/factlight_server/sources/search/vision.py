@@ -11,6 +11,7 @@ from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.search import gateway
 from factlight_server.sources.search.gateway import Gateway, Response, SourceError
 from factlight_server.sources.search.source import MAX_RESULTS, snippet
+from factlight_server.text.screenshots import post_in
 
 _FEATURES = ("WEB_DETECTION", "LABEL_DETECTION", "LANDMARK_DETECTION", "TEXT_DETECTION")
 _MAX_ENTITIES = 10
@@ -39,7 +40,7 @@ class Vision:
         described = [*seen.landmark_annotations, *web.web_entities, *seen.label_annotations]
         named = [*(guess.label for guess in web.best_guess_labels), *(one.description for one in described)]
         into.entities += list({name.lower(): name for name in named if name}.values())[:_MAX_ENTITIES]
-        into.text = seen.text_annotations[0].description if seen.text_annotations else ""
+        into.text = post_in(seen.text_annotations[0].description.splitlines()) if seen.text_annotations else ""
         # Not `visually_similar_images`: those are no copies.
         pages = web.pages_with_matching_images[:MAX_RESULTS]
         into.pages += [snippet(self.name, page.url, page.page_title, "", None) for page in pages if page.url]

@@ -21,6 +21,7 @@ from factlight_server.sources.outlets.urls import page_key
 from factlight_server.sources.pages.extract import Page, extract_page
 from factlight_server.sources.pages.extractor import Extractor
 from factlight_server.sources.pages.fetch import fetch_page
+from factlight_server.sources.pages.pdf import extract_pdf
 from factlight_server.sources.search import gateway
 from factlight_server.sources.search.contact import CONTACT_NOTE, user_agent
 from factlight_server.sources.search.gateway import SourceError
@@ -92,9 +93,13 @@ class Web:
 
     async def read_page(self, url: str) -> Page:
         agent, allow_private = user_agent(await self.contact()), self._settings.fetch_private_addresses
-        address, html = await fetch_page(url, agent, allow_private=allow_private)
+        address, content = await fetch_page(url, agent, allow_private=allow_private)
+        if isinstance(content, bytes):
+            page = await self.extractor.run(extract_pdf, content)
+        else:
+            page = await self.extractor.run(partial(extract_page, url=address), content)
         # Not the address that the page declares: any page can call itself a news agency's.
-        return replace(await self.extractor.run(extract_page, html), url=address)
+        return replace(page, url=address)
 
     async def find(self, search: Search, query: Query) -> Findings:
         async def from_source(source: Source) -> Findings:
@@ -128,6 +133,8 @@ class Web:
             return [result]
         with suppress(InvalidInput, TimeoutError):
             page = await asyncio.wait_for(self._page(result.url, search), search.deadline - time.monotonic())
+            if page.wall and not page.reviews:
+                return [result]
             day, title = date_if_clear(page.date) or result.date, result.title or page.title or None
             text = page.text if result.text in page.text else f"{result.text}\n\n{page.text}"
             # After a redirect, the words are those of the site that it led to.

@@ -15,6 +15,8 @@ _SENTENCE_END = re.compile(r"[.!?][\"'”’)]*(?:\s|$)")
 
 
 def reason_to_abstain(subject: Subject) -> Notice | None:
+    if subject.wall:
+        return notices.WALLS[subject.wall]()
     sample = subject.text[:_SAMPLE_CHARS]
     if (sample or subject.title) and not is_english(sample if len(sample) > len(subject.title) else subject.title):
         return notices.NOT_ENGLISH(part="text")

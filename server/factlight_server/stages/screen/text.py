@@ -14,9 +14,7 @@ _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*")
 
 # Each crawl has its own punctuation and page furniture, which a model would learn in place of the writing.
 _PUNCTUATION = (
-    dict.fromkeys("‘’‚`\x91\x92", "'")
-    | dict.fromkeys("“”„«»\x93\x94", '"')
-    | dict.fromkeys("–—―\x96\x97", "-")
+    dict.fromkeys("‘’‚`\x91\x92", "'") | dict.fromkeys("“”„«»\x93\x94", '"') | dict.fromkeys("–—―\x96\x97", "-")
 )
 _FURNITURE = re.compile(
     r"https?://\S+|pic\.twitter\.com/\S+|Story highlights|Advertisement|ADVERTISEMENT|Enlarge this image"
