@@ -10,7 +10,7 @@ from factlight_server.text.words import keywords
 
 _MAX_CHARS = 4000
 _ADDRESS = re.compile(
-    r"(?P<scheme>https?://)\S+|(?P<host>(?:[\w-]+\.)+[\w-]+|localhost)(?P<port>:\d{2,5})?(?P<path>[/?#]\S*)?",
+    r"^(?P<scheme>https?://)\S+|^(?P<host>(?:[\w-]+\.)+[\w-]+|localhost)(?P<port>:\d{2,5})?(?P<path>[/?#]\S*)?",
     re.IGNORECASE,
 )
 _LOCAL = re.compile(r"localhost|\d{1,3}(?:\.\d{1,3}){3}", re.IGNORECASE)

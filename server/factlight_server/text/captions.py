@@ -5,7 +5,7 @@ import re
 
 _TIME = r"(?:\d{1,2}:)?\d{1,3}:\d\d(?:[.,]\d{1,3})?"
 _CUE = re.compile(rf"^[ \t]*(?:\d+[ \t]+)?[\[(]?{_TIME}(?: *-+> *|,){_TIME}[\])]?(?: +[a-z]+:\S+)*", re.MULTILINE)
-_SPOKEN_TIME = r"(?:\s*\d+ (?:hour|minute|second)s?(?:, \d+ (?:minute|second)s?)*$)?"
+_SPOKEN_TIME = r"(?:\s{0,9}\d+ (?:hour|minute|second)s?(?:, \d+ (?:minute|second)s?)*$)?"
 _STAMP = re.compile(
     rf"[\[(]{_TIME}(?: ?[-–] ?{_TIME})?[\])]:?"
     rf"|^[ \t]*{_TIME}(?: ?[-–] ?{_TIME})?(?! ?[ap]\.?m\b){_SPOKEN_TIME}(?: [-–|])?",

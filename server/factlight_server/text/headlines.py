@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from factlight_server.text.words import words
 
 _SEPARATOR = re.compile(r"(\s(?:[-–—·•»«~/]|--|::)\s|\s?\|\s?)")
-_HOST = re.compile(r"(?:\w+://)?([^/?#:]*)")
-_DOMAIN = re.compile(r"(?:[\w-]+\.)+(?:com|org|net|info|news|tv|co|uk|au|ca|in|ie|nz|za)", re.IGNORECASE)
+_HOST = re.compile(r"^(?:\w+://)?([^/?#:]*)")
+_DOMAIN = re.compile(r"^(?:[\w-]+\.)+(?:com|org|net|info|news|tv|co|uk|au|ca|in|ie|nz|za)", re.IGNORECASE)
 _MAX_NAME_WORDS = 6
 _MAX_TITLE_CHARS = 2000
 _PAPERS = """advertiser blog bulletin chronicle courier daily dispatch enquirer examiner express gazette globe guardian

@@ -7,14 +7,14 @@ _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _WHEN = (
     rf"\d{{1,2}}[:.]\d\d ?(?:[ap]\.?m\.?)?|{_MONTH} ?\d{{1,2}}(?:, ?\d{{4}})?|\d{{1,2}} ?{_MONTH}(?: ?\d{{2,4}})?"
     r"|\d{1,4}[/-]\d\d?[/-]\d{2,4}"
-    r"|\d+ ?(?:[smhdwy]|mo|(?:sec|min|hr|second|minute|hour|day|week|month|year)s?)\b\.?(?: ?ago)?"
+    r"|\d{1,3} ?(?:[smhdwy]|mo|(?:sec|min|hr|second|minute|hour|day|week|month|year)s?)\b\.?(?: ?ago)?"
     r"|yesterday|today|just now"
 )
 _ACTIONS = (
     r"(?:view|like|repost|retweet|quote tweet|quote|comment|share|bookmark|reaction|upvote|vote|point|follower|other)s?"
     r"|repl(?:y|ies)"
 )
-_COUNT = rf"\d[\d.,]* ?[km]? ?(?:{_ACTIONS})"
+_COUNT = rf"\d[\d.,]{0, 12} ?[km]? ?(?:{_ACTIONS})"
 _LABELS = (
     rf"{_ACTIONS}|follow(?:ing)?|subscribe|send|save|post|tweet|thread|edited|public|sponsored"
     r"|forwarded(?: many times)?"

@@ -11,12 +11,12 @@ _UNSEEN = re.compile(
     r"|text-decoration(?:-line)?:[^;]{0,40}line-through"
 )
 _UNSEEN_CLASSES = frozenset(["sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "line-through"])
-_SELECTOR = re.compile(r"\w*([.#][\w-]+)")
+_SELECTOR = re.compile(r"^\w*([.#][\w-]+)")
 _NOTE_NAME = re.compile(r"footnote|noteref|endnote|\bfn|\bref\b|reference|citation|\bcite", re.IGNORECASE)
-_MARK = re.compile(r"[\[(]?(?:\d{1,3}(?:[,–-] ?\d{1,3})*|[a-z]|[*†‡§]+)[\])]?,?|\[[^\]]{1,30}\]")
+_MARK = re.compile(r"[\[(]?(?:\d{1,3}(?:[,–-] ?\d{1,3}){0,12}|[a-z]|[*†‡§]+)[\])]?,?|\[[^\]]{1,30}\]")
 _POWER = re.compile(r"[-−–+]?\d{1,3}|n")
 _UNIT = re.compile(r"(?:\b|\d)(?:[kcdmµμn]?m|ft|yd|mi|mc|[b-zB-HJ-Z]|met(?:er|re)s?)$|\d ?in$")
-_NUMBER = re.compile(r"[$£€]?\d[\d,.]*(?<=\d)$")
+_NUMBER = re.compile(r"[$£€]?\d[\d,.]{0,20}(?<=\d)$")
 _AROUND_CHARS = 30
 
 
