@@ -49,7 +49,7 @@ def train_sentences(files: Sequence[Path], out: Path) -> None:
     held_out = [one.text for one in rated[::_CALIBRATION_EVERY] if one.kind == "claim"]
     if not held_out or not articles:
         raise InvalidInput("Training needs rows with `text` and `checkable`, and articles to learn sentences from.")
-    taught = [one for at, one in enumerate(rated) if at % _CALIBRATION_EVERY] + claims + _written() * _WRITTEN_REPEATS
+    taught = [one for at, one in enumerate(rated) if at % _CALIBRATION_EVERY] + claims + _written(draw)
     tokenizer = read_tokenizer(download(SENTENCES.base, SENTENCES.revision), MAX_TOKENS)
     batches = []
     for _ in range(_PASSES):
@@ -91,9 +91,17 @@ def _kind(row: Row) -> str:
     return "claim" if rating in ("true", "1", "yes") else "question" if row.text("text").endswith("?") else "opinion"
 
 
-def _written() -> list[Labelled]:
+def _written(draw: random.Random) -> list[Labelled]:
     kinds = tomllib.loads((package_files(__package__) / "written.toml").read_text("utf-8"))
-    return [Labelled(line, kind) for kind, lines in kinds.items() for line in lines.splitlines()]
+    patterns = kinds.pop("patterns")
+    subjects = patterns.pop("subjects")
+    whole = [Labelled(line, kind) for kind, lines in kinds.items() for line in lines.splitlines()]
+    return whole * _WRITTEN_REPEATS + [
+        Labelled(f"{subject} {ending}", kind)
+        for kind, endings in patterns.items()
+        for ending in endings
+        for subject in draw.sample(subjects, len(subjects) // 2)
+    ]
 
 
 def _of_kind(sentence: Labelled, tokenizer: Tokenizer, draw: random.Random) -> Example:

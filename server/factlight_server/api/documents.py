@@ -20,7 +20,7 @@ from factlight_server.service.service import Service
 
 _MAX_FILE_BYTES = 20_000_000
 _MAX_NAME_BYTES = 200
-_FILE_NAME = re.compile(r"[^\x00-\x1f/\\]+\.\w+")
+_FILE_NAME = re.compile(r"^[^\x00-\x1f/\\]{1,200}\.\w{1,20}")
 # A file can unpack to far more than was sent, so they are read in turn, away from the threads that serve checks.
 _reader = ThreadPoolExecutor(1, "documents")
 

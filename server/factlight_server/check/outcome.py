@@ -102,10 +102,8 @@ def after_evidence(subject: Subject, check: Check, result: EvidenceResult) -> Ch
         justification=explain(evidence),
         citations=citations(evidence, evidence.verdict),
     )
-    checked = result.claims.in_main + len(others) if main.claim.text else 0
-    check = replace(
-        check, coverage=Coverage(claims=max(checked, result.claims.found), checked=max(checked, bool(main.claim.text)))
-    )
+    checked = max(1, result.claims.in_main) + len(others) if main.claim.text else 0
+    check = replace(check, coverage=Coverage(claims=max(checked, result.claims.found), checked=checked))
     if len(result.claims.statements) == MAX_SENTENCES:
         check = warned(check, notices.TEXT_CUT(sentences=MAX_SENTENCES))
     if evidence.rule == "weak_support":

@@ -58,13 +58,13 @@ def with_sentences(check: Check, sentences: list[Sentence]) -> Check:
 def over_all_claims(subject: Subject, check: Check) -> Check:
     """A tick needs every claim supported. Outside a draft, one contradicted sentence among many accuses no text."""
     checked = [*_headline(check), *(one for one in check.sentences if one.verdict)]
-    if not check.sentences or not checked or not check.coverage:
+    if not check.sentences or not checked or not (coverage := check.coverage):
         return check
     if check.evidence and check.evidence.rule == RULE and check.verdict == "fake":
         return check
     counts = Counter(one.verdict for one in checked)
     verdict: Verdict = "uncertain"
-    if counts["real"] == check.coverage.claims and not any(map(notices.TEXT_CUT.is_of, check.warnings)):
+    if counts["real"] == coverage.claims and not any(map(notices.TEXT_CUT.is_of, check.warnings)):
         verdict = "real"
     elif counts["fake"] and subject.is_debunk and not subject.own_evidence_only:
         check = warned(check, notices.DEBUNK())
@@ -77,7 +77,7 @@ def over_all_claims(subject: Subject, check: Check) -> Check:
         check,
         verdict=verdict,
         confidence=(min if verdict == "real" else max)(own, default=0),
-        justification=_tally(checked, check.coverage),
+        justification=_tally(checked, coverage),
         citations=check.citations if check.claim and checked[0].verdict == verdict else [],
     )
 

@@ -4,6 +4,7 @@ import re
 
 from factlight_server.text.letters import plain_letters
 from factlight_server.text.posts import read_post
+from factlight_server.text.powers import with_powers_written_out
 
 _LONGEST = 2000
 _BULLET = re.compile(r"^(?:\(?\d{1,2}(?:[.)]|\ufe0f?\u20e3|/\d{0,2}(?= [A-Z]))\s+|[^\w\"'“‘(¿¡$£€₹¥+−.-]+|[-+.]+\s)+")
@@ -35,7 +36,9 @@ _ORNAMENTS = re.compile(
 
 def assertion(sentence: str) -> str:
     """Decorative letters become plain ones, and tags become words."""
-    said = read_post(_without_tags(_ORNAMENTS.sub(" ", plain_letters(sentence[:_LONGEST])))).words
+    said = read_post(
+        _without_tags(_ORNAMENTS.sub(" ", with_powers_written_out(plain_letters(sentence[:_LONGEST]))))
+    ).words
     return unasked(_KICKER.sub("", _BULLET.sub("", said)))
 
 

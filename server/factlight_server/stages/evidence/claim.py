@@ -73,9 +73,7 @@ def pick_claims(subject: Subject, model: TextModel) -> Claims:
         return Claims(Claim(text=post, origin=origin), [], count, count, statements)
     headline = _headline(subject, model) if subject.text else ""
     if subject.every_claim:
-        return Claims(
-            Claim(text=headline, origin="headline"), [], len(body) + bool(headline), bool(headline), statements
-        )
+        return Claims(Claim(text=headline, origin="headline"), [], len(body) + bool(headline), 1, statements)
     if headline:
         main = Claim(text=headline, origin="headline")
     else:

@@ -9,6 +9,8 @@ from factlight_server.models.session import Floats, TextModel
 from factlight_server.models.vectors import meaning
 from factlight_server.sources.candidate import Candidate
 from factlight_server.text.bm25 import lexical_scores
+from factlight_server.text.letters import plain_letters
+from factlight_server.text.powers import with_powers_written_out
 from factlight_server.text.words import MAX_PASSAGE_CHARS, sentence_spans, terms
 
 # Characters read of the most promising documents. Each of the others gets one passage.
@@ -48,7 +50,8 @@ class _Sentence(NamedTuple):
 
 def titled(title: str | None, passage: str) -> str:
     """What the stance model reads. A page often names its subject only in its title."""
-    return " ".join((f"Title: {title[:_TITLE_CHARS]}. Text: {passage}" if title else passage).split())
+    whole = f"Title: {title[:_TITLE_CHARS]}. Text: {passage}" if title else passage
+    return " ".join(with_powers_written_out(plain_letters(whole)).split())
 
 
 def excerpt_of_all(text: str) -> Excerpt:

@@ -46,7 +46,8 @@ class Comparison:
 def compare(claim: str, passage: str) -> Comparison:
     claimed = [one for one in quantities(claim) if one.kind != "ordinal"]
     offered = quantities(passage) if claimed else []
-    reworded, differing = [], []
+    reworded: list[Match] = []
+    differing: list[Match] = []
     for own in claimed:
         if agreeing := [one for one in offered if agrees(own, one)]:
             if own.kind != "date" and all(one.text != own.text for one in agreeing):

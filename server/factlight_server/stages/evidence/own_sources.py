@@ -14,7 +14,7 @@ from factlight_server.sources.outlets.ratings import RateOutlet
 from factlight_server.stages.evidence.curve import percent
 from factlight_server.stages.evidence.excerpts import Excerpt, excerpt_of_all, excerpts
 from factlight_server.stages.evidence.reading import EvidenceModels, Reader, Reading, quoted
-from factlight_server.stages.evidence.rule import SIDE_OF_VERDICT, leaning, settled
+from factlight_server.stages.evidence.rule import SIDE_OF_VERDICT, Decision, leaning, settled
 from factlight_server.stages.evidence.subjects import implies
 from factlight_server.stages.evidence.twins import difference, tokens
 from factlight_server.stages.evidence.weighing import as_items, with_reading, with_settling_sentence
@@ -22,11 +22,13 @@ from factlight_server.text.assertions import assertion, denies
 from factlight_server.text.words import sentences
 
 # Chosen on the sentences of QAGS that are not measured on.
-_SURE_FROM: dict[Verdict, float] = {"real": 0.5, "fake": 0.9}
+_SURE_FROM: dict[Verdict, float] = {"real": 0.5, "fake": 0.8}
 # What the same words, or the same but for a figure or a name, count as.
 _OF_A_TWIN = 0.97
 _TWINS_TRIED = 2
-_ALLOWANCES = (1000, 700)
+_ALLOWANCES = (1400, 900)
+# The stance model sees support far more surely in a few sentences than in many, and sooner.
+_SENTENCES_READ = 3
 # A second source is read if it matches the claim's words this well, as a share of the first one's match.
 _SECOND_FROM = 0.5
 
@@ -80,7 +82,7 @@ class OwnSources:
             for one in self.documents
         ]
         excerpt = next(excerpts(claim, rest, self._models.encoder, _ALLOWANCES[1:]), None)
-        return excerpt is not None and Reader(self._models, claim).read(excerpt).p_supports >= _OF_A_TWIN
+        return excerpt is not None and Reader(self._models, claim).read(_narrowed(excerpt)).p_supports >= _OF_A_TWIN
 
     def _item(self, claim: str, document: Candidate, sentence: str, reading: Reading) -> EvidenceItem:
         excerpt = Excerpt(document, [sentence], [sentence], sentence, 1)
@@ -88,12 +90,12 @@ class OwnSources:
 
     def _read(self, claim: str, as_written: str) -> list[EvidenceItem]:
         found = list(islice(excerpts(claim, self.documents, self._models.encoder, _ALLOWANCES), len(_ALLOWANCES)))
-        found = [one for one in found if one.lexical >= _SECOND_FROM * found[0].lexical]
+        found = [_narrowed(one) for one in found if one.lexical >= _SECOND_FROM * found[0].lexical]
         reader = Reader(self._models, claim)
         readings = [self._with_either_wording(reader.read(one), one, claim, as_written) for one in found]
         if len(found) > 1 and max(max(one[:2]) for one in readings) < _SURE_FROM["real"]:
             # A sentence may join what two sources say.
-            both = reader.read(excerpt_of_all(" ".join(one.quote for one in found)))
+            both = reader.read(excerpt_of_all(" ".join(sentence for one in found for sentence in one.sentences[:2])))
             if both.p_supports >= _SURE_FROM["real"]:
                 readings = [Reading(both.p_supports, 0, notices.SUPPORTS(quote=quoted(one.quote))) for one in found]
         items = map(with_reading, as_items(claim, found, self._models.encoder, self._rate), readings)
@@ -110,6 +112,12 @@ class OwnSources:
         return reading if unresolved.p_contradicts >= _SURE_FROM["fake"] else Reading(0, 0, notices.SILENT())
 
 
+def _narrowed(excerpt: Excerpt) -> Excerpt:
+    best = excerpt.sentences[:_SENTENCES_READ]
+    read = sorted({*best, *filter(_takes_back, excerpt.sentences)}, key=excerpt.document.text.find)
+    return Excerpt(excerpt.document, read, best, best[0], excerpt.lexical)
+
+
 def _takes_back(sentence: str) -> bool:
     return denies(sentence) and len(sentence.split()) <= 12
 
@@ -117,9 +125,8 @@ def _takes_back(sentence: str) -> bool:
 def _concluded(items: list[EvidenceItem]) -> Evidence:
     best = {verdict: max((leaning(item, verdict) for item in items), default=0) for verdict in SIDE_OF_VERDICT}
     sure = [verdict for verdict in best if best[verdict] >= _SURE_FROM[verdict]]
-    verdict, case = (
-        settled(sure[0], strongly=False) if len(sure) == 1 else ("uncertain", "conflict" if sure else "not_in_sources")
-    )
+    unsettled = Decision("uncertain", "conflict" if sure else "not_in_sources")
+    verdict, case = settled(sure[0], strongly=False) if len(sure) == 1 else unsettled
     return Evidence(
         verdict=verdict,
         confidence=0 if verdict == "uncertain" else min(95, percent(best[verdict])),

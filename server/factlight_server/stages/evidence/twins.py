@@ -36,7 +36,7 @@ def difference(claim: str, sentence: str, names_in: NamesIn, models_alias: Calla
     for change in _changes(claim, sentence):
         own, other = _figure_at(claim, change.claimed), _figure_at(sentence, change.given)
         if own and other:
-            if not agrees(own, other) and (conflicts(own, other) or _is_exact(own)):
+            if not agrees(own, other) and (conflicts(own, other) or _is_no_rounding(own, other)):
                 found.append((notices.OTHER_FIGURE, own.text, other.text))
         elif (name := _name_at(claim, change.claimed, names_in)) and (
             given := _name_at(sentence, change.given, names_in)
@@ -53,7 +53,8 @@ def difference(claim: str, sentence: str, names_in: NamesIn, models_alias: Calla
 
 def _changes(claim: str, sentence: str) -> list[_Change]:
     own, other = list(_TOKEN.finditer(claim)), list(_TOKEN.finditer(sentence))
-    steps = SequenceMatcher(None, *([one[0].lower() for one in side] for side in (own, other)), False).get_opcodes()
+    ours, theirs = ([one[0].lower() for one in side] for side in (own, other))
+    steps = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
     same = sum(end - start for kind, start, end, _, _ in steps if kind == "equal")
     added = sum(last - first for kind, _, _, first, last in steps[1:-1] if kind == "insert")
     changed = [step for step in steps if step[0] == "replace"]
@@ -69,10 +70,11 @@ def _figure_at(text: str, span: tuple[int, int]) -> Quantity | None:
     return next((one for one in quantities(text) if one.start < span[1] and span[0] < one.end), None)
 
 
-def _is_exact(figure: Quantity) -> bool:
-    """A round or hedged figure may be the source's, rounded."""
-    digits = re.sub(r"\D", "", figure.text)
-    return figure.kind in ("date", "ordinal") or (not digits.endswith("0") and not figure.text[0].isalpha())
+def _is_no_rounding(figure: Quantity, given: Quantity) -> bool:
+    """A round figure, or one that adds a hedge, may be the source's in other words."""
+    hedges = [one.text.partition(" ")[0] if one.text[0].isalpha() else "" for one in (figure, given)]
+    is_round = re.sub(r"\D", "", figure.text).endswith("0")
+    return figure.kind in ("date", "ordinal") or (hedges[0] == hedges[1] if hedges[0] else not is_round)
 
 
 def _name_at(text: str, span: tuple[int, int], names_in: NamesIn) -> Name | None:
