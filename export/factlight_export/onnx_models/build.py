@@ -8,10 +8,16 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 from msgspec.structs import replace
-from transformers import AutoConfig, AutoModel, AutoModelForTokenClassification, AutoTokenizer
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoModelForSequenceClassification,
+    AutoModelForTokenClassification,
+    AutoTokenizer,
+)
 
 from factlight_export.hub import download
-from factlight_export.onnx_models.convert import ENCODER, TAGGER, convert
+from factlight_export.onnx_models.convert import CLASSIFIER, ENCODER, TAGGER, convert
 from factlight_export.onnx_models.decoder import convert_decoder, is_llama_like
 from factlight_export.onnx_models.ladder import ladder_from
 from factlight_export.onnx_models.siglip import convert_siglip
@@ -27,6 +33,7 @@ from factlight_server.models.shipped import SHIPPED_WEIGHTS as SHIPPED_WEIGHTS
 
 _SENTENCE_TOKENS = 128
 _PASSAGE_TOKENS = 256
+_PAIR_TOKENS = 448
 _LLM_TOKENS = 4096
 
 
@@ -94,6 +101,14 @@ def _build_names(spec: ModelSpec, folder: Path) -> None:
     convert(model, AutoTokenizer.from_pretrained(source), manifest, folder, ladder_from(spec.precision))
 
 
+def _build_inference(spec: ModelSpec, folder: Path) -> None:
+    source = _downloaded(spec)
+    model = AutoModelForSequenceClassification.from_pretrained(source, attn_implementation="eager")
+    labels = [label for _, label in sorted(model.config.id2label.items())]
+    manifest = replace(_manifest(spec, CLASSIFIER, _PAIR_TOKENS), labels=labels)
+    convert(model, AutoTokenizer.from_pretrained(source), manifest, folder, ladder_from(spec.precision))
+
+
 def _build_video_encoder(spec: ModelSpec, folder: Path) -> None:
     encoder = Siglip(_downloaded(spec))
     convert_siglip(encoder, _manifest(spec, ENCODER, encoder.length), folder, ladder_from(spec.precision))
@@ -136,6 +151,8 @@ _BUILDERS = {
     "sentences": _build_tuned,
     "persuasion": _build_tuned,
     "encoder": _build_encoder,
+    "multilingual-encoder": _build_encoder,
+    "multilingual-stance": _build_inference,
     "names": _build_names,
     "video-encoder": _build_video_encoder,
     "video": _build_tuned,

@@ -70,6 +70,22 @@ ENCODER = ModelSpec(
 NAMES = ModelSpec(
     "names", "dslim/distilbert-NER", "dfa2838a127384aabb82ed7719e16dab84c42a2a", "Apache-2.0", 261, precision="fp32"
 )
+MULTILINGUAL_STANCE = ModelSpec(
+    "multilingual-stance",
+    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+    "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+    "MIT",
+    580,
+    precision="fp32",
+)
+MULTILINGUAL_ENCODER = ModelSpec(
+    "multilingual-encoder",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    "Apache-2.0",
+    490,
+    precision="fp32",
+)
 SENTENCES = replace(ENCODER, name="sentences")
 PERSUASION = replace(SCREEN, name="persuasion")
 VIDEO_ENCODER = ModelSpec(
@@ -97,7 +113,8 @@ _SMALL_LLM = ModelSpec(
     build=1,
 )
 FOR_EVIDENCE = (ENCODER, SENTENCES, NAMES, STANCE)
-_OF_TEXT = (SCREEN, *FOR_EVIDENCE, FINAL, PERSUASION)
+FOR_OTHER_LANGUAGES = (MULTILINGUAL_ENCODER, MULTILINGUAL_STANCE)
+_OF_TEXT = (SCREEN, *FOR_EVIDENCE, FINAL, PERSUASION, *FOR_OTHER_LANGUAGES)
 SPECS = {spec.name: spec for spec in (*_OF_TEXT, VIDEO_ENCODER, VIDEO, SPEECH, LLM)}
 
 
