@@ -35,6 +35,7 @@ from factlight._result import (
     Health,
     ImageMatch,
     ImageReport,
+    Item,
     Judgement,
     ModelState,
     Notice,
@@ -55,6 +56,7 @@ from factlight._result import (
     WeighedClaim,
     WeighedWord,
 )
+from factlight._setup import Setup, SetupChanges
 from factlight._version import __version__
 
 if TYPE_CHECKING:
@@ -102,6 +104,7 @@ __all__ = [
     "ImageMatch",
     "ImageReport",
     "InvalidRequest",
+    "Item",
     "Judgement",
     "Kind",
     "Label",
@@ -124,6 +127,8 @@ __all__ = [
     "Screen",
     "Sentence",
     "ServerError",
+    "Setup",
+    "SetupChanges",
     "Source",
     "Span",
     "Timeout",

@@ -13,7 +13,8 @@ from factlight import _protocol as protocol
 from factlight._errors import ApiError, CheckFailed, InvalidRequest, RateLimited
 from factlight._library import Library, LibraryFile, LibraryHit, LibraryImport
 from factlight._request import Feedback, Label
-from factlight._result import Check, Health, Outcome, Upload
+from factlight._result import Check, CheckSummary, Health, Item, Outcome, Upload
+from factlight._setup import Setup, SetupChanges
 
 
 class AsyncClient:
@@ -58,8 +59,33 @@ class AsyncClient:
     async def get(self, check: Check | str) -> Check:
         return protocol.decode(await self._send("GET", protocol.check_path(check)), Check)
 
-    async def delete(self, check: Check | str) -> None:
-        await self._send("DELETE", protocol.check_path(check))
+    async def checks(self, **filters: Unpack[protocol.Filters]) -> AsyncIterator[CheckSummary]:
+        after = None
+        while True:
+            page = protocol.decode(
+                await self._send("GET", protocol.list_path("checks", filters, after)), list[CheckSummary]
+            )
+            for one in page:
+                yield one
+            if len(page) < protocol.PAGE:
+                return
+            after = page[-1].cursor
+
+    async def items(self, **filters: Unpack[protocol.Filters]) -> AsyncIterator[Item]:
+        after = None
+        while True:
+            page = protocol.decode(await self._send("GET", protocol.list_path("items", filters, after)), list[Item])
+            for one in page:
+                yield one
+            if len(page) < protocol.PAGE:
+                return
+            after = page[-1].cursor
+
+    async def history(self, check: Check | str) -> list[CheckSummary]:
+        return protocol.decode(await self._send("GET", f"{protocol.check_path(check)}/history"), list[CheckSummary])
+
+    async def delete(self, check: Check | str, *, history: bool = False) -> None:
+        await self._send("DELETE", protocol.check_path(check) + ("?history=true" if history else ""))
 
     async def feedback(self, check: Check | str, label: Label, note: str = "") -> None:
         body = msgspec.json.encode(Feedback(label=label, note=note))
@@ -85,6 +111,13 @@ class AsyncClient:
     async def library_update(self) -> Library:
         """Has the server fetch the feed of fact checks and keep it fresh. `library` shows how far it is."""
         return protocol.decode(await self._send("POST", protocol.library_path("update")), Library)
+
+    async def setup(self) -> Setup:
+        return protocol.decode(await self._send("GET", "/v1/setup"), Setup)
+
+    async def change_setup(self, *, searches: bool | None = None, contact: str | None = None) -> Setup:
+        body = msgspec.json.encode(SetupChanges(searches=searches, contact=contact))
+        return protocol.decode(await self._send("PUT", "/v1/setup", body), Setup)
 
     async def health(self) -> Health:
         return protocol.decode(await self._send("GET", "/v1/health"), Health)

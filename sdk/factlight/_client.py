@@ -13,7 +13,8 @@ from factlight import _protocol as protocol
 from factlight._errors import ApiError, CheckFailed, InvalidRequest, RateLimited
 from factlight._library import Library, LibraryFile, LibraryHit, LibraryImport
 from factlight._request import Feedback, Label
-from factlight._result import Check, Health, Outcome, Upload
+from factlight._result import Check, CheckSummary, Health, Item, Outcome, Upload
+from factlight._setup import Setup, SetupChanges
 
 
 class Client:
@@ -61,9 +62,33 @@ class Client:
     def get(self, check: Check | str) -> Check:
         return protocol.decode(self._send("GET", protocol.check_path(check)), Check)
 
-    def delete(self, check: Check | str) -> None:
-        """Stops the check's job and removes all that is stored of it."""
-        self._send("DELETE", protocol.check_path(check))
+    def checks(self, **filters: Unpack[protocol.Filters]) -> Iterator[CheckSummary]:
+        """Every stored check that fits, the newest first. Pages are fetched as they are needed."""
+        after = None
+        while True:
+            page = protocol.decode(self._send("GET", protocol.list_path("checks", filters, after)), list[CheckSummary])
+            yield from page
+            if len(page) < protocol.PAGE:
+                return
+            after = page[-1].cursor
+
+    def items(self, **filters: Unpack[protocol.Filters]) -> Iterator[Item]:
+        """As `checks`, with all checks of one article, claim or video as one."""
+        after = None
+        while True:
+            page = protocol.decode(self._send("GET", protocol.list_path("items", filters, after)), list[Item])
+            yield from page
+            if len(page) < protocol.PAGE:
+                return
+            after = page[-1].cursor
+
+    def history(self, check: Check | str) -> list[CheckSummary]:
+        """The checks of the same item, the newest first, each with any correction."""
+        return protocol.decode(self._send("GET", f"{protocol.check_path(check)}/history"), list[CheckSummary])
+
+    def delete(self, check: Check | str, *, history: bool = False) -> None:
+        """Stops the check's job and removes it. With `history`, all checks of the same item go too."""
+        self._send("DELETE", protocol.check_path(check) + ("?history=true" if history else ""))
 
     def feedback(self, check: Check | str, label: Label, note: str = "") -> None:
         """Stores what the check should have said. The verdict does not change."""
@@ -88,6 +113,14 @@ class Client:
     def library_update(self) -> Library:
         """Has the server fetch the feed of fact checks and keep it fresh. `library` shows how far it is."""
         return protocol.decode(self._send("POST", protocol.library_path("update")), Library)
+
+    def setup(self) -> Setup:
+        """Where the server takes its evidence from."""
+        return protocol.decode(self._send("GET", "/v1/setup"), Setup)
+
+    def change_setup(self, *, searches: bool | None = None, contact: str | None = None) -> Setup:
+        body = msgspec.json.encode(SetupChanges(searches=searches, contact=contact))
+        return protocol.decode(self._send("PUT", "/v1/setup", body), Setup)
 
     def health(self) -> Health:
         return protocol.decode(self._send("GET", "/v1/health"), Health)

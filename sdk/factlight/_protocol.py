@@ -5,6 +5,7 @@ import random
 import re
 import time
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import Any, TypedDict, TypeVar, get_args
 from urllib.parse import quote, urlencode
@@ -25,6 +26,7 @@ DEFAULT_WAIT = 900.0
 _MAX_PAUSE = 30.0
 _STEADY_SECONDS = 60
 _CHUNK_BYTES = 2**18
+PAGE = 100
 _PART_CHECKS, _PART_BYTES = 32, 1_000_000
 _ERRORS: dict[int, type[errors.ApiError]] = {
     400: errors.InvalidRequest,
@@ -60,6 +62,20 @@ class CheckFields(TypedDict, total=False):
     persuasion: bool
     every_claim: bool
     own_evidence_only: bool
+    reference: str | None
+
+
+class Filters(TypedDict, total=False):
+    """What a list is narrowed to. `q` is words that must all occur."""
+
+    q: str
+    verdict: Verdict
+    basis: str
+    kind: Kind
+    status: str
+    reference: str
+    since: datetime
+    until: datetime
 
 
 def http_options(base_url: str | None, api_key: str | None, timeout: float) -> dict[str, Any]:
@@ -128,6 +144,14 @@ def refused(error: errors.ApiError) -> Outcome:
 
 def check_path(check: Check | str) -> str:
     return f"/v1/checks/{quote(check if isinstance(check, str) else check.id, safe='')}"
+
+
+def list_path(name: str, filters: Filters, after: str | None) -> str:
+    # The server ignores an unknown filter, and would list everything.
+    if unknown := filters.keys() - Filters.__optional_keys__:
+        raise TypeError(f"{name}() got an unexpected keyword argument {min(unknown)!r}")
+    asked = msgspec.to_builtins({**filters, "limit": PAGE, "after": after})
+    return f"/v1/{name}?{urlencode({name: value for name, value in asked.items() if value is not None})}"
 
 
 def library_path(part: str, **query: str) -> str:

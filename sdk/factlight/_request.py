@@ -12,6 +12,7 @@ Label = Literal["real", "fake", "uncertain", "satire"]
 Title = Annotated[str, Meta(max_length=2_000)]
 Text = Annotated[str, Meta(max_length=500_000)]
 Url = Annotated[str, Meta(max_length=8_000)]
+Reference = Annotated[str, Meta(min_length=1, max_length=200, description="Your own id for the check.")]
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]
 DataUrl = Annotated[str, Meta(pattern=r"^data:image/", description="An image as a data URL.")]
 
@@ -48,6 +49,7 @@ class CheckRequest(Struct, frozen=True, kw_only=True, omit_defaults=True):
     persuasion: Annotated[bool, Meta(description="Mark persuasion. At depth `auto`, also ask the panel.")] = False
     every_claim: Annotated[bool, Meta(description="Check each sentence that is worth checking.")] = False
     own_evidence_only: Annotated[bool, Meta(description="Weigh only the documents in `evidence`.")] = False
+    reference: Reference | None = None
 
 
 class Recheck(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from factlight._request import Verdict
+from factlight._request import Feedback, Verdict
 
 
 class Notice(Struct, frozen=True):
@@ -334,6 +334,12 @@ class Check(Struct, frozen=True, kw_only=True):
     kind: str
     title: str | None = None
     url: str | None = None
+    # The opening of a text that has no title.
+    first_words: str | None = None
+    # The caller's own sentence. The verdict is then about that, and not about the title.
+    own_claim: str | None = None
+    reference: str | None = None
+    private: bool = False
     verdict: Verdict
     confidence: int
     basis: str
@@ -369,8 +375,13 @@ class CheckSummary(Struct, frozen=True, kw_only=True):
     id: str
     status: Literal["running", "done", "failed"]
     stage: str | None = None
+    kind: str = "article"
     title: str | None = None
     url: str | None = None
+    first_words: str | None = None
+    own_claim: str | None = None
+    reference: str | None = None
+    claim: Claim | None = None
     verdict: Verdict
     basis: str
     single_source: bool = False
@@ -379,6 +390,20 @@ class CheckSummary(Struct, frozen=True, kw_only=True):
     screen: Screen | None = None
     source: Source | None = None
     checked_at: datetime
+    correction: Feedback | None = None
+    # As `after`, it makes a list go on from here.
+    cursor: str = ""
+
+
+class Item(Struct, frozen=True, kw_only=True):
+    """One article, claim or video, however often it was checked.
+
+    `latest` has the newest check of the thing itself, and then the newest of each claim that was put in its place.
+    """
+
+    latest: list[CheckSummary]
+    checks: int
+    cursor: str
 
 
 class ModelState(Struct, frozen=True, kw_only=True):

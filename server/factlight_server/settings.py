@@ -125,6 +125,11 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     def source_names(self) -> list[str]:
         return [] if self.offline else self._chosen_sources()
 
+    @property
+    def fixes_searches(self) -> bool:
+        """If not, the operator may turn searches on and off in the server's page."""
+        return self.offline or self.sources is not None
+
     def _chosen_sources(self) -> list[str]:
         if self.sources is None:
             return [*_KEYLESS_SOURCES, *(name for name, setting in _SOURCE_SETTINGS.items() if getattr(self, setting))]

@@ -11,12 +11,14 @@ from litestar.openapi import ResponseSpec
 from litestar.params import FromPath, QueryParameter
 from litestar.response import ServerSentEvent, ServerSentEventMessage
 
-from factlight import Check, CheckRequest, CheckSummary, Feedback, Notice, Problem, Recheck
+from factlight import Check, CheckRequest, CheckSummary, Feedback, Item, Notice, Problem, Recheck
 from factlight_server.api.access import Caller, only_own_checks, unknown_check
+from factlight_server.api.selection import SELECTION
 from factlight_server.errors import InvalidInput
 from factlight_server.service.service import Service
 from factlight_server.store.erasure import NOT_ERASED_YET
 from factlight_server.store.keys import owner_id
+from factlight_server.store.listing import Selection
 
 REFUSED = {400: ResponseSpec(Problem, description="The request cannot be used.", generate_examples=False)}
 RUNNING = {202: ResponseSpec(Check, description="Still running.", generate_examples=False)}
@@ -47,12 +49,17 @@ class CheckRoutes(Controller):
         """Screens the input at once. Answers 200 if that finishes the check, else 202 while a job goes on."""
         return _started(await service.submit(data, key))
 
-    @get()
+    @get(dependencies=SELECTION, responses=REFUSED)
     async def list_checks(
-        self, service: NamedDependency[Service], key: Caller, limit: Annotated[int, QueryParameter(ge=1, le=200)] = 20
+        self, service: NamedDependency[Service], selection: NamedDependency[Selection]
     ) -> list[CheckSummary]:
-        """The newest checks."""
-        return await asyncio.to_thread(service.checks.recent, owner_id(key), limit)
+        """The checks that fit, the newest first."""
+        return await asyncio.to_thread(service.listing.checks, selection)
+
+    @get("/{check_id:str}/history", responses=UNKNOWN)
+    async def get_history(self, service: NamedDependency[Service], check_id: FromPath[str]) -> list[CheckSummary]:
+        """The checks of the same item, this one among them, the newest first. Each has any correction."""
+        return await asyncio.to_thread(service.listing.history, check_id)
 
     @post(
         "/{check_id:str}/recheck",
@@ -78,9 +85,14 @@ class CheckRoutes(Controller):
         return await service.get(check_id) or unknown_check()
 
     @delete("/{check_id:str}", responses=_ERASING | UNKNOWN)
-    async def delete_check(self, service: NamedDependency[Service], check_id: FromPath[str]) -> None:
+    async def delete_check(
+        self,
+        service: NamedDependency[Service],
+        check_id: FromPath[str],
+        history: Annotated[bool, QueryParameter(description="Also delete the other checks of the same item.")] = False,
+    ) -> None:
         """Stops the check's job and removes what is stored of it."""
-        if not await service.retention.delete(check_id):
+        if not await service.retention.delete(check_id, history=history):
             unknown_check()
         if not await service.retention.erase():
             # Litestar allows a route whose usual status is 204 no other return type.
@@ -97,6 +109,12 @@ class CheckRoutes(Controller):
         """
         service.watches.require_room(owner_id(key))
         return ServerSentEvent(_events(service.watches.watch(check_id, owner_id(key))))
+
+
+@get("/v1/items", tags=["Checks"], dependencies=SELECTION, responses=REFUSED)
+async def list_items(service: NamedDependency[Service], selection: NamedDependency[Selection]) -> list[Item]:
+    """As the list of checks, with all checks of one article, claim or video as one."""
+    return await asyncio.to_thread(service.listing.items, selection)
 
 
 def _started(check: Check) -> Response[Check]:

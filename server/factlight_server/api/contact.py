@@ -21,5 +21,5 @@ class Contact(Struct):
 async def set_contact(service: NamedDependency[Service], key: Caller, data: Contact) -> None:
     """Stores how outside sources can reach whoever runs this server. Only the operator may set it."""
     if key:
-        raise PermissionDeniedException("Only the operator can set the contact, with `factlight sources contact`.")
+        raise PermissionDeniedException("Only the person who runs this server can set the contact.")
     await asyncio.to_thread(service.set_contact, data.contact)

@@ -8,7 +8,7 @@ from litestar.exceptions import NotFoundException, PermissionDeniedException
 from litestar.params import FromPath, QueryParameter
 from msgspec.structs import replace
 
-from factlight import Library, LibraryHit, LibraryImport
+from factlight import Feed, Library, LibraryHit, LibraryImport
 from factlight_server.api.access import Caller
 from factlight_server.api.checks import REFUSED, UNKNOWN
 from factlight_server.inputs.decoding import MAX_VIDEO_BYTES
@@ -20,7 +20,7 @@ _MAX_QUERY_CHARS = 1000
 
 def _require_operator(key: Key | None) -> None:
     if key:
-        raise PermissionDeniedException("Only the operator can change the library, with `factlight library`.")
+        raise PermissionDeniedException("Only the person who runs this server can change its library.")
 
 
 class LibraryRoutes(Controller):
@@ -35,7 +35,7 @@ class LibraryRoutes(Controller):
             return library
         return Library(
             files=[replace(file, name=_last_part(file.name)) for file in library.files],
-            feeds=[replace(feed, url=_last_part(feed.url), detail=None) for feed in library.feeds],
+            feeds=list(map(without_address, library.feeds)),
         )
 
     @get("/search", responses=REFUSED)
@@ -74,6 +74,10 @@ class LibraryRoutes(Controller):
         _require_operator(key)
         await service.librarian.update()
         return await service.librarian.listing()
+
+
+def without_address(feed: Feed) -> Feed:
+    return replace(feed, url=_last_part(feed.url), detail=None)
 
 
 def _last_part(name: str) -> str:

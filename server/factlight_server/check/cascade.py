@@ -110,7 +110,7 @@ class Cascade:
     async def run(self, request: CheckRequest, on_progress: OnProgress = _ignore) -> Check:
         """A whole check, with no server and no job."""
         subject = await self.subject_of(request)
-        check = await self.screen(subject)
+        check = replace(await self.screen(subject), reference=request.reference)
         while check.stage:
             await on_progress(check)
             check = await self.advance(subject, check, on_progress)

@@ -20,6 +20,7 @@ from factlight_server.stages.panel.result import PanelResult
 from factlight_server.stages.screen.scoring import explain as explain_screen
 from factlight_server.stages.video.footage import explain as explain_footage
 from factlight_server.stages.video.stage import VideoResult
+from factlight_server.store.filing import first_words
 
 
 def warned(check: Check, *warnings: Notice) -> Check:
@@ -54,6 +55,9 @@ def after_screen(subject: Subject, screen: Screen, source: Source | None) -> Che
         kind=subject.kind,
         title=subject.title or None,
         url=subject.url or None,
+        first_words=None if subject.title else first_words(subject.text),
+        own_claim=subject.claim or None,
+        private=subject.private,
         verdict=screen.verdict,
         confidence=_confidence(screen.p_fake) if screen.sure else 0,
         basis="screen",

@@ -147,9 +147,10 @@ async def _llm(settings: Settings, models: Models) -> Result:
 
 
 async def _sources(settings: Settings, store: Engine | None, jpeg: bytes) -> AsyncIterator[Result]:
-    if not settings.source_names:
-        yield Result("note", "Outside sources", "none is asked. See FACTLIGHT_OFFLINE and FACTLIGHT_SOURCES.")
     web = Web(settings, NotesDespiteOutages(store) if store else None)
+    if not await web.source_names():
+        where = "FACTLIGHT_OFFLINE and FACTLIGHT_SOURCES" if settings.fixes_searches else "the server's page /setup"
+        yield Result("note", "Outside sources", f"none is asked. See {where}.")
     search, query = await web.begin(), Query(_CLAIM, ["Eiffel Tower"], entities=["Eiffel Tower"])
     trials = {source.name: source.search(query, Findings()) for source in search.sources.of_claims}
     if vision := search.sources.of_images:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from sqlalchemy import Engine
 
+from factlight import Feed, LibraryHit, LibraryImport
 from factlight import Library as Listing
-from factlight import LibraryHit, LibraryImport
 from factlight_server.errors import InvalidInput, UserError
 from factlight_server.models.background import in_background
 from factlight_server.models.catalog import ENCODER
@@ -47,6 +47,9 @@ class Librarian:
 
     async def listing(self) -> Listing:
         return await asyncio.to_thread(lambda: Listing(files=self._curator.library.files(), feeds=self._feeds.listed()))
+
+    async def default_feed(self) -> Feed:
+        return (await asyncio.to_thread(self._feeds.listed))[0]
 
     async def search(self, claim: str) -> list[LibraryHit]:
         return await in_background(self._curator.search, claim)

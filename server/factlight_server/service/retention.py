@@ -29,16 +29,15 @@ class Retention:
         self._days = days
         self._owes_erasure = False
 
-    async def delete(self, check_id: str) -> bool:
+    async def delete(self, check_id: str, *, history: bool) -> bool:
         """False if there is no such check. Its text stays in the database's files until `erase`."""
-        if (deleted := await asyncio.to_thread(self._checks.delete, check_id)) is None:
-            return False
-        fingerprint, video = deleted
-        await self._cache.forget(fingerprint)
-        for unused in await asyncio.to_thread(self._checks.unused, [video]):
+        deleted = await asyncio.to_thread(self._checks.delete, check_id, history=history)
+        for unused in await asyncio.to_thread(self._checks.unused, {one.video for one in deleted}):
             self._uploads.remove(unused)
-        await self._jobs.forget(check_id)
-        return True
+        for one in deleted:
+            await self._cache.forget(one.fingerprint)
+            await self._jobs.forget(one.id)
+        return bool(deleted)
 
     async def erase(self) -> bool:
         """False if it has to wait, and will be tried again."""

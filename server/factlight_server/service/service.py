@@ -5,7 +5,7 @@ import hashlib
 import logging
 import shutil
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
 from functools import partial
 
@@ -33,6 +33,7 @@ from factlight_server.models.shipped import digest_of
 from factlight_server.models.wording.detector import SHIPPED as WORDING_WEIGHTS
 from factlight_server.service import metrics
 from factlight_server.service.cache import CheckCache, RateLimits, Shared
+from factlight_server.service.choices import Choices
 from factlight_server.service.jobs import Jobs
 from factlight_server.service.librarian import Librarian
 from factlight_server.service.retention import Retention
@@ -45,6 +46,7 @@ from factlight_server.store.checks import Checks
 from factlight_server.store.corrections import Corrections
 from factlight_server.store.database import OUTAGE, look_up, open_store
 from factlight_server.store.keys import Key, Keys, owner_id
+from factlight_server.store.listing import Listing
 from factlight_server.store.notes import Notes
 from factlight_server.store.revision import revision
 from factlight_server.store.uploads import Uploads
@@ -64,6 +66,7 @@ class Service:
         self.stopping = asyncio.Event()
         self.store = open_store(settings)
         self.checks = Checks(self.store)
+        self.listing = Listing(self.store)
         self.corrections = Corrections(self.store)
         self.keys = Keys(self.store)
         self.uploads = Uploads(settings.home)
@@ -77,6 +80,7 @@ class Service:
         self.retention = Retention(self.store, self.uploads, self._cache, self._jobs, settings.retention_days)
         assert self._cascade.library
         self.librarian = Librarian(settings, self.store, self._cascade.library, self._cascade.models)
+        self.choices = Choices(settings, self.store, self._cascade.web)
         self._starting: dict[str, asyncio.Task[Check]] = {}
         self._versions = b""
 
@@ -138,10 +142,7 @@ class Service:
         if (cached := await self._cache.get(fingerprint)) and await self.owner_of(cached.id) is not None:
             metrics.REUSED.inc()
             return cached
-        if fingerprint not in self._starting:
-            self._starting[fingerprint] = task = asyncio.create_task(start(reuse=True))
-            task.add_done_callback(lambda _: self._starting.pop(fingerprint))
-        check = await asyncio.shield(self._starting[fingerprint])
+        check = await self._once(fingerprint, partial(start, reuse=True))
         if check.stage and not request.background:
             await self._jobs.hurry(check.id, check.stage)
         return check
@@ -151,15 +152,11 @@ class Service:
         await self.admit(key)
         subject = await asyncio.to_thread(self.checks.subject, check_id)
         fingerprint = await asyncio.to_thread(self.checks.fingerprint, check_id)
-        if subject is None or fingerprint is None:
+        earlier = await self.get(check_id)
+        if subject is None or fingerprint is None or earlier is None:
             return None
-        changed = revised(subject, changes)
-        if changed != revised(subject, Recheck()):
-            return await self._begin(changed, await _digest(fingerprint, changes), reuse=False)
-        if changed.link and not (changed.private or self.settings.offline):
-            changed = await self._cascade.fetched_again(changed)
-            fingerprint = await _of_page(fingerprint, changed)
-        return await self._begin(replace(changed, refresh=True), fingerprint, reuse=False)
+        start = partial(self._start_again, earlier, subject, fingerprint, changes)
+        return await self._once(await _digest(check_id, changes), start)
 
     async def get(self, check_id: str) -> Check | None:
         return await look_up(self.store, lambda: self.checks.get(check_id))
@@ -211,12 +208,36 @@ class Service:
             metrics.REUSED.inc()
             await self._cache.put(fingerprint, check)
             return check
-        return await self._begin(page or await self._cascade.subject_of(request, owner), fingerprint, reuse=reuse)
+        subject = page or await self._cascade.subject_of(request, owner)
+        return await self._begin(subject, fingerprint, request.reference, reuse=reuse)
 
-    async def _begin(self, subject: Subject, fingerprint: str, *, reuse: bool) -> Check:
-        screened, limit = await self._cascade.screen(subject), self.settings.queue_limit
+    async def _start_again(self, earlier: Check, subject: Subject, fingerprint: str, changes: Recheck) -> Check:
+        changed = revised(subject, changes)
+        if changed != revised(subject, Recheck()):
+            fingerprint = await _digest(fingerprint, changes)
+        else:
+            changed = replace(changed, refresh=True)
+            if changed.link and not (changed.private or self.settings.offline):
+                changed = await self._cascade.fetched_again(changed)
+                fingerprint = await _of_page(fingerprint, changed)
+        if twin := await asyncio.to_thread(self.checks.just_started, fingerprint, earlier.id):
+            return twin
+        item = await asyncio.to_thread(self.checks.item, earlier.id)
+        return await self._begin(changed, fingerprint, earlier.reference, reuse=False, item=item)
+
+    async def _once(self, name: str, start: Callable[[], Coroutine[None, None, Check]]) -> Check:
+        """Callers who ask for the same at the same time share one start."""
+        if name not in self._starting:
+            self._starting[name] = task = asyncio.create_task(start())
+            task.add_done_callback(lambda _: self._starting.pop(name))
+        return await asyncio.shield(self._starting[name])
+
+    async def _begin(
+        self, subject: Subject, fingerprint: str, reference: str | None, *, reuse: bool, item: str | None = None
+    ) -> Check:
+        screened, limit = replace(await self._cascade.screen(subject), reference=reference), self.settings.queue_limit
         check = await asyncio.to_thread(
-            self.checks.add, fingerprint, subject, screened, reuse=reuse, most_unfinished=limit
+            self.checks.add, fingerprint, subject, screened, reuse=reuse, most_unfinished=limit, item=item
         )
         if check is screened and check.stage:
             await self._jobs.enqueue(check.id, check.stage)

@@ -8,18 +8,21 @@ from typing import Any, NamedTuple, cast
 import msgspec
 from sqlalchemy import ColumnElement, Connection, Engine, bindparam, delete, func, insert, select, update
 
-from factlight import Check, CheckSummary
+from factlight import Check
 from factlight_server.errors import TooMany
 from factlight_server.inputs.subject import Subject
 from factlight_server.notices import Effect, with_effect
 from factlight_server.store.database import in_pages, lock
 from factlight_server.store.erasure import delete_rows
-from factlight_server.store.schema import api_keys, checks
+from factlight_server.store.filing import filed_under
+from factlight_server.store.listing import of_same_item
+from factlight_server.store.schema import api_keys, check_index, checks
 
 _HOUR = 3600
 _QUEUE_RETRY_SECONDS = 5
+_DOUBLE_CLICK_SECONDS = 1
 # Built once, since that takes longer than running them.
-_INSERT = insert(checks)
+_INSERT, _FILE = insert(checks), insert(check_index)
 _BY_ID = {column.name: select(column).where(checks.c.id == bindparam("id")) for column in checks.c}
 _NEWEST = (
     select(checks.c.result, checks.c.reusable_until)
@@ -50,17 +53,34 @@ class QueuePlace(NamedTuple):
     own_waiting: int
 
 
+class Deleted(NamedTuple):
+    id: str
+    fingerprint: str
+    video: str
+
+
 class Checks:
     def __init__(self, engine: Engine, clock: Callable[[], float] = time.time) -> None:
         self._engine = engine
         self._clock = clock
 
-    def add(self, fingerprint: str, subject: Subject, check: Check, *, reuse: bool, most_unfinished: int) -> Check:
-        """Returns `check`, or the same one that another process has just started."""
+    def add(
+        self,
+        fingerprint: str,
+        subject: Subject,
+        check: Check,
+        *,
+        reuse: bool,
+        most_unfinished: int,
+        item: str | None = None,
+    ) -> Check:
+        """Returns `check`, or the same one that another process has just started. A recheck names its `item`."""
         row = {"id": check.id, "fingerprint": fingerprint, "created_at": self._clock(), "owner": subject.owner}
         about = {"subject": msgspec.json.encode(subject), "background": subject.background, "video": subject.video}
+        filed = filed_under(subject, check.reference) | ({"item": item} if item else {})
         with self._engine.connect() as connection:
             connection.execute(_INSERT, row | _state(check) | about)
+            connection.execute(_FILE, {"check_id": check.id, "created_at": row["created_at"]} | filed | _outcome(check))
             if check.stage:
                 lock(connection, "jobs")
                 if reuse and (earlier := _reusable(connection, fingerprint, check.id, self._clock())):
@@ -75,7 +95,10 @@ class Checks:
         """False if the check has been deleted meanwhile, or another worker has finished `stage`."""
         statement = update(checks).where(checks.c.id == check.id, checks.c.stage == stage)
         with self._engine.begin() as connection:
-            return connection.execute(statement.values(saves=checks.c.saves + 1, **_state(check))).rowcount > 0
+            if not connection.execute(statement.values(saves=checks.c.saves + 1, **_state(check))).rowcount:
+                return False
+            connection.execute(update(check_index).where(check_index.c.check_id == check.id).values(_outcome(check)))
+        return True
 
     def bring_to_foreground(self, check_id: str) -> bool:
         """False if it was no background check."""
@@ -124,10 +147,22 @@ class Checks:
     def stage(self, check_id: str) -> str | None:
         return cast(str | None, self._column("stage", check_id))
 
-    def recent(self, owner: str, limit: int) -> list[CheckSummary]:
-        query = select(checks.c.result).where(checks.c.owner == owner).order_by(checks.c.created_at.desc()).limit(limit)
+    def item(self, check_id: str) -> str | None:
         with self._engine.connect() as connection:
-            return [msgspec.json.decode(result, type=CheckSummary) for result in connection.scalars(query)]
+            item: str | None = connection.scalar(select(check_index.c.item).where(check_index.c.check_id == check_id))
+        return item
+
+    def just_started(self, fingerprint: str, after_check: str) -> Check | None:
+        """One that is newer than `after_check`, and is running or as fresh as the first half of a double click."""
+        earlier = checks.alias()
+        began = select(earlier.c.created_at).where(earlier.c.id == after_check).scalar_subquery()
+        is_fresh = _UNFINISHED | (checks.c.created_at > self._clock() - _DOUBLE_CLICK_SECONDS)
+        query = select(checks.c.result).where(
+            checks.c.fingerprint == fingerprint, checks.c.created_at > began, is_fresh
+        )
+        with self._engine.connect() as connection:
+            result = connection.scalar(query.limit(1))
+        return _decode(result) if result else None
 
     def finished(self, owner: str | None = None, limit: int | None = None) -> Iterator[Check]:
         """The newest first, of one owner or of all."""
@@ -164,11 +199,13 @@ class Checks:
         """Those of the files that no check is about."""
         return set(videos) - self._videos(checks.c.video.in_(videos)) - {""}
 
-    def delete(self, check_id: str) -> tuple[str, str] | None:
-        """The fingerprint and the video of the deleted check, or None if there was none."""
-        statement = delete(checks).where(checks.c.id == check_id).returning(checks.c.fingerprint, checks.c.video)
-        deleted = delete_rows(self._engine, lambda connection: connection.execute(statement).first())
-        return (deleted.fingerprint, deleted.video) if deleted else None
+    def delete(self, check_id: str, *, history: bool = False) -> list[Deleted]:
+        """With `history`, every check of the same item."""
+        chosen = checks.c.id == check_id
+        if history:
+            chosen |= checks.c.id.in_(select(check_index.c.check_id).where(of_same_item(check_id)))
+        statement = delete(checks).where(chosen).returning(checks.c.id, checks.c.fingerprint, checks.c.video)
+        return delete_rows(self._engine, lambda connection: [Deleted(*row) for row in connection.execute(statement)])
 
     def delete_finished(self, before: float) -> None:
         statement = delete(checks).where(checks.c.created_at < before, checks.c.stage.is_(None))
@@ -205,6 +242,10 @@ def _state(check: Check) -> dict[str, object]:
         "result": msgspec.json.encode(check),
         "reusable_until": reusable_until(check),
     }
+
+
+def _outcome(check: Check) -> dict[str, str]:
+    return {"status": check.status, "verdict": check.verdict, "basis": check.basis}
 
 
 def _decode(result: bytes) -> Check:

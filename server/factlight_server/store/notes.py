@@ -52,6 +52,10 @@ class NotesDespiteOutages(Notes):
             remembered(self._known.get(name) or "")
 
 
+def put_note(connection: Connection, name: str, value: str) -> None:
+    change_note(connection, name, lambda _: value)
+
+
 def change_note(connection: Connection, name: str, how: Callable[[str], str]) -> None:
     """No other process can change it between the reading and the writing."""
     lock(connection, name)

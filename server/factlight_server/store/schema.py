@@ -58,6 +58,27 @@ checks = Table(
     Index("ix_checks_owner", "owner", "created_at"),
 )
 
+# What lists group and search by. It stands apart, so that a search does not read every check's pictures.
+check_index = Table(
+    "check_index",
+    metadata,
+    Column("check_id", ForeignKey("checks.id", ondelete="CASCADE"), primary_key=True),
+    Column("owner", String(16), nullable=False),
+    Column("created_at", Float, nullable=False),
+    # The same for all checks of one article, claim or video.
+    Column("item", String(32), nullable=False),
+    # A digest of the caller's own claim, or empty.
+    Column("question", String(32), nullable=False),
+    Column("kind", String(16), nullable=False),
+    Column("reference", Text, index=True),
+    Column("status", String(16), nullable=False),
+    Column("verdict", String(16), nullable=False),
+    Column("basis", String(16), nullable=False),
+    Column("words", Text, nullable=False),
+    Index("ix_check_index_owner", "owner", "created_at"),
+    Index("ix_check_index_item", "item", "created_at"),
+)
+
 api_keys = Table(
     "api_keys",
     metadata,

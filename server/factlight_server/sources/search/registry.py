@@ -31,6 +31,8 @@ TITLES = {
     "google_vision": "Google Cloud Vision",
 }
 WIKIMEDIA = ("wikipedia", "wikidata")
+# `on` or `off`, once the operator has chosen.
+SEARCHES_NOTE = "searches"
 
 
 class Sources(NamedTuple):

@@ -27,7 +27,7 @@ from factlight_server.sources.search.contact import CONTACT_NOTE, user_agent
 from factlight_server.sources.search.gateway import SourceError
 from factlight_server.sources.search.limits import NotesInMemory, SharedNotes
 from factlight_server.sources.search.query import Query
-from factlight_server.sources.search.registry import TITLES, WIKIMEDIA, Sources, open_sources, remedy
+from factlight_server.sources.search.registry import SEARCHES_NOTE, TITLES, WIKIMEDIA, Sources, open_sources, remedy
 from factlight_server.sources.search.source import Findings, Source
 from factlight_server.sources.search.vision import Sighting
 from factlight_server.text.dates import date_if_clear
@@ -80,8 +80,13 @@ class Web:
     async def contact(self) -> str | None:
         return self._settings.contact or await asyncio.to_thread(self._notes.get, CONTACT_NOTE) or None
 
+    async def source_names(self) -> list[str]:
+        """Read each time, since another process may have stored the operator's choice."""
+        is_off = not self._settings.fixes_searches and await asyncio.to_thread(self._notes.get, SEARCHES_NOTE) == "off"
+        return [] if is_off else self._settings.source_names
+
     async def needs_contact(self) -> bool:
-        return any(name in WIKIMEDIA for name in self._settings.source_names) and not await self.contact()
+        return any(name in WIKIMEDIA for name in await self.source_names()) and not await self.contact()
 
     async def begin(self, *, refresh: bool = False) -> Search:
         contact = await self.contact()
@@ -89,7 +94,8 @@ class Web:
             self._http.headers["User-Agent"] = user_agent(contact)
             self._opened = contact, open_sources(self._settings, contact, self._http, self._notes, self.extractor)
         advise = partial(remedy, settings=self._settings, contact=contact)
-        return Search(time.monotonic() + self._settings.search_seconds, self._opened[1], advise, refresh)
+        sources = self._opened[1] if await self.source_names() else Sources([], None)
+        return Search(time.monotonic() + self._settings.search_seconds, sources, advise, refresh)
 
     async def read_page(self, url: str) -> Page:
         agent, allow_private = user_agent(await self.contact()), self._settings.fetch_private_addresses

@@ -1,6 +1,7 @@
+import { forReaders } from "./notices.js";
 import { t } from "./strings.js";
 
-/** @import { Check, CheckRequest, CheckSummary, Document, Feedback, Health, Library, LibraryHit, LibraryImport, Recheck } from "./types.js" */
+/** @import { Check, CheckRequest, CheckSummary, Document, Feedback, Health, Item, Library, LibraryHit, LibraryImport, Recheck, Setup, SetupChanges } from "./types.js" */
 
 // Chrome ends a worker's request that stays silent for 30 s. The event stream pings every second.
 const SILENCE_MS = 25_000;
@@ -42,9 +43,14 @@ export class Api {
     return this.#json("POST", `/checks/${encodeURIComponent(id)}/feedback`, feedback);
   }
 
-  /** @param {string} id @returns {Promise<void>} */
+  /** The checks of the same item, the newest first. @param {string} id @returns {Promise<CheckSummary[]>} */
+  history(id) {
+    return this.#json("GET", `/checks/${encodeURIComponent(id)}/history`);
+  }
+
+  /** With its whole history. @param {string} id @returns {Promise<void>} */
   delete(id) {
-    return this.#json("DELETE", `/checks/${encodeURIComponent(id)}`);
+    return this.#json("DELETE", `/checks/${encodeURIComponent(id)}?history=true`);
   }
 
   /** No time limit, since a file may be large. @param {Blob} file @returns {Promise<string>} its id */
@@ -65,6 +71,21 @@ export class Api {
   /** @returns {Promise<CheckSummary[]>} */
   recent() {
     return this.#json("GET", "/checks");
+  }
+
+  /** @param {Record<string, string>} selection @returns {Promise<Item[]>} */
+  items(selection) {
+    return this.#json("GET", `/items?${new URLSearchParams(selection)}`);
+  }
+
+  /** @returns {Promise<Setup>} */
+  setup() {
+    return this.#json("GET", "/setup");
+  }
+
+  /** @param {SetupChanges} changes @returns {Promise<Setup>} */
+  changeSetup(changes) {
+    return this.#json("PUT", "/setup", changes);
   }
 
   /** @returns {Promise<CheckRequest[]>} */
@@ -167,7 +188,8 @@ export class Api {
     }).catch((error) => Promise.reject(asApiError(error)));
     if (response.ok) return response;
     const problem = await response.json().catch(() => null);
-    throw typeof problem?.detail === "string" ? new ApiError(problem.code, problem.detail) : foreign(response);
+    if (typeof problem?.detail !== "string") throw foreign(response);
+    throw new ApiError(problem.code, forReaders(problem.detail));
   }
 }
 

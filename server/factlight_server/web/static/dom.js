@@ -22,8 +22,8 @@ export function fill(parent, ...children) {
 
 /** A link for http(s) addresses, and plain text for any other. @param {string} url @param {string} text */
 export function link(url, text) {
-  if (!/^https?:\/\//i.test(url)) return h("span", {}, text);
-  return h("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, text);
+  if (!/^https?:\/\//i.test(url)) return h("span", { dir: "auto" }, text);
+  return h("a", { href: url, target: "_blank", rel: "noopener noreferrer", dir: "auto" }, text);
 }
 
 /** @param {string} label @param {() => unknown} act @param {Record<string, string>} attributes */
@@ -33,11 +33,40 @@ export function button(label, act, attributes = {}) {
   return element;
 }
 
+/** A double click counts as one. @param {string} label @param {() => unknown} act @param {Record<string, string>} attributes */
+export function requestButton(label, act, attributes = {}) {
+  const element = h("button", { type: "button", ...attributes }, label);
+  const once = oneAtATime(act);
+  // The second click may come after the first has been answered.
+  element.addEventListener("click", (event) => event.detail < 2 && once());
+  return element;
+}
+
+/**
+ * Ignores a call while the last one's promise is open.
+ * @template {unknown[]} Values
+ * @param {(...values: Values) => unknown} act
+ * @returns {(...values: Values) => Promise<void>}
+ */
+function oneAtATime(act) {
+  let isBusy = false;
+  return async (...values) => {
+    if (isBusy) return;
+    isBusy = true;
+    try {
+      await act(...values);
+    } finally {
+      isBusy = false;
+    }
+  };
+}
+
 /** @param {HTMLFormElement} form @param {(fields: FormData) => unknown} act */
 export function onSubmit(form, act) {
+  const once = oneAtATime(act);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    act(new FormData(form));
+    once(new FormData(form));
   });
 }
 

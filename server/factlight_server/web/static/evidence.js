@@ -77,7 +77,7 @@ function drawItem(item) {
     { id: `source-${item.id}`, tabindex: "-1" },
     h("p", { class: "title" }, h("span", { class: "citation" }, String(item.id)), " ", link(item.url, title)),
     h("blockquote", { dir: "auto" }, item.quote),
-    item.reason && !QUOTING.includes(item.reason.code) && h("p", {}, item.reason.message),
+    item.reason && !QUOTING.includes(item.reason.code) && h("p", { dir: "auto" }, item.reason.message),
     drawPassages(item.passages ?? []),
     drawProvenance(item),
   );

@@ -1,11 +1,12 @@
 // The offer of the fact-check feed, and how each feed stands.
 
-import { button, h } from "./dom.js";
+import { h, requestButton } from "./dom.js";
+import { forReaders } from "./notices.js";
 import { dateAndTime, named, t } from "./strings.js";
 
 /** @import { Feed } from "./types.js" */
 
-/** @param {Feed} feed @param {() => unknown} update */
+/** @param {Feed} feed @param {(() => unknown) | null} update */
 export function drawFeed({ state, progress, detail, updated_at, credit, download_mb }, update) {
   const isAtWork = ["waiting", "downloading", "indexing"].includes(state);
   const when = updated_at ? dateAndTime(updated_at) : "";
@@ -14,9 +15,9 @@ export function drawFeed({ state, progress, detail, updated_at, credit, download
   return h(
     "div",
     {},
-    h("p", { class: state === "failed" ? "warning" : "" }, words, " ", !isAtWork && detail),
+    h("p", { class: state === "failed" ? "warning" : "" }, words, " ", !isAtWork && detail && forReaders(detail)),
     isAtWork && h("progress", { "aria-label": words, ...(progress ? { value: String(progress) } : {}) }),
-    !isAtWork && h("p", {}, button(fetch, update)),
+    !isAtWork && update && h("p", {}, requestButton(fetch, update)),
     credit && h("p", { class: "quiet" }, credit),
   );
 }

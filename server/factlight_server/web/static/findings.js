@@ -42,7 +42,9 @@ export function drawBackground(triples) {
       "li",
       {},
       link(url, subject),
-      `, ${relation}: ${object} `,
+      `, ${relation}: `,
+      h("bdi", {}, object),
+      " ",
       h("span", { class: "quiet" }, named("origin", origin)),
     ),
   );

@@ -30,7 +30,7 @@ function drawFrame({ seconds, weight, thumbnail, words }, heaviest, seek) {
     frame = h("button", { type: "button", "aria-label": t("report.seek", { time }) }, picture, h("span", {}, time));
     frame.addEventListener("click", () => seek(seconds));
   }
-  const label = t("report.salience", { percent });
+  const label = t("report.weight", { percent });
   return [
     frame,
     h("meter", { value: String(weight), max: String(heaviest), "aria-label": label, title: label }),

@@ -26,7 +26,7 @@ function submitRow(label) {
 
 /** @param {() => string} current @param {(claim: string) => Promise<boolean>} check */
 export function claimEditor(current, check) {
-  const input = h("textarea", { required: "", maxlength: "2000", rows: "3" });
+  const input = h("textarea", { required: "", maxlength: "2000", rows: "3", dir: "auto" });
   const form = h("form", {}, h("label", {}, t("report.claim"), input), submitRow(t("report.checkClaim")));
   const editor = behindButton(t("report.editClaim"), form);
   editor.opener.addEventListener("click", () => {
@@ -36,8 +36,8 @@ export function claimEditor(current, check) {
   return editor;
 }
 
-/** @param {(feedback: Feedback) => Promise<boolean>} save */
-export function correctionForm(save) {
+/** @param {() => Feedback | null} saved @param {(feedback: Feedback) => Promise<boolean>} save */
+export function correctionForm(saved, save) {
   const choices = /** @type {const} */ (["real", "fake", "satire", "uncertain"]).map((value) =>
     h("label", {}, h("input", { type: "radio", name: "label", value, required: "" }), t(`feedback.${value}`)),
   );
@@ -45,10 +45,16 @@ export function correctionForm(save) {
     "form",
     {},
     h("fieldset", {}, h("legend", {}, t("feedback.question")), ...choices),
-    h("label", {}, t("feedback.note"), h("textarea", { name: "note", maxlength: "2000", rows: "2" })),
+    h("label", {}, t("feedback.note"), h("textarea", { name: "note", maxlength: "2000", rows: "2", dir: "auto" })),
     submitRow(t("feedback.send")),
   );
   const correction = behindButton(t("feedback.open"), form);
+  correction.opener.addEventListener("click", () => {
+    form.reset();
+    const { label = "", note = "" } = saved() ?? {};
+    form.label.value = label;
+    form.note.value = note;
+  });
   onSubmit(form, async (fields) => {
     if (await save(/** @type {Feedback} */ (Object.fromEntries(fields)))) correction.close();
   });

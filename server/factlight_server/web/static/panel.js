@@ -6,12 +6,12 @@ import { named, t } from "./strings.js";
 
 /** @import { Check, Judgement, Persuasion } from "./types.js" */
 
-/** A judge that was overruled is left out: it would only confuse. @param {Pick<Check, "panel" | "final" | "usage" | "verdict">} check */
-export function drawPanel({ panel, final, usage, verdict }) {
+/** A judge that was overruled is left out: it would only confuse. @param {Pick<Check, "panel" | "final" | "verdict">} check */
+export function drawPanel({ panel, final, verdict }) {
   if (!panel) return [];
   const turns = panel.exchanges.flatMap(({ persona, question, answer, citations }) => [
-    h("dt", {}, h("b", {}, `${named("persona", persona)}: `), question),
-    h("dd", {}, ...withCitations(answer, citations)),
+    h("dt", {}, h("b", {}, `${named("persona", persona)}: `), h("bdi", {}, question)),
+    h("dd", { dir: "auto" }, ...withCitations(answer, citations)),
   ]);
   if (panel.judge?.verdict === verdict) turns.push(...drawJudge(panel.judge));
   if (!turns.length) return [];
@@ -19,7 +19,7 @@ export function drawPanel({ panel, final, usage, verdict }) {
     h("h2", {}, t("report.panel")),
     h("dl", {}, ...turns),
     final?.decided && h("p", { class: "quiet" }, t("report.finalDecided", { side: named("leaning", final.verdict) })),
-    h("p", { class: "quiet" }, t("report.panelNote", { model: panel.model, calls: usage?.calls ?? 0 })),
+    h("p", { class: "quiet" }, t("report.panelNote", { model: panel.model })),
   ];
 }
 

@@ -31,7 +31,13 @@ function drawOne(check) {
   return h(
     "li",
     { class: "fact-check" },
-    h("p", { dir: "auto" }, link(check.url, who), ": ", h("strong", {}, check.rating || t("checked.noRating"))),
+    h(
+      "p",
+      { dir: "auto" },
+      link(check.url, who),
+      ": ",
+      h("strong", { dir: "auto" }, check.rating || t("checked.noRating")),
+    ),
     h("blockquote", { dir: "auto" }, check.claim),
     check.explanation && h("p", { dir: "auto" }, check.explanation),
     h("p", { class: "quiet" }, about.filter(Boolean).join(" · ")),

@@ -1,31 +1,51 @@
 // A check, as both the extension's panel and the server's report page show it.
 
 import { asApiError } from "./api.js";
-import { button, fill, h, link, slot } from "./dom.js";
+import { fill, h, link, requestButton, slot } from "./dom.js";
 import { asJudged, drawEvidence, ratersOf, ratingOf, withCitations } from "./evidence.js";
 import { drawBackground, drawImage, drawOtherClaims } from "./findings.js";
 import { drawFootage } from "./footage.js";
 import { claimEditor, correctionForm } from "./forms.js";
+import { canBeReviewed, drawHints, hintsFor, obstacleIn, reviewLabel } from "./hints.js";
+import { correctionOf, drawCorrection, drawHistory } from "./history.js";
+import { warningsOf } from "./notices.js";
 import { drawPanel, drawPersuasion } from "./panel.js";
 import { drawCopies, drawFactChecks } from "./published.js";
 import { mountSentences } from "./sentences.js";
 import { dateAndTime, t } from "./strings.js";
-import { chip, look, lookOf, stateOfWeighed } from "./verdict.js";
+import { chip, look, lookOf, nameOf, stateOfWeighed, wasOnlyScreened } from "./verdict.js";
 
-/** @import { Check, Feedback, Recheck } from "./types.js" */
+/** @import { Check, CheckSummary, Feedback, Recheck, Setup } from "./types.js" */
 /** @import { StateName } from "./verdict.js" */
 
 /**
+ * What the report asks of its host. A promise that fails has its message shown under the buttons.
+ *
  * @typedef {object} Actions
  * @property {(check: Check, changes: Recheck) => Promise<unknown>} recheck
  * @property {(check: Check, feedback: Feedback) => Promise<unknown>} feedback
  * @property {(check: Check, seconds: number) => Promise<unknown>} seek
+ * @property {() => Promise<Setup>} [setup] `Api.setup`. Without it, no hint offers what depends on the server, and no
+ *   AI review is offered.
+ * @property {() => unknown} [openSetup] Shows a page with `mountSetup`, for the hints that need the operator's choice:
+ *   allowing searches, downloading the fact checks, giving a contact. Without it they are left out.
+ * @property {(check: Check) => Promise<unknown>} [search] For "Search the web" on a check that was not searched for.
+ *   By default that is `recheck` with `private: false`, for this one check.
+ * @property {(check: Check) => Promise<CheckSummary[]>} [history] `Api.history`. It gives the item's other checks, and
+ *   the saved correction.
+ * @property {(other: CheckSummary) => unknown} [open] Shows a check from the history.
  */
 
 /** Returns the function that shows each state of the check. @param {HTMLElement} root @param {Actions} actions */
 export function mountReport(root, actions) {
   /** @type {Check} */
   let check;
+  /** @type {Setup | undefined} */
+  let setup;
+  /** @type {CheckSummary[]} */
+  let history = [];
+  /** @type {Feedback | null} */
+  let justSaved = null;
   const notice = h("p", { role: "status" });
   /** @param {Promise<unknown>} action @param {string} success */
   const attempt = (action, success = "") =>
@@ -42,22 +62,42 @@ export function mountReport(root, actions) {
   const recheck = (changes) => attempt(actions.recheck(check, changes));
 
   const editor = claimEditor(
-    () => check.claim?.text ?? check.title ?? "",
+    () => check.own_claim ?? check.claim?.text ?? check.title ?? "",
     (claim) => recheck({ claim, depth: "auto" }),
   );
-  const correction = correctionForm((feedback) => attempt(actions.feedback(check, feedback), t("feedback.saved")));
-  const toEvidence = button(t("report.checkEvidence"), () => recheck({ depth: "evidence" }), { class: "primary" });
-  const toPanel = button(t("report.askPanel"), () => recheck({ depth: "panel" }));
+  const savedCorrection = () => justSaved ?? correctionOf(check, history);
+  const correction = correctionForm(savedCorrection, async (feedback) => {
+    const isSaved = await attempt(actions.feedback(check, feedback), t("feedback.saved"));
+    if (isSaved) justSaved = feedback;
+    draw();
+    return isSaved;
+  });
+  const editClaim = () => editor.form.hidden && editor.opener.click();
+  const openSetup = () => actions.openSetup?.();
+  const onHint = {
+    english: editClaim,
+    evidence: () => recheck({ depth: "evidence" }),
+    search: () => (actions.search ? attempt(actions.search(check)) : recheck({ private: false })),
+    allowSearches: openSetup,
+    contact: openSetup,
+    retry: () => recheck({}),
+    factChecks: openSetup,
+    review: () => recheck({ depth: "panel" }),
+    reword: editClaim,
+  };
+  const toEvidence = requestButton(t("report.checkEvidence"), onHint.evidence, { class: "primary" });
+  const toPanel = requestButton("", onHint.review);
   // Both name a depth, since `auto` could start the panel.
-  const toEveryClaim = button(t("report.checkEveryClaim"), () =>
+  const toEveryClaim = requestButton(t("report.checkEveryClaim"), () =>
     recheck({ every_claim: true, depth: "evidence", persuasion: Boolean(check.persuasion) }),
   );
-  const toWording = button(t("report.showPersuasion"), () =>
+  const toWording = requestButton(t("report.showPersuasion"), () =>
     recheck({ persuasion: true, depth: wasOnlyScreened(check) ? "screen" : "evidence" }),
   );
-  const again = button(t("report.checkAgain"), () => recheck({}));
+  const again = requestButton(t("report.checkAgain"), onHint.retry);
 
-  const title = h("h1", { dir: "auto" });
+  const [title, origin, hints] = [h("div"), h("div"), h("section", { class: "hints" })];
+  const [corrected, earlier] = [h("section", { class: "correction" }), h("section", { class: "history" })];
   const verdict = h("div", { class: "verdict", role: "status" });
   const [reasons, claim, evidence, panel, about] = [h("div"), h("section"), h("div"), h("section"), h("div")];
   const [others, image, background, persuasion] = [h("section"), h("section"), h("section"), h("section")];
@@ -74,11 +114,16 @@ export function mountReport(root, actions) {
     editor.opener,
     correction.opener,
   );
-  fill(root, title, verdict, reasons, factChecks, copies, claim, controls, editor.form, correction.form, notice);
-  root.append(footage, sentences, headline, evidence, others, image, persuasion, panel, background, about);
+  fill(root, title, verdict, reasons, origin, factChecks, copies, claim, hints);
+  root.append(controls, editor.form, correction.form, notice, corrected);
+  root.append(footage, sentences, headline, evidence, others, image, persuasion, panel, background, earlier, about);
 
   const show = {
     title: slot(title, drawTitle),
+    origin: slot(origin, drawOrigin),
+    hints: slot(hints, (/** @type {Parameters<typeof drawHints>[0]} */ offer) => drawHints(offer, onHint)),
+    correction: slot(corrected, drawCorrection),
+    history: slot(earlier, (/** @type {CheckSummary[]} */ others) => drawHistory(others, actions.open)),
     verdict: slot(verdict, (/** @type {ReturnType<typeof lookOf>} */ look) => [chip(look)]),
     reasons: slot(reasons, drawReasons),
     factChecks: slot(factChecks, drawFactChecks),
@@ -97,18 +142,26 @@ export function mountReport(root, actions) {
     persuasion: slot(persuasion, drawPersuasion),
     about: slot(about, drawAbout),
   };
-  return (/** @type {Check} */ next) => {
-    if (next.id !== check?.id) say("", true);
-    check = next;
-    const { url, justification, confidence, basis, warnings, source, screen, checked_at } = check;
-    show.title({ title: check.title, url });
+
+  function draw() {
+    const { basis, source, screen, checked_at } = check;
+    const subject = { name: nameOf(check), url: check.url ?? "", own: check.own_claim ?? "" };
+    show.title(subject);
+    show.origin(subject);
     show.verdict(lookOf(check));
-    show.reasons({ justification, confidence, warnings });
+    // How the page reads is no reason for a verdict on the reader's sentence.
+    const isOfThePage = subject.own && wasOnlyScreened(check) && !check.claim;
+    const { justification, confidence } = isOfThePage ? { justification: "", confidence: 0 } : check;
+    show.reasons({ justification, confidence, warnings: warningsOf(check) });
+    const offered = hintsFor(check, setup).filter((hint) => actions.openSetup || onHint[hint] !== openSetup);
+    show.hints({ hints: offered, obstacle: obstacleIn(setup), review: reviewLabel(setup) });
+    show.correction(savedCorrection());
+    show.history(history.filter(({ id }) => id !== check.id));
     show.factChecks(check.fact_checks ?? []);
     show.copies(check.copies ?? []);
     const hasSentences = Boolean(check.sentences?.length);
     const hasBody = check.sentences?.[0]?.field !== "title" && hasSentences;
-    show.claim(hasBody ? undefined : check.claim?.text);
+    show.claim(hasBody || subject.own || check.claim?.text === subject.name ? undefined : check.claim?.text);
     show.sentences(check.sentences ?? [], (hasBody && check.evidence?.verdict) || null);
     show.headline(hasBody && check.claim && check.evidence ? [check.claim.text, stateOfWeighed(check.evidence)] : null);
     show.footage(check.footage);
@@ -116,36 +169,60 @@ export function mountReport(root, actions) {
     show.others(check.other_claims ?? []);
     show.image(check.image);
     show.background(check.evidence?.triples ?? []);
-    show.panel({ panel: check.panel, final: check.final, usage: check.usage, verdict: check.verdict });
+    show.panel({ panel: check.panel, final: check.final, verdict: check.verdict });
     show.persuasion(check.persuasion);
-    show.about({ source, screen: check.kind === "video" ? null : screen, basis, checked_at });
+    show.about({ source, screen: check.kind === "video" || subject.own ? null : screen, basis, checked_at });
     const done = check.status !== "running";
     const { coverage } = check;
     const hasUnchecked = coverage ? coverage.checked < coverage.claims : wasOnlyScreened(check);
-    toEvidence.hidden = !done || !wasOnlyScreened(check);
+    toEvidence.hidden = !done || !wasOnlyScreened(check) || offered.length > 0;
     toEveryClaim.hidden = !done || hasSentences || !hasUnchecked;
-    toPanel.hidden = !done || basis !== "evidence" || !check.evidence?.items.length;
+    toPanel.hidden = !done || !canBeReviewed(check, setup) || offered.includes("review");
+    toPanel.textContent = reviewLabel(setup);
+    again.hidden = offered.includes("retry");
     toWording.hidden = !done || Boolean(check.persuasion);
+  }
+
+  /** The report stands without these, so a failure to get them is not shown. */
+  async function askAround() {
+    const asked = check;
+    const [newSetup, newHistory] = await Promise.all([
+      actions.setup?.().catch(() => undefined),
+      actions.history?.(asked).catch(() => undefined),
+    ]);
+    if (asked.id !== check.id) return;
+    [setup, history] = [newSetup ?? setup, newHistory ?? history];
+    draw();
+  }
+
+  // The reader may come back from changing the setup in another tab.
+  document.addEventListener("visibilitychange", () => check && !document.hidden && askAround());
+  return (/** @type {Check} */ next) => {
+    const isNew = next.id !== check?.id;
+    if (isNew) [history, justSaved, notice.textContent] = [[], null, ""];
+    check = next;
+    draw();
+    if (isNew) askAround();
   };
 }
 
-/** @param {Check} check */
-function wasOnlyScreened({ basis, coverage, evidence }) {
-  return basis === "screen" && !coverage && !evidence;
+/** A verdict stands under what it is about. @param {{ name: string, url: string, own: string }} subject */
+function drawTitle({ name, url, own }) {
+  if (!own) return [h("h1", { dir: "auto" }, link(url, name))];
+  return [h("p", { class: "quiet kicker" }, t("report.ownClaim")), h("h1", { dir: "auto" }, own)];
 }
 
-/** @param {Pick<Check, "title" | "url">} check */
-function drawTitle({ title, url }) {
-  return [link(url ?? "", title || url || t("home.untitled"))];
+/** @param {{ name: string, url: string, own: string }} subject */
+function drawOrigin({ name, url, own }) {
+  return own && own !== name ? [h("p", { class: "quiet" }, t("report.notAbout"), " ", link(url, name))] : [];
 }
 
-/** @param {Pick<Check, "justification" | "confidence" | "warnings">} check */
-function drawReasons({ justification, confidence, warnings = [] }) {
+/** @param {{ justification: string, confidence: number, warnings: string[] }} reasons */
+function drawReasons({ justification, confidence, warnings }) {
   return [
     h("p", {}, ...withCitations(justification)),
     confidence > 0 && h("p", { class: "quiet" }, t("report.confidence", { confidence })),
-    // That there is nothing to check is the answer, which the verdict gives.
-    ...warnings.map(({ code, message }) => code !== "nothing_to_check" && h("p", { class: "warning" }, message)),
+    ...warnings.map((message) => h("p", { class: "warning" }, message)),
   ];
 }
 

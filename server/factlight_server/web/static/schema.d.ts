@@ -35,7 +35,7 @@ export interface paths {
         };
         /**
          * ListChecks
-         * @description The newest checks.
+         * @description The checks that fit, the newest first.
          */
         get: operations["list_checks"];
         put?: never;
@@ -69,6 +69,26 @@ export interface paths {
          * @description Stops the check's job and removes what is stored of it.
          */
         delete: operations["delete_check"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/checks/{check_id}/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * GetHistory
+         * @description The checks of the same item, this one among them, the newest first. Each has any correction.
+         */
+        get: operations["get_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -254,6 +274,50 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/setup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * GetSetup
+         * @description The state of the models, where evidence comes from, and whether the caller may change that.
+         */
+        get: operations["get_setup"];
+        /**
+         * ChangeSetup
+         * @description Turns searches on or off, or stores the contact. Only the operator may, and an environment variable wins.
+         */
+        put: operations["change_setup"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/items": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * ListItems
+         * @description As the list of checks, with all checks of one article, claim or video as one.
+         */
+        get: operations["list_items"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/batch": {
         parameters: {
             query?: never;
@@ -431,6 +495,11 @@ export interface components {
             kind: string;
             title?: string | null;
             url?: string | null;
+            first_words?: string | null;
+            own_claim?: string | null;
+            reference?: string | null;
+            /** @default false */
+            private?: boolean;
             /** @enum {string} */
             verdict: "real" | "fake" | "uncertain";
             confidence: number;
@@ -516,6 +585,8 @@ export interface components {
              * @default false
              */
             own_evidence_only?: boolean;
+            /** @description Your own id for the check. */
+            reference?: string | null;
         };
         /** CheckSummary */
         CheckSummary: {
@@ -523,8 +594,14 @@ export interface components {
             /** @enum {string} */
             status: "running" | "done" | "failed";
             stage?: string | null;
+            /** @default article */
+            kind?: string;
             title?: string | null;
             url?: string | null;
+            first_words?: string | null;
+            own_claim?: string | null;
+            reference?: string | null;
+            claim?: components["schemas"]["Claim"] | null;
             /** @enum {string} */
             verdict: "real" | "fake" | "uncertain";
             basis: string;
@@ -536,6 +613,9 @@ export interface components {
             source?: components["schemas"]["Source"] | null;
             /** Format: date-time */
             checked_at: string;
+            correction?: components["schemas"]["Feedback"] | null;
+            /** @default  */
+            cursor?: string;
         };
         /** Citation */
         Citation: {
@@ -712,6 +792,12 @@ export interface components {
             matches: components["schemas"]["ImageMatch"][];
             earliest?: string | null;
         };
+        /** Item */
+        Item: {
+            latest: components["schemas"]["CheckSummary"][];
+            checks: number;
+            cursor: string;
+        };
         /** Judgement */
         Judgement: {
             /** @enum {string} */
@@ -845,6 +931,25 @@ export interface components {
             reason: components["schemas"]["Notice"];
             citations?: components["schemas"]["Citation"][];
         };
+        /** Setup */
+        Setup: {
+            may_change: boolean;
+            fixed: string[];
+            offline: boolean;
+            searches: boolean;
+            sources: string[];
+            contact?: string | null;
+            needs_contact: boolean;
+            fact_checks: components["schemas"]["Feed"];
+            llm: string;
+            models: components["schemas"]["ModelState"][];
+        };
+        /** SetupChanges */
+        SetupChanges: {
+            searches?: boolean | null;
+            /** @description An e-mail or web address, or empty for none. */
+            contact?: string | null;
+        };
         /** Source */
         Source: {
             domain: string;
@@ -971,6 +1076,18 @@ export interface operations {
         parameters: {
             query?: {
                 limit?: number;
+                /** @description The `cursor` of the last one on the page before. */
+                after?: string | null;
+                /** @description Words that must all occur. */
+                q?: string;
+                verdict?: "real" | "fake" | "uncertain" | null;
+                basis?: "screen" | "evidence" | "panel" | null;
+                kind?: "article" | "claim" | "video" | null;
+                status?: "running" | "done" | "failed" | null;
+                /** @description Your own id, as you sent it. */
+                reference?: string | null;
+                since?: string | null;
+                until?: string | null;
             };
             header?: never;
             path?: never;
@@ -987,19 +1104,13 @@ export interface operations {
                     "application/json": components["schemas"]["CheckSummary"][];
                 };
             };
-            /** @description Bad request syntax or unsupported method */
+            /** @description The request cannot be used. */
             400: {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": {
-                        status_code: number;
-                        detail: string;
-                        extra?: null | {
-                            [key: string]: unknown;
-                        } | unknown[];
-                    };
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
         };
@@ -1103,7 +1214,10 @@ export interface operations {
     };
     delete_check: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Also delete the other checks of the same item. */
+                history?: boolean;
+            };
             header?: never;
             path: {
                 check_id: string;
@@ -1127,6 +1241,52 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Bad request syntax or unsupported method */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        status_code: number;
+                        detail: string;
+                        extra?: null | {
+                            [key: string]: unknown;
+                        } | unknown[];
+                    };
+                };
+            };
+            /** @description There is no such check. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_history: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                check_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckSummary"][];
+                };
             };
             /** @description Bad request syntax or unsupported method */
             400: {
@@ -1486,6 +1646,102 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Library"];
+                };
+            };
+            /** @description The request cannot be used. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_setup: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Setup"];
+                };
+            };
+        };
+    };
+    change_setup: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetupChanges"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Setup"];
+                };
+            };
+            /** @description The request cannot be used. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_items: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `cursor` of the last one on the page before. */
+                after?: string | null;
+                /** @description Words that must all occur. */
+                q?: string;
+                verdict?: "real" | "fake" | "uncertain" | null;
+                basis?: "screen" | "evidence" | "panel" | null;
+                kind?: "article" | "claim" | "video" | null;
+                status?: "running" | "done" | "failed" | null;
+                /** @description Your own id, as you sent it. */
+                reference?: string | null;
+                since?: string | null;
+                until?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Item"][];
                 };
             };
             /** @description The request cannot be used. */

@@ -4,12 +4,22 @@ import english from "./locales/en.json" with { type: "json" };
 
 /** @param {Key} key @param {Record<string, string | number>} values */
 export function t(key, values = {}) {
-  return english[key].replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+  return english[key].replace(/\{(\w+)\}/g, (_, name) => isolated(String(values[name])));
 }
 
 /** The words for one of the server's codes. A newer server's code is shown as it is. @param {string} group @param {string} code */
 export function named(group, code) {
-  return /** @type {Record<string, string>} */ (english)[`${group}.${code}`] ?? code;
+  return wordsFor(`${group}.${code}`) ?? code;
+}
+
+/** @param {string} key @returns {string | undefined} */
+export function wordsFor(key) {
+  return /** @type {Record<string, string>} */ (english)[key];
+}
+
+/** Keeps right-to-left words from reordering the sentence that they are put into. @param {string} text */
+export function isolated(text) {
+  return /[\u0590-\u08ff\u200f\u202a-\u202e\ufb1d-\ufefc]/.test(text) ? `\u2068${text}\u2069` : text;
 }
 
 /** @param {string} moment */

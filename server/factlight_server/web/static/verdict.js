@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { ratedWords } from "./published.js";
-import { named } from "./strings.js";
+import { named, t } from "./strings.js";
 
 /** @import { Check, CheckSummary } from "./types.js" */
 
@@ -61,6 +61,12 @@ export function lookOf(check) {
 /** @param {Check | CheckSummary} check @returns {StateName} */
 function stateOf(check) {
   if (check.status === "failed") return "failed";
+  // The outlet, the footage and the writing are the page's, and say nothing of the reader's own sentence.
+  if (check.own_claim) {
+    if (check.verdict !== "uncertain" && check.basis !== "screen") return stateOfWeighed(check);
+    if (check.status === "running") return "checking";
+    return check.warnings?.some(({ code }) => code === "nothing_to_check") ? "nothing_to_check" : "unverified";
+  }
   if (check.source?.satire) return "satire";
   // A true title over another story's footage must not get a tick.
   if (check.verdict !== "fake" && check.warnings?.some(({ code }) => code === "footage_mismatch")) return "mismatch";
@@ -73,6 +79,16 @@ function stateOf(check) {
   }
   if (check.basis === "screen") return check.verdict === "real" ? "reads_real" : "reads_fake";
   return stateOfWeighed(check);
+}
+
+/** @param {Check} check */
+export function wasOnlyScreened({ basis, coverage, evidence }) {
+  return basis === "screen" && !coverage && !evidence;
+}
+
+/** What the article, claim or video is called. A verdict is about `own_claim` instead, if that is set. @param {Check | CheckSummary} check */
+export function nameOf({ title, first_words, claim, own_claim, url }) {
+  return title || first_words || (!own_claim && claim?.text) || url || t("home.untitled");
 }
 
 /** @param {Pick<Check, "verdict" | "single_source">} weighed @returns {StateName} */

@@ -1,0 +1,31 @@
+"""The query parameters that the lists of checks and of items share."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from litestar.di import Provide
+from litestar.params import FromQuery, QueryParameter
+
+from factlight import Kind, Verdict
+from factlight_server.api.access import Caller
+from factlight_server.store.keys import owner_id
+from factlight_server.store.listing import Selection
+
+
+async def _selection(
+    key: Caller,
+    limit: Annotated[int, QueryParameter(ge=1, le=200)] = 20,
+    after: Annotated[str | None, QueryParameter(description="The `cursor` of the last one on the page before.")] = None,
+    q: Annotated[str, QueryParameter(max_length=200, description="Words that must all occur.")] = "",
+    verdict: FromQuery[Verdict | None] = None,
+    basis: FromQuery[Literal["screen", "evidence", "panel"] | None] = None,
+    kind: FromQuery[Kind | None] = None,
+    status: FromQuery[Literal["running", "done", "failed"] | None] = None,
+    reference: Annotated[str | None, QueryParameter(description="Your own id, as you sent it.")] = None,
+    since: FromQuery[datetime | None] = None,
+    until: FromQuery[datetime | None] = None,
+) -> Selection:
+    return Selection(owner_id(key), limit, after, q, verdict, basis, kind, status, reference, since, until)
+
+
+SELECTION = {"selection": Provide(_selection)}
