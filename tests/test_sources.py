@@ -6,7 +6,7 @@ import time
 from datetime import date
 
 import pytest
-from support.fake_sources import CLAIM, DENIAL, KEY, SERVICES
+from support.fake_sources import CLAIM, DENIAL, KEY, SERVICES, SPANISH_CLAIM, SPANISH_DENIAL
 from support.loopback import Reply
 
 from factlight_server.errors import InvalidInput
@@ -17,9 +17,10 @@ from factlight_server.settings import Settings, read_settings
 from factlight_server.sources.pages.wiki_text import article_text
 from factlight_server.sources.search.contact import valid_contact
 from factlight_server.sources.search.limits import Limit
-from factlight_server.sources.search.query import Query, query_for
+from factlight_server.sources.search.query import Query, foreign_query, query_for
 from factlight_server.sources.search.web import Web
-from factlight_server.sources.search.wikipedia import searches
+from factlight_server.sources.search.wikipedia import Wikipedia
+from factlight_server.sources.search.wikipedia_choice import searches, to_fit
 from factlight_server.store.database import open_database
 from factlight_server.store.notes import Notes
 from factlight_server.text.words import names
@@ -37,13 +38,13 @@ async def ask(sources):
     """Asks one source, through a `Web` that lasts for the test."""
     webs = {}
 
-    async def asking(name, claim=CLAIM, *, refresh=False, **settings):
+    async def asking(name, claim=CLAIM, *, refresh=False, language="en", **settings):
         web = webs.setdefault(name, Web(Settings(**sources.settings | {"sources": name} | settings)))
         search = await web.begin(refresh=refresh)
         if name == "google_vision":
             seen = await web.examine(search, claim.encode())
             return seen.pages, seen.entities, search
-        found = await web.find(search, query_of(claim))
+        found = await web.find(search, query_of(claim) if language == "en" else foreign_query(claim, language))
         return found.documents, found.triples, search
 
     yield asking
@@ -258,6 +259,95 @@ async def test_an_article_without_html_is_read_from_its_extract(ask, sources):
     sources.fault = lambda asked: {"error": {"code": "nosuchpageid"}} if asked.query["action"] == "parse" else None
     (bridge, _), _, _ = await ask("wikipedia")
     assert DENIAL in bridge.text
+
+
+@pytest.fixture
+def editions(sources):
+    return {"wikipedia_url": sources.settings["wikipedia_url"] + "/{language}"}
+
+
+async def test_wikipedia_is_read_in_the_claims_language_and_in_english(ask, editions):
+    documents, _, search = await ask("wikipedia", SPANISH_CLAIM, language="es", **editions)
+    assert [one.text for one in documents] == [SPANISH_DENIAL, f"Length: 412 m.\n\n{DENIAL}", "Un pueblo."]
+    assert search.failures == {}
+
+
+@pytest.mark.parametrize(("reply", "failures"), [({"batchcomplete": True}, []), (Reply(status=500), ["wikipedia"])])
+async def test_english_wikipedia_is_asked_for_the_names_if_the_other_gives_nothing(
+    ask, sources, editions, reply, failures
+):
+    sources.fault = lambda asked: reply if asked.path.startswith("/es/") else None
+    documents, _, search = await ask("wikipedia", SPANISH_CLAIM, language="es", **editions)
+    assert DENIAL in documents[0].text and list(search.failures) == failures
+
+
+@pytest.mark.parametrize(("claim", "language"), [(CLAIM, "en"), (SPANISH_CLAIM, "es")])
+async def test_an_operators_own_wikipedia_is_asked_as_one_edition(ask, sources, claim, language):
+    documents, _, _ = await ask("wikipedia", claim, language=language)
+    assert any(DENIAL in one.text for one in documents)
+    assert {(one.path, one.query["prop"]) for one in sources.asked} == {
+        ("/w/api.php", "extracts|info"),
+        ("/w/api.php", "text"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("url", "language", "address"),
+    [
+        ("https://en.wikipedia.org", "hi", "https://hi.wikipedia.org"),
+        ("https://en.wikipedia.org", "other.example/", "https://en.wikipedia.org"),
+        ("https://de.wikipedia.org", "hi", "https://de.wikipedia.org"),
+        ("https://{language}.wiki.example", "en", "https://en.wiki.example"),
+    ],
+)
+def test_only_a_listed_language_goes_into_an_address(url, language, address):
+    assert Wikipedia(None, url, None).address(language) == f"{address}/w/api.php"
+
+
+@pytest.mark.parametrize(
+    ("claim", "language", "first", "entities"),
+    [
+        (
+            "La Torre Eiffel se vendió a Estados Unidos.",
+            "es",
+            "torre eiffel estados unidos vendió",
+            ["Torre Eiffel", "Estados Unidos"],
+        ),
+        ("Die Regierung hat Angela Merkel verhaftet.", "de", "angela merkel regierung verhaftet", ["Angela Merkel"]),
+        ("ताजमहल को सरकार ने बेच दिया।", "hi", "ताजमहल सरकार बेच", []),
+        ("Sel dün İstanbul'u vurdu.", "tr", "İstanbul sel dün", ["İstanbul"]),
+        ("长城倒塌", "zh", "长城 城倒 倒塌", []),
+        ('puente insource:/x/ NOT "roto" https://t.example/a', "es", "not puente", ["NOT"]),
+    ],
+)
+def test_a_foreign_claim_is_searched_by_whole_words_and_no_operator_of_its_own(claim, language, first, entities):
+    query = foreign_query(claim, language)
+    assert searches(query)[0] == first and " OR " in searches(query)[1] and query.entities == entities
+    assert not set("".join(searches(query))) & set(':/"')
+
+
+def test_a_long_english_article_keeps_what_a_hindi_claim_is_about():
+    wanted = "Trump came in 2020."
+    article = "\n".join(["A tomb.", *["Its gardens are wide and green."] * 9000, wanted])
+    assert to_fit(foreign_query("ट्रंप २०२० में ताजमहल गए।", "hi"), article, "en").endswith(wanted)
+
+
+@pytest.mark.parametrize(
+    ("name", "field", "language", "sent"),
+    [
+        ("google_fact_check", "languageCode", "es", "es"),
+        ("google_fact_check", "languageCode", "en", "en"),
+        ("searxng", "language", "es", "es"),
+        ("wikidata", "language", "es", "es"),
+        ("google_graph", "languages", "es", "es"),
+        ("brave", "search_lang", "pt", "pt-br"),
+        ("brave", "search_lang", "sw", None),
+        ("brave", "search_lang", "en", None),
+    ],
+)
+async def test_a_source_is_told_the_claims_language(ask, sources, name, field, language, sent):
+    await ask(name, SPANISH_CLAIM, language=language)
+    assert sources.services[name].asked[0].query.get(field) == sent
 
 
 def test_each_row_of_a_table_can_be_read_alone():

@@ -7,6 +7,8 @@ from support.loopback import Loopback, Reply
 
 CLAIM = "The Harrowmere Bridge collapsed on Tuesday night."
 DENIAL = "The Harrowmere Bridge did not collapse on Tuesday night, and is open as usual."
+SPANISH_CLAIM = "El puente de Harrowmere se derrumbó el martes."
+SPANISH_DENIAL = "El puente de Harrowmere sigue en pie."
 KEY = "secret-key"
 KEYED = ("brave", "google_fact_check", "google_graph", "google_vision")
 FORBIDDEN = Reply({"error": {"code": 403, "status": "PERMISSION_DENIED", "message": f"Bad key {KEY}"}}, 403)
@@ -22,6 +24,8 @@ def wikipedia(asked, empty):
     query = asked.query
     if not has_contact(asked):
         return NO_CONTACT
+    if asked.path.startswith("/es/"):
+        return spanish_wikipedia(query, empty)
     if query["action"] == "parse":
         body = f"{INFOBOX}<h2>History</h2><p>{DENIAL}</p>" if query["pageid"] == "7" else "<p>A town.</p>"
         return {"parse": {"pageid": int(query["pageid"]), "text": f'<div class="mw-parser-output">{body}</div>'}}
@@ -31,6 +35,10 @@ def wikipedia(asked, empty):
         return {"batchcomplete": True}
     intro = "The Harrowmere Bridge is a road bridge."
     bridge = {"pageid": 7, "title": "Harrowmere Bridge", "index": 1, "fullurl": "https://en.wikipedia.org/wiki/HB"}
+    if "titles" in query:
+        known = {"Harrowmere Bridge": bridge | {"extract": intro}}
+        titles = query["titles"].split("|")
+        return {"query": {"pages": [known.get(title, {"title": title, "missing": True}) for title in titles]}}
     if "exintro" not in query:
         return {"query": {"pages": [bridge | {"extract": f"{intro}\n\n== History ==\n{DENIAL}"}]}}
     town = {"pageid": 3, "title": "Harrowmere", "index": 2, "fullurl": "https://en.wikipedia.org/wiki/H"}
@@ -38,6 +46,27 @@ def wikipedia(asked, empty):
         "continue": {"gsroffset": 2},
         "query": {"pages": [town | {"extract": "A town."}, bridge | {"extract": intro}]},
     }
+
+
+def spanish_wikipedia(query, empty):
+    """Under /es. Its page has the same id as the English one, as pages of two editions may."""
+    if query["action"] == "parse":
+        return {"parse": {"text": f"<p>{SPANISH_DENIAL if query['pageid'] == '7' else 'Un pueblo.'}</p>"}}
+    pages = [
+        {"pageid": 4, "title": "Valdemere", "index": 1, "extract": "Un pueblo.", "english": "Deleted"},
+        {
+            "pageid": 7,
+            "title": "Puente de Harrowmere",
+            "index": 2,
+            "extract": "Un puente.",
+            "english": "Harrowmere Bridge",
+        },
+    ]
+    for page in pages:
+        page["fullurl"], title = f"https://es.wikipedia.org/wiki/{page['pageid']}", page.pop("english")
+        if "langlinks" in query["prop"] and query["lllang"] == "en":
+            page["langlinks"] = [{"lang": "en", "title": title}]
+    return {"batchcomplete": True} if empty else {"query": {"pages": pages}}
 
 
 def wikidata(asked, empty):

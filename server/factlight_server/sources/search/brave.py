@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from msgspec import Struct, field
 
 from factlight_server.sources.search.gateway import Gateway
+from factlight_server.sources.search.languages import BRAVE_CODES
 from factlight_server.sources.search.query import Query
 from factlight_server.sources.search.source import MAX_RESULTS, Findings, shortened, snippet
 
@@ -40,6 +41,8 @@ class Brave:
             "text_decorations": "false",
             "spellcheck": "false",
         }
+        if query.language in BRAVE_CODES:
+            asked["search_lang"] = BRAVE_CODES[query.language]
         headers = {"X-Subscription-Token": self.key, "Accept": "application/json"}
         reply = await self.gateway.call(_Reply, f"{self.url}/res/v1/web/search", asked, headers=headers)
         for result in reply.web.results:

@@ -6,6 +6,7 @@ from msgspec import Struct, field
 
 from factlight import Triple
 from factlight_server.sources.search.gateway import Gateway
+from factlight_server.sources.search.languages import known_or_english
 from factlight_server.sources.search.query import Query
 from factlight_server.sources.search.source import Findings, plain
 from factlight_server.text.words import sentences
@@ -70,7 +71,7 @@ class GoogleGraph:
 
     async def search(self, query: Query, into: Findings) -> None:
         for name in query.entities[:_MAX_NAMES]:
-            asked = {"key": self.key, "query": name, "limit": "1", "languages": "en"}
+            asked = {"key": self.key, "query": name, "limit": "1", "languages": known_or_english(query.language)}
             reply = await self.gateway.call(_Things, f"{self.url}/v1/entities:search", asked)
             for thing in (element.result for element in reply.item_list_element[:1]):
                 details = thing.detailed_description

@@ -45,7 +45,8 @@ class FactChecks:
     name: str = "google_fact_check"
 
     async def search(self, query: Query, into: Findings) -> None:
-        asked = {"key": self.key, "query": shortened(query.text, characters=400, words=50), "languageCode": "en"}
+        words = shortened(query.text, characters=400, words=50)
+        asked = {"key": self.key, "query": words, "languageCode": query.language}
         for _ in range(_MAX_PAGES):
             reply = await self.gateway.call(_Reply, f"{self.url}/v1alpha1/claims:search", asked)
             into.documents += [

@@ -37,7 +37,7 @@ class Searxng:
         # A word that starts with one of these would choose an engine, a language or a redirect.
         words = " ".join(word.lstrip("!:<") for word in shortened(query.text, characters=400, words=50).split())
         for page in range(1, _MAX_PAGES + 1):
-            asked: dict[str, str | int] = {"q": words, "format": "json", "language": "en", "pageno": page}
+            asked: dict[str, str | int] = {"q": words, "format": "json", "language": query.language, "pageno": page}
             results = (await self.gateway.call(_Reply, f"{self.url}/search", asked)).results[:MAX_RESULTS]
             into.documents += [snippet(self.name, r.url, r.title, r.content, r.published_date) for r in results]
             if not results or len(into.documents) >= MAX_RESULTS:

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from factlight import Triple
 from factlight_server.sources.search.gateway import Gateway
+from factlight_server.sources.search.languages import known_or_english
 from factlight_server.sources.search.query import Query
 from factlight_server.sources.search.source import Findings
 from factlight_server.sources.search.wikipedia import WikimediaReply
@@ -94,9 +95,9 @@ class Wikidata:
     name: str = "wikidata"
 
     async def search(self, query: Query, into: Findings) -> None:
-        ids = []
+        ids, language = [], known_or_english(query.language)
         for name in query.entities[:_MAX_NAMES]:
-            asked = {"action": "wbsearchentities", "format": "json", "language": "en", "search": name, "limit": "1"}
+            asked = {"action": "wbsearchentities", "format": "json", "language": language, "search": name, "limit": "1"}
             ids += [
                 match.id for match in (await self.gateway.call(_Matches, f"{self.url}/w/api.php", asked)).search[:1]
             ]
