@@ -1,8 +1,10 @@
 import json
 import time
+from pathlib import Path
 
 import pytest
 
+import factlight_export.wording
 from factlight_export.wording.dataset import held_out_articles, lines_of
 from factlight_export.wording.train import train_wording
 from factlight_server.errors import InvalidInput
@@ -10,6 +12,8 @@ from factlight_server.inputs.subject import Subject
 from factlight_server.models.wording.debunks import is_debunk, is_fact_check_address, windows
 from factlight_server.models.wording.detector import PLANTED, SHIPPED, detector
 from factlight_server.models.wording.planted import without_planted
+from factlight_server.models.wording.ratings import meaning_of, rating_words
+from factlight_server.stages.evidence.reviews import verdict_of
 
 NEWS = "The council met on Monday to discuss the harbour budget. Members will vote on it next month. "
 FINDING = "We found no evidence that it happened, and the photo has been edited. We rate this claim false."
@@ -93,3 +97,14 @@ def test_training_gives_detectors_that_load_and_needs_texts(tmp_path):
     file.write_text(json.dumps({"title": "Council meets"}))
     with pytest.raises(InvalidInput):
         train_wording([file], tmp_path / "out")
+
+
+def test_a_rating_in_another_language_never_gets_the_wrong_side():
+    file = Path(factlight_export.wording.__file__).parent / "held_out" / "ratings.languages.tsv"
+    rows = [line.split("\t") for line in file.read_text("utf-8").splitlines()]
+    wrong = [rating for meant, rating in rows if verdict_of(meaning_of(rating)) not in ("uncertain", verdict_of(meant))]
+    assert wrong == [] and sum(meaning_of(rating) == meant for meant, rating in rows) >= 0.85 * len(rows)
+
+
+def test_a_rating_keeps_its_vowel_signs_and_loses_its_accents():
+    assert rating_words("सही नहीं, Engañoso YANLIŞ yanlış") == ["सही", "नहीं", "enganoso", "yanlis", "yanlis"]
