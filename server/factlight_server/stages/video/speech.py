@@ -6,13 +6,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
 
+from factlight_server.errors import InvalidInput
 from factlight_server.inputs.decoding import SAMPLE_RATE, read_sound
 from factlight_server.models.session import Floats, open_session, softmax
+from factlight_server.text.language import ENGLISH
 
 MAX_MINUTES = 10
 _PIECE_SECONDS = 30
@@ -21,6 +23,17 @@ _MAX_TOKENS = 200
 # Whisper's own tests of whether it has made words up for music or silence.
 _NO_SPEECH_FROM, _LEAST_LOG_PROBABILITY, _MAX_COMPRESSION = 0.6, -1.0, 2.4
 _SILENCE = 1e-3
+# Besides English, those of which Whisper had the most to learn from. In the others this small one makes words up.
+_FOREIGN_LANGUAGES = ("es", "de", "fr", "it", "pt", "ru", "tr", "zh", "ja", "ko")
+# Wrong words in those pass Whisper's own test.
+_LEAST_IF_FOREIGN = -0.6
+_SPOKEN_FROM = 0.2
+
+
+class _Heard(NamedTuple):
+    text: str = ""
+    # Whether there was foreign speech whose words were not made out.
+    missed: bool = False
 
 
 def log_mel(sound: Floats, filters: Floats) -> Floats:
@@ -42,9 +55,14 @@ class Transcriber:
         self._marks = json.loads((folder / "generation_config.json").read_bytes())
 
     def transcribe(self, file: Path) -> str:
+        """In the language spoken. Raises `InvalidInput` if there is foreign speech, and no words are made out."""
         with closing(read_sound(file, _PIECE_SECONDS)) as pieces:
-            heard = islice(pieces, MAX_MINUTES * 60 // _PIECE_SECONDS)
-            return " ".join(filter(None, (self._words(one) for one in heard if np.abs(one).max() > _SILENCE)))
+            opening = islice(pieces, MAX_MINUTES * 60 // _PIECE_SECONDS)
+            heard = [self._words(one) for one in opening if np.abs(one).max() > _SILENCE]
+        text = " ".join(one.text for one in heard if one.text)
+        if not text and any(one.missed for one in heard):
+            raise InvalidInput("It seems not to be in English, and the speech model could not make it out.")
+        return text
 
     def logits_along(self, sound: Floats, tokens: Sequence[int]) -> Iterator[Floats]:
         """What would follow each token of a given transcript."""
@@ -56,15 +74,20 @@ class Transcriber:
         (states,) = self._encoder.run(None, {"input_features": log_mel(sound, self._filters)[None]})
         return {"encoder_hidden_states": states}
 
-    def _words(self, sound: Floats) -> str:
+    def _words(self, sound: Floats) -> _Heard:
         marks, cache = self._marks, self._heard(sound)
         end, no_times = marks["eos_token_id"], marks["no_timestamps_token_id"]
         logits = self._step(self._first, marks["decoder_start_token_id"], cache)
         # The mark for no speech comes just before that for no timestamps.
         if softmax(logits)[no_times - 1] > _NO_SPEECH_FROM:
-            return ""
-        language = max(marks["lang_to_id"].values(), key=lambda token: logits[token])
-        for token in (language, marks["task_to_id"]["transcribe"], no_times):
+            return _Heard()
+        name, mark = max(marks["lang_to_id"].items(), key=lambda known: logits[known[1]])
+        language = name.strip("<|>")
+        # Music is given some language too, but with little conviction.
+        failed = _Heard(missed=language != ENGLISH and bool(softmax(logits)[mark] > _SPOKEN_FROM))
+        if language not in (ENGLISH, *_FOREIGN_LANGUAGES):
+            return failed
+        for token in (mark, marks["task_to_id"]["transcribe"], no_times):
             logits = self._step(self._next, token, cache)
         tokens, likelihoods = [], []
         for _ in range(_MAX_TOKENS):
@@ -77,7 +100,8 @@ class Transcriber:
             logits = self._step(self._next, token, cache)
         text: str = self._tokenizer.decode(tokens).strip()
         repeats = len(text.encode()) > _MAX_COMPRESSION * len(zlib.compress(text.encode()))
-        return "" if repeats or np.mean(likelihoods) < _LEAST_LOG_PROBABILITY else text
+        least = _LEAST_LOG_PROBABILITY if language == ENGLISH else _LEAST_IF_FOREIGN
+        return failed if repeats or np.mean(likelihoods) < least else _Heard(text)
 
     @staticmethod
     def _step(session: Any, token: int, cache: dict[str, Any]) -> Floats:
