@@ -86,6 +86,8 @@ class Claim(Struct, frozen=True, kw_only=True):
 
     text: str
     origin: str
+    # An ISO 639 code.
+    language: str = "en"
 
 
 class Scores(Struct, frozen=True, kw_only=True):
@@ -340,6 +342,7 @@ class Check(Struct, frozen=True, kw_only=True):
     own_claim: str | None = None
     reference: str | None = None
     private: bool = False
+    own_evidence_only: bool = False
     verdict: Verdict
     confidence: int
     basis: str

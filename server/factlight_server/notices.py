@@ -64,7 +64,9 @@ WALLS = {
         "missing": "The page says the article was not found or is unavailable. Check the address, or paste its text.",
     }.items()
 }
-NOT_ENGLISH = Kind("unsupported_language", "The {part} is not in English, the only language the models know.")
+NOT_ENGLISH = Kind("unsupported_language", "The {part} is not in English, and this model knows no other language.")
+LANGUAGE_NOT_MEASURED = NOT_ENGLISH.reworded("The models are not tested in {language}, so they give no verdict in it.")
+OTHER_LANGUAGE = NOT_ENGLISH.reworded("Not checked: it is in another language than the rest of the text.")
 BLANK_FOOTAGE = Kind("blank_footage", "The frames are blank. Protected video looks like this to a browser.")
 SHORT_TITLE = Kind("short_title", "The title is missing or too short to compare the footage with.")
 TALKING_FOOTAGE = Kind("talking_footage", "The footage seems to show people talking, which fits any title.")
@@ -97,13 +99,14 @@ SOURCE_FAILED = Kind("source_failed", "Some evidence may be missing: {causes}. {
 IMAGE_NOT_CHECKED = Kind("image_not_checked", "{cause} Only the words were examined.")
 FOOTAGE_NOT_CHECKED = Kind("footage_not_checked", "{cause} Only the words were examined.", Effect.NOT_REUSED)
 NO_FOOTAGE = FOOTAGE_NOT_CHECKED.reworded("No frames or file came, so only the words were examined.")
+LANGUAGES_UNAVAILABLE = Kind("languages_unavailable", "Other languages were not read. {cause}", Effect.NOT_REUSED)
 PERSUASION_NOT_MARKED = Kind("persuasion_not_marked", "Persuasion was not marked. {cause}", Effect.NOT_REUSED)
 SPEECH_NOT_CHECKED = Kind("speech_not_checked", "The sound was not transcribed. {cause}", Effect.NOT_REUSED)
-PANEL_SKIPPED = Kind("panel_skipped", "The panel was not asked, because {cause}.", Effect.PANEL_MISSING)
+PANEL_SKIPPED = Kind("panel_skipped", "There was no AI review, because {cause}.", Effect.PANEL_MISSING)
 PANEL_OFFERED = Kind(
     "panel_offered",
-    "A panel could review this, after one download of {gigabytes:.1f} GB. To start that, ask for the panel "
-    "(depth `panel`), or run `factlight build llm`.",
+    "An AI could review this, after one download of {gigabytes:.1f} GB. To start that, ask for the depth `panel`, "
+    "or run `factlight build llm`.",
     Effect.NOT_REUSED | Effect.PANEL_MISSING,
 )
 FINAL_UNAVAILABLE = Kind("final_unavailable", "{cause}", Effect.NOT_REUSED | Effect.PANEL_MISSING)

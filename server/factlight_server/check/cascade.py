@@ -20,6 +20,7 @@ from factlight_server.notices import Effect, has_effect
 from factlight_server.settings import Settings
 from factlight_server.sources.outlets.ratings import source_of
 from factlight_server.sources.search.web import Web
+from factlight_server.stages.evidence.other_languages import OtherLanguages
 from factlight_server.stages.evidence.retrieval import Retriever
 from factlight_server.stages.evidence.rule import read_rule
 from factlight_server.stages.evidence.stage import EvidenceStage
@@ -40,7 +41,7 @@ from factlight_server.store.library import Library
 from factlight_server.store.notes import NotesDespiteOutages
 from factlight_server.store.ratings import Ratings
 from factlight_server.store.spending import Spending
-from factlight_server.text.language import is_english
+from factlight_server.text.language import MEASURED, is_english
 
 OnProgress = Callable[[Check], Awaitable[object]]
 
@@ -61,7 +62,7 @@ def next_stage(finished: str, subject: Subject, check: Check) -> str | None:
         answered = check.verdict != "uncertain" or has_effect(reason, Effect.ENDS_CHECK)
         is_asked = subject.claim or subject.every_claim or subject.own_evidence_only or check.fact_checks
         return None if depth == "screen" or (depth == "auto" and answered and not is_asked) else "evidence"
-    if finished == "evidence" and check.claim and check.evidence:
+    if finished == "evidence" and check.claim and check.evidence and check.claim.language in MEASURED:
         # With no evidence the panel could only say `uncertain` again.
         is_open = check.evidence.items and not (check.evidence.decisive or check.sentences or subject.own_evidence_only)
         return "panel" if depth == "panel" or (depth == "auto" and is_open) else None
@@ -88,8 +89,9 @@ class Cascade:
         self.web = Web(settings, NotesDespiteOutages(store) if store else None)
         self._video = VideoStage(self.models, settings.threads)
         self.library = Library(store) if store else None
-        self._published = PublishedStage(self.models, self.library) if self.library else None
-        retriever = Retriever(self.models, self.library, self.web, self._rate)
+        others = OtherLanguages(self.models, self.library)
+        self._published = PublishedStage(self.models, self.library, others) if self.library else None
+        retriever = Retriever(self.models, self.library, self.web, self._rate, others)
         self._evidence = EvidenceStage(self.models, retriever, self._rate, self.rule, self.method)
         self._panel = PanelStage(self.models, self._evidence, self.judge_rule)
 
@@ -173,7 +175,7 @@ class Cascade:
 
     def _why_no_panel(self, subject: Subject, llm: MeteredLlm | None) -> Notice | None:
         if llm is None:
-            cause = "the check is private and the LLM is an outside service" if self.llm else "no LLM is turned on"
+            cause = "the check is private and the AI is an outside service" if self.llm else "no AI is turned on"
             return notices.PANEL_SKIPPED(cause=cause)
         if subject.depth != "panel" and (megabytes := llm.model.download_mb) > _UNASKED_DOWNLOAD_MB:
             return notices.PANEL_OFFERED(gigabytes=megabytes / 1000)
@@ -195,12 +197,15 @@ class Cascade:
         inquiry = await self._evidence.begin(subject)
         result = await self._evidence.run(inquiry, llm)
         check = await asyncio.to_thread(outcome.after_evidence, subject, check, result)
-        if subject.every_claim and result.weighed and not subject.claim:
-            async for sentences in check_sentences(subject, result.claims.statements, inquiry):
+        if subject.every_claim and not subject.claim:
+            async for sentences in check_sentences(
+                subject, result.claims.statements, result.weighed[0].claim.language, inquiry
+            ):
                 check = whole_text.with_sentences(check, sentences)
                 await on_progress(check)
-            check = outcome.warned(check, *inquiry.search.warnings)
+            check = outcome.warned(check, *inquiry.warnings)
         check = whole_text.if_nothing_to_check(check, result.claims.statements)
+        check = await self._looked_up(subject, check, lambda stage: stage.across_languages(subject))
         if self._published and check.fact_checks and check.evidence:
             check = replace(check, fact_checks=await self._published.read(subject, check.fact_checks))
         used_library = check.evidence and any(item.origin == "library" for item in check.evidence.items)

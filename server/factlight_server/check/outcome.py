@@ -58,6 +58,7 @@ def after_screen(subject: Subject, screen: Screen, source: Source | None) -> Che
         first_words=None if subject.title else first_words(subject.text),
         own_claim=subject.claim or None,
         private=subject.private,
+        own_evidence_only=subject.own_evidence_only,
         verdict=screen.verdict,
         confidence=_confidence(screen.p_fake) if screen.sure else 0,
         basis="screen",
@@ -87,12 +88,6 @@ def after_video(check: Check, result: VideoResult) -> Check:
 
 def after_evidence(subject: Subject, check: Check, result: EvidenceResult) -> Check:
     check = warned(replace(check, image=result.image), *result.warnings)
-    if not result.weighed:
-        notice = notices.NOT_ENGLISH(part="claim")
-        return _left_open(
-            replace(check, claim=result.claims.main if result.claims.main.text else None, justification=notice.message),
-            notice,
-        )
     main, *others = result.weighed
     evidence = main.evidence
     check = replace(
@@ -134,12 +129,12 @@ def after_panel(
     cited, confidence = citations(evidence, verdict), calibration.confidence(verdict, evidence, judge)
     if verdict == evidence.verdict:
         confidence = confidence if calibration.knows_the_judge else evidence.confidence
-        reason = f"{explain(evidence)} The panel agrees." if judge.accepted else explain(evidence)
+        reason = f"{explain(evidence)} The AI review agrees." if judge.accepted else explain(evidence)
     elif verdict == "uncertain":
-        reason = explain(replace(evidence, verdict=verdict, rule="thin")) + " The panel has doubts."
+        reason = explain(replace(evidence, verdict=verdict, rule="thin")) + " The AI review has doubts."
     else:
         sources = [item for item in evidence.items if item.id in judge.citations]
-        cited, reason = list(map(cite, sources)), finding("The panel", verdict, sources)
+        cited, reason = list(map(cite, sources)), finding("The AI review", verdict, sources)
     confidence = confidence if result.confidence is None else result.confidence
     check = replace(check, verdict=verdict, confidence=confidence, basis="panel", justification=reason, citations=cited)
     check = replace(_as_the_articles(subject, check), final=result.final)
@@ -165,7 +160,7 @@ def _settled_by(final: Final, subject: Subject, check: Check, calibration: Calib
         verdict=final.verdict,
         confidence=calibration.confidence(final.verdict, check.evidence, check.panel.judge if check.panel else None),
         justification=finding(
-            "The final classifier", final.verdict, [one for one in check.evidence.items if cite(one) in cited]
+            "A last reading", final.verdict, [one for one in check.evidence.items if cite(one) in cited]
         ),
         citations=cited,
         final=replace(final, decided=True),

@@ -63,6 +63,9 @@ class Models:
             state, detail = "absent", None if self._can_build else self._how_to_get(spec)
         return ModelState(name=spec.name, state=state, download_mb=spec.download_mb, detail=detail)
 
+    def is_loaded(self, spec: ModelSpec) -> bool:
+        return spec in self._loaded
+
     def is_absent(self, spec: ModelSpec) -> bool:
         return spec not in self._builds and not is_complete(self.folder(spec))
 

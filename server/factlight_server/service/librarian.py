@@ -5,6 +5,7 @@ import logging
 import re
 import tempfile
 from collections.abc import AsyncIterator
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import Engine
@@ -13,9 +14,10 @@ from factlight import Feed, LibraryHit, LibraryImport
 from factlight import Library as Listing
 from factlight_server.errors import InvalidInput, UserError
 from factlight_server.models.background import in_background
-from factlight_server.models.catalog import ENCODER
+from factlight_server.models.catalog import ENCODER, MULTILINGUAL_ENCODER
 from factlight_server.models.loader import Models
 from factlight_server.models.session import TextModel
+from factlight_server.models.vectors import meanings
 from factlight_server.service.curator import Curator
 from factlight_server.service.feeds import Feeds
 from factlight_server.settings import Settings
@@ -26,6 +28,8 @@ log = logging.getLogger(__name__)
 
 UPLOAD_PREFIX = "upload:"
 _LOOK_EVERY_SECONDS = 60
+# At a time, which is how long a server that stops may wait for it.
+_INDEXING_SECONDS = 5
 _FILE_NAME = re.compile(r"[^\x00-\x1f/\\:]+")
 _MAX_NAME_BYTES = 200
 
@@ -91,6 +95,7 @@ class Librarian:
                 try:
                     for url in await asyncio.to_thread(self._feeds.due):
                         await self._update(url)
+                    await self._index_across()
                 except Exception:
                     log.exception("The feeds could not be updated, and will be tried again")
                 waking = asyncio.create_task(self._wake.wait())
@@ -106,6 +111,16 @@ class Librarian:
             await in_background(self._feeds.update, url, self._stop_if_asked)
         except UserError as error:
             log.warning("A feed was not updated: %s", error)
+
+    async def _index_across(self) -> None:
+        """Once a check has needed other languages, so that the next one need not wait for a large library."""
+        library = self._curator.library
+        if self._models.is_loaded(MULTILINGUAL_ENCODER):
+            encoder = await self._models.load(MULTILINGUAL_ENCODER)
+            while not self._wake.is_set() and not await in_background(
+                library.index_across, partial(meanings, encoder), _INDEXING_SECONDS
+            ):
+                pass
 
     def _remove(self, file_id: int) -> bool:
         library = self._curator.library

@@ -20,6 +20,7 @@ from factlight_server.inputs.subject import Subject
 from factlight_server.models.catalog import (
     FINAL,
     FOR_EVIDENCE,
+    FOR_OTHER_LANGUAGES,
     PERSUASION,
     SCREEN,
     SPEECH,
@@ -92,7 +93,16 @@ class Service:
                 await self._cascade.warm_up()
             own = [
                 read_manifest(own) if (own := models.own_folder(one)) else models.folder(one).name
-                for one in (SCREEN, *FOR_EVIDENCE, FINAL, PERSUASION, VIDEO, VIDEO_ENCODER, SPEECH)
+                for one in (
+                    SCREEN,
+                    *FOR_EVIDENCE,
+                    FINAL,
+                    PERSUASION,
+                    *FOR_OTHER_LANGUAGES,
+                    VIDEO,
+                    VIDEO_ENCODER,
+                    SPEECH,
+                )
             ]
             shipped = (__version__, self._cascade.rule, RATINGS_VERSION, digest_of(WORDING_WEIGHTS), shipped_matcher())
             versions = (
@@ -179,7 +189,7 @@ class Service:
 
     async def health(self, *, key_required: bool) -> Health:
         llm = self.settings.llm
-        specs = [SCREEN, *self._later_models(), PERSUASION, VIDEO_ENCODER, SPEECH]
+        specs = [SCREEN, *self._later_models(), PERSUASION, *FOR_OTHER_LANGUAGES, VIDEO_ENCODER, SPEECH]
         specs += [llm_spec(self.settings.llm_model)] if llm == "local" and not self.settings.llm_file else []
         return Health(
             status="ok",

@@ -17,9 +17,10 @@ from factlight_server.sources.outlets.urls import address_key
 from factlight_server.sources.pages.claim_review import Review
 from factlight_server.store.database import is_sqlite
 from factlight_server.store.erasure import delete_rows, erase_deleted
+from factlight_server.store.library_languages import files_in_other_languages, index_across
 from factlight_server.store.library_writing import Change, Embed, OnProgress, write_file
 from factlight_server.store.passage_index import PassageIndex
-from factlight_server.store.revision import revise
+from factlight_server.store.revision import revise, revision
 from factlight_server.store.schema import library_appearances, library_passages, library_stills
 from factlight_server.store.schema import library_documents as documents
 from factlight_server.store.schema import library_files as files
@@ -32,6 +33,9 @@ class Library:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._index = PassageIndex(engine)
+        self._index_across = PassageIndex(engine, multilingual=True)
+        self._foreign_files: tuple[int, list[str]] | None = None
+        self._indexed_at: int | None = None
         self._stills = StillIndex(engine)
 
     def add(
@@ -58,6 +62,19 @@ class Library:
     def has_outdated_files(self) -> bool:
         return self._has(select(files.c.id).where(files.c.outdated))
 
+    def has_other_languages(self, *, with_feeds: bool) -> bool:
+        current = revision(self._engine)
+        if self._foreign_files is None or self._foreign_files[0] != current:
+            self._foreign_files = current, files_in_other_languages(self._engine)
+        return any(with_feeds or not path.startswith(("http://", "https://")) for path in self._foreign_files[1])
+
+    def index_across(self, embed: Embed, seconds: float) -> bool:
+        """Gives the passages their multilingual vectors, for so long. Whether all have one now."""
+        current = revision(self._engine)
+        if self._indexed_at != current and index_across(self._engine, embed, seconds):
+            self._indexed_at = current
+        return self._indexed_at == current
+
     def remove(self, path: str) -> None:
         def deletion(connection: Connection) -> None:
             connection.execute(delete(files).where(files.c.path == path))
@@ -73,8 +90,10 @@ class Library:
             delete_rows(self._engine, lambda connection: connection.exec_driver_sql(merge))
         return erase_deleted(self._engine)
 
-    def search(self, claim: str, vector: Floats) -> list[Candidate]:
-        ranks = {id_: rank for rank, id_ in enumerate(self._index.search(claim, vector))}
+    def search(self, claim: str, vector: Floats, across: bool = False) -> list[Candidate]:
+        """With `across`, the vector is the multilingual encoder's."""
+        index = self._index_across if across else self._index
+        ranks = {id_: rank for rank, id_ in enumerate(index.search(claim, vector))}
         hits = select(library_passages.c.id, library_passages.c.document_id, library_passages.c.text)
         matched: dict[int, str] = {}
         with self._engine.connect() as connection:
@@ -86,9 +105,9 @@ class Library:
             rows = connection.execute(select(documents).where(documents.c.id.in_(best))).all()
         return [_candidate(row, matched[row.id]) for row in sorted(rows, key=lambda row: best.index(row.id))]
 
-    def fact_checks_like(self, text: str, vector: Floats) -> list[tuple[Candidate, Floats]]:
+    def fact_checks_like(self, text: str, vector: Floats, across: bool = False) -> list[tuple[Candidate, Floats]]:
         """Those closest in words or in meaning, each with its vector."""
-        vectors = self._index.fact_checks(text, vector)
+        vectors = (self._index_across if across else self._index).fact_checks(text, vector)
         query = select(documents, library_passages.c.id.label("passage")).join(library_passages)
         with self._engine.connect() as connection:
             rows = connection.execute(query.where(library_passages.c.id.in_(vectors)).order_by(documents.c.id))

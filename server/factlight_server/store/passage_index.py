@@ -35,12 +35,13 @@ _RANKED = {
     "sqlite": "SELECT rowid {} ORDER BY rank LIMIT :limit",
     "postgresql": "SELECT id {} ORDER BY ts_rank(to_tsvector('english', text), query) DESC LIMIT :limit",
 }
-_VECTORS = (
-    select(library_passages.c.id, library_passages.c.vector, library_documents.c.reviewed_claim.is_not(None))
+_KINDS = (
+    select(library_passages.c.id, library_documents.c.reviewed_claim.is_not(None))
     .select_from(library_passages.join(library_documents).join(library_files))
-    .where(library_files.c.encoder == ENCODER.version)
     .order_by(library_passages.c.id)
 )
+_ENGLISH_VECTORS = _KINDS.add_columns(library_passages.c.vector).where(library_files.c.encoder == ENCODER.version)
+_MULTILINGUAL_VECTORS = _KINDS.add_columns(second := library_passages.c.multilingual_vector).where(second.is_not(None))
 
 
 class _Vectors(NamedTuple):
@@ -69,8 +70,9 @@ def _signs(matrix: NDArray[Any]) -> NDArray[np.uint64]:
 
 
 class PassageIndex:
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, *, multilingual: bool = False) -> None:
         self._engine = engine
+        self._stored = _MULTILINGUAL_VECTORS if multilingual else _ENGLISH_VECTORS
         matching = _MATCHING[engine.dialect.name]
         self._count = text(f"SELECT count(*) FROM (SELECT 1 {matching} LIMIT :limit) AS matches")
         self._ranked = text(_RANKED[engine.dialect.name].format(matching))
@@ -122,7 +124,7 @@ class PassageIndex:
     def _load(self) -> _Vectors:
         ids, stored, of_checks = [], bytearray(), []
         with self._engine.connect() as connection:
-            for id_, vector, is_fact_check in connection.execute(_VECTORS.execution_options(yield_per=2000)):
+            for id_, is_fact_check, vector in connection.execute(self._stored.execution_options(yield_per=2000)):
                 ids.append(id_)
                 stored += vector
                 of_checks.append(is_fact_check)

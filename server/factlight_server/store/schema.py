@@ -155,6 +155,7 @@ library_passages = Table(
     Column("document_id", ForeignKey("library_documents.id", ondelete="CASCADE"), nullable=False, index=True),
     Column("text", Text, nullable=False),
     Column("vector", LargeBinary),
+    Column("multilingual_vector", LargeBinary),
 )
 
 feedback = Table(

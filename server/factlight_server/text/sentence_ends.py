@@ -46,12 +46,13 @@ _MISSED_END = re.compile(
 )
 
 
-def sentence_starts(line: str) -> list[int]:
+def sentence_starts(line: str, language: str) -> list[int]:
     """Of all sentences but the first."""
     # The splitter cannot take half of a surrogate pair.
     bare = _ENCLOSING.sub(" ", line.encode(errors="replace").decode())
-    found = {_with_its_marks(line, one["start_index"]) for one in sentencex.get_sentence_boundaries("en", bare)[1:]}
-    found |= {end.end() for end in _MISSED_END.finditer(line)}
+    boundaries = sentencex.get_sentence_boundaries(language, bare)[1:]
+    found = {_with_its_marks(line, one["start_index"]) for one in boundaries}
+    found |= {end.end() for end in _MISSED_END.finditer(line) if language == "en"}
     return [start for start in sorted(found) if start and not _goes_on(line, start)]
 
 

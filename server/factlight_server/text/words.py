@@ -54,8 +54,8 @@ def names(text: str) -> list[str]:
     return list(dict.fromkeys(name for *_, name in sorted(found)))
 
 
-def sentences(text: str) -> list[str]:
-    return [text[start:end] for start, end in sentence_spans(text)]
+def sentences(text: str, language: str = "en") -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text, language)]
 
 
 def passages(text: str) -> list[str]:
@@ -68,7 +68,7 @@ def passages(text: str) -> list[str]:
     return [text[start:end] for start, end in spans]
 
 
-def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+def sentence_spans(text: str, language: str = "en") -> Iterator[tuple[int, int]]:
     # A line that goes on in lower case was only wrapped.
     breaks = [
         match.end()
@@ -76,7 +76,7 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
         if match[0].count("\n") > 1 or not text[match.end() : match.end() + 1].islower()
     ]
     for start, end in pairwise([0, *breaks, len(text)]):
-        inner = [start + one for one in sentence_starts(text[start:end])]
+        inner = [start + one for one in sentence_starts(text[start:end], language)]
         for first, last in pairwise([start, *inner, end]):
             yield from _within_limit(text, first, last)
 

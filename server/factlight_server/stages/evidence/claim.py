@@ -15,7 +15,9 @@ from factlight_server.models.wording.planted import without_planted
 from factlight_server.stages.evidence.statements import Statement, read_statements
 from factlight_server.stages.metered_llm import MeteredLlm
 from factlight_server.text.assertions import assertion, denies
+from factlight_server.text.foreign_words import words_in_any_script
 from factlight_server.text.headlines import without_site_name
+from factlight_server.text.language import ENGLISH, language_of
 from factlight_server.text.words import names, terms
 
 _MAX_CLAIM_CHARS = 450
@@ -58,11 +60,17 @@ class Claims(NamedTuple):
     statements: list[Statement]
 
 
-def pick_claims(subject: Subject, model: TextModel) -> Claims:
+def language_of_subject(subject: Subject) -> str:
+    likely = language_of(subject.documents[0].text) if subject.documents else ENGLISH
+    words = subject.claim or f"{subject.title} {subject.text[:500]}".strip()
+    return language_of(words, likely) if any(map(str.isalpha, words)) else ENGLISH
+
+
+def pick_claims(subject: Subject, model: TextModel | None, language: str = ENGLISH) -> Claims:
     """The main claim is the caller's, else the headline if it states something, else the first sentence that does."""
     is_spoken = subject.kind == "video"
     opening, later = ("speech", "speech") if is_spoken else ("lead", "body")
-    statements = read_statements(model, subject.text or subject.title)
+    statements = read_statements(model, subject.text or subject.title, language)
     body = [one for one in statements if one.kind == "claim"]
     if subject.claim:
         return Claims(Claim(text=assertion(subject.claim) or subject.claim, origin="caller"), [], 1, 1, statements)
@@ -111,9 +119,9 @@ async def name_entities(claim: Claim, llm: MeteredLlm) -> list[str]:
 
 def claims_with_image(subject: Subject, claims: list[Claim], image_text: str) -> list[Claim]:
     """A post's picture may carry its whole claim. An article's lead image only illustrates."""
-    if subject.kind != "claim" or subject.claim or len(image_text.split()) < _MIN_CLAIM_WORDS:
+    if subject.kind != "claim" or subject.claim or len(words_in_any_script(image_text)) < _MIN_CLAIM_WORDS:
         return claims
-    written = Claim(text=assertion(image_text)[:_MAX_CLAIM_CHARS], origin="image")
+    written = Claim(text=assertion(image_text)[:_MAX_CLAIM_CHARS], origin="image", language=language_of(image_text))
     return [*claims, written] if _is_statement(claims[0].text) else [written]
 
 
@@ -133,7 +141,7 @@ def _said_in_post(statements: Sequence[Statement], subject: Subject, origin: str
     return without_site_name(said, subject.url) if origin != "caller" and subject.url else said
 
 
-def _headline(subject: Subject, model: TextModel) -> str:
+def _headline(subject: Subject, model: TextModel | None) -> str:
     """Empty if it states nothing."""
     title = without_site_name(subject.title, subject.url)[:_MAX_CLAIM_CHARS]
     found = read_statements(model, title, is_headline=True)
@@ -160,4 +168,4 @@ def _repeats(claim: str, other: str, share: float) -> bool:
 
 
 def _is_statement(text: str) -> bool:
-    return len(text.split()) >= _MIN_CLAIM_WORDS and not _NO_STATEMENT.search(text)
+    return len(words_in_any_script(text)) >= _MIN_CLAIM_WORDS and not _NO_STATEMENT.search(text)

@@ -1,12 +1,14 @@
 """One check's weighing of its claims. They share a search, the documents sent, and what the models have read."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from factlight import Evidence, EvidenceItem, Notice
+from factlight import Claim, Evidence, EvidenceItem, Notice
 from factlight_server import notices
+from factlight_server.errors import ModelUnavailable
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.background import in_background
 from factlight_server.models.catalog import ENCODER, NAMES, STANCE
@@ -16,11 +18,14 @@ from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.outlets.ratings import RateOutlet
 from factlight_server.sources.search.source import Findings
 from factlight_server.sources.search.web import Search
+from factlight_server.stages.evidence.foreign_reading import ForeignModels, Words
+from factlight_server.stages.evidence.foreign_weighing import weigh_across
 from factlight_server.stages.evidence.independence import independent_of
-from factlight_server.stages.evidence.own_sources import OwnSources
+from factlight_server.stages.evidence.own_sources import OwnSources, by_trusted_sources
 from factlight_server.stages.evidence.reading import EvidenceModels
 from factlight_server.stages.evidence.retrieval import Retriever
 from factlight_server.stages.evidence.weighing import weigh
+from factlight_server.text.language import ENGLISH, is_english
 from factlight_server.text.words import keywords
 
 Decide = Callable[[Sequence[EvidenceItem]], Evidence]
@@ -42,9 +47,15 @@ class Inquiry:
         self._rate = rate
         self._documents = [Candidate.of(document, "caller") for document in subject.documents]
         self._models: EvidenceModels | None = None
+        self._foreign: ForeignModels | None = None
+        self._warnings: list[Notice] = []
         self._sent: OwnSources | None = None
         self._searches_left = SEARCHED_SENTENCES
         self._pages: list[Candidate] = []
+
+    @property
+    def warnings(self) -> list[Notice]:
+        return [*self._warnings, *self.search.warnings]
 
     @property
     def why_not_searched(self) -> list[Notice]:
@@ -66,53 +77,84 @@ class Inquiry:
             self._sent = await asyncio.to_thread(OwnSources, documents, await self.models(), self._rate)
         return self._sent
 
-    async def weigh(self, claim: str, found: Findings, first_id: int = 1) -> Evidence:
-        if not claim:
+    async def weigh(self, claim: Claim, found: Findings, first_id: int = 1) -> Evidence:
+        if not claim.text:
             return self.decide([])
         if self.subject.own_evidence_only:
-            return await in_background((await self.sent()).weigh, claim, claim, first_id)
+            return await self._against_sent(claim, claim.text, first_id)
         self._pages += found.documents
-        library = await self._retriever.from_library(self.subject, claim)
+        library = await self.from_library(claim.text, claim.language)
         return await self._against(claim, [*self._documents, *found.documents, *library], first_id)
 
-    async def weigh_sentence(self, claim: str, as_written: str, topic: Sequence[Name]) -> Evidence:
+    async def weigh_sentence(self, claim: Claim, as_written: str, topic: Sequence[Name]) -> Evidence:
         """`claim` has its pronouns resolved. If there is a `topic`, only documents that name it may speak."""
         if self.subject.own_evidence_only:
-            return await in_background((await self.sent()).weigh, claim, as_written)
-        query = " ".join([*(name.text for name in topic), claim])
+            return await self._against_sent(claim, as_written)
+        query = " ".join([*(name.text for name in topic), claim.text])
         self._searches_left -= 1
-        found = await self._retriever.from_web(
-            self.subject, self.search, [query][: max(0, self._searches_left + 1)], ()
-        )
+        queries = [query] if self._searches_left >= 0 else []
+        found = await self._retriever.from_web(self.subject, self.search, queries, (), claim.language)
         self._pages = [*(page for one in found for page in one.documents), *self._pages][:_PAGES_KEPT]
-        others = [*self._pages, *await self._retriever.from_library(self.subject, query)]
+        others = [*self._pages, *await self.from_library(query, claim.language)]
         documents = [*self._documents, *await asyncio.to_thread(_about, topic, others)]
         evidence = await self._against(claim, documents)
         # The pronoun may have meant someone else, so a cross must stand without our reading of it.
-        if evidence.verdict == "fake" and claim != as_written:
-            unresolved = await self._against(as_written, documents)
-            return (
-                evidence
-                if unresolved.verdict == "fake"
-                else replace(evidence, verdict="uncertain", confidence=0, decisive=False, rule="thin")
-            )
-        if evidence.verdict == "uncertain" and (sent := await self.sent()).documents:
-            is_altered = await in_background(sent.has_altered_twin, as_written)
-            return await in_background(sent.weigh, claim, as_written) if is_altered else evidence
+        if evidence.verdict == "fake" and claim.text != as_written:
+            if (await self._against(replace(claim, text=as_written), documents)).verdict != "fake":
+                return replace(evidence, verdict="uncertain", confidence=0, decisive=False, rule="thin")
+        elif evidence.verdict == "uncertain" and claim.language == ENGLISH:
+            is_altered = await in_background((await self.sent()).has_altered_twin, as_written)
+            return await self._against_sent(claim, as_written) if is_altered else evidence
         return evidence
 
-    async def _against(self, claim: str, documents: Sequence[Candidate], first_id: int = 1) -> Evidence:
-        candidates = await self._independent(documents)
-        items = (
-            await in_background(weigh, claim, candidates, await self.models(), self._rate, first_id)
-            if candidates
-            else []
-        )
-        evidence = self.decide(items)
-        return replace(evidence, rule="search_failed") if self.search.failures and not items else evidence
+    async def from_library(self, query: str, language: str) -> list[Candidate]:
+        found = await self._retriever.from_library(self.subject, query) if language == ENGLISH else []
+        with self._noting_missing_models():
+            found += await self._retriever.from_library_across(self.subject, query, language)
+        return found
+
+    async def read_across(self, claim: Claim, documents: Sequence[Candidate]) -> list[EvidenceItem]:
+        """Those of the documents that the English models cannot read against this claim."""
+        others = self._retriever.others
+        if claim.language == ENGLISH:
+            wanted = [one for one in documents if one.origin == "caller" or others.are_in_use]
+            documents = await asyncio.to_thread(lambda: [one for one in wanted if not is_english(one.text)])
+        if documents:
+            with self._noting_missing_models():
+                self._foreign = self._foreign or await others.models(claim.language)
+                return await in_background(
+                    weigh_across, Words(claim.text, claim.language), documents, self._foreign, self._rate
+                )
+        return []
+
+    @contextmanager
+    def _noting_missing_models(self) -> Iterator[None]:
+        try:
+            yield
+        except ModelUnavailable as error:
+            self._warnings = [notices.LANGUAGES_UNAVAILABLE(cause=error)]
+
+    async def _against(self, claim: Claim, documents: Sequence[Candidate], first_id: int = 1) -> Evidence:
+        candidates, items = await self._independent(documents), []
+        if candidates and claim.language == ENGLISH:
+            items = await in_background(weigh, claim.text, candidates, await self.models(), self._rate)
+        evidence = self.decide(_joined(items, await self.read_across(claim, candidates), first_id))
+        return replace(evidence, rule="search_failed") if self.search.failures and not evidence.items else evidence
+
+    async def _against_sent(self, claim: Claim, as_written: str, first_id: int = 1) -> Evidence:
+        sent = await self.sent()
+        items = await in_background(sent.weigh, claim.text, as_written) if claim.language == ENGLISH else []
+        return by_trusted_sources(_joined(items, await self.read_across(claim, sent.documents), first_id))
 
     async def _independent(self, documents: Sequence[Candidate]) -> list[Candidate]:
         return await asyncio.to_thread(independent_of, self.subject, documents)
+
+
+def _joined(english: list[EvidenceItem], foreign: list[EvidenceItem], first_id: int) -> list[EvidenceItem]:
+    """Beside English documents, another language's counts only if it takes a side."""
+    known = {item.quote for item in english}
+    added = [item for item in foreign if not english or (item.stance != "neutral" and item.quote not in known)]
+    return [replace(item, id=number) for number, item in enumerate([*english, *added], first_id)]
 
 
 def _about(topic: Sequence[Name], documents: Sequence[Candidate]) -> list[Candidate]:

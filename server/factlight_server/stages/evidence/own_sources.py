@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from functools import cache, partial
 from itertools import islice
 
-from msgspec.structs import replace
-
 from factlight import Evidence, EvidenceItem, Notice, Verdict
 from factlight_server import notices
 from factlight_server.models.names import find_names
@@ -19,6 +17,7 @@ from factlight_server.stages.evidence.subjects import implies
 from factlight_server.stages.evidence.twins import difference, tokens
 from factlight_server.stages.evidence.weighing import as_items, with_reading, with_settling_sentence
 from factlight_server.text.assertions import assertion, denies
+from factlight_server.text.language import is_english
 from factlight_server.text.words import sentences
 
 # Chosen on the sentences of QAGS that are not measured on.
@@ -36,11 +35,12 @@ _SECOND_FROM = 0.5
 class OwnSources:
     def __init__(self, documents: Sequence[Candidate], models: EvidenceModels, rate: RateOutlet) -> None:
         self.documents = [one for one in documents if one.text.strip()]
+        self._english = [one for one in self.documents if is_english(one.text)]
         self._models = models
         self._rate = rate
         self._names_in = cache(partial(find_names, models.names))
         self._sentences: list[tuple[Candidate, str, list[str]]] = []
-        for document in self.documents:
+        for document in self._english:
             own = [*filter(None, [document.title]), *sentences(document.text)]
             beside = zip(["", *own], own, [*own[1:], ""], strict=False)
             # A source may quote a sentence only to take it back, which is for the model to read.
@@ -53,14 +53,14 @@ class OwnSources:
     def has_altered_twin(self, as_written: str) -> bool:
         return not self._same(as_written) and self._altered(as_written) is not None
 
-    def weigh(self, claim: str, as_written: str, first_id: int = 1) -> Evidence:
+    def weigh(self, claim: str, as_written: str) -> list[EvidenceItem]:
         if same := self._same(as_written):
             items = [self._item(claim, *same, Reading(_OF_A_TWIN, 0, notices.SUPPORTS(quote=quoted(same[1]))))]
         elif (altered := self._altered(as_written)) and not self._holds_elsewhere(claim, altered[1]):
             items = [self._item(claim, *altered[:2], Reading(0, _OF_A_TWIN, altered[2]))]
         else:
             items = self._read(claim, as_written)
-        return _concluded([replace(item, id=number) for number, item in enumerate(items, first_id)])
+        return items
 
     def _same(self, as_written: str) -> tuple[Candidate, str] | None:
         own = tokens(as_written)
@@ -78,8 +78,7 @@ class OwnSources:
     def _holds_elsewhere(self, claim: str, twin: str) -> bool:
         """Two people may have done the same thing."""
         rest = [
-            Candidate(one.url, one.title, one.date, one.text.replace(twin, "\n\n"), one.origin)
-            for one in self.documents
+            Candidate(one.url, one.title, one.date, one.text.replace(twin, "\n\n"), one.origin) for one in self._english
         ]
         excerpt = next(excerpts(claim, rest, self._models.encoder, _ALLOWANCES[1:]), None)
         return excerpt is not None and Reader(self._models, claim).read(_narrowed(excerpt)).p_supports >= _OF_A_TWIN
@@ -89,7 +88,7 @@ class OwnSources:
         return with_reading(next(as_items(claim, [excerpt], self._models.encoder, self._rate)), reading)
 
     def _read(self, claim: str, as_written: str) -> list[EvidenceItem]:
-        found = list(islice(excerpts(claim, self.documents, self._models.encoder, _ALLOWANCES), len(_ALLOWANCES)))
+        found = list(islice(excerpts(claim, self._english, self._models.encoder, _ALLOWANCES), len(_ALLOWANCES)))
         found = [_narrowed(one) for one in found if one.lexical >= _SECOND_FROM * found[0].lexical]
         reader = Reader(self._models, claim)
         readings = [self._with_either_wording(reader.read(one), one, claim, as_written) for one in found]
@@ -122,7 +121,7 @@ def _takes_back(sentence: str) -> bool:
     return denies(sentence) and len(sentence.split()) <= 12
 
 
-def _concluded(items: list[EvidenceItem]) -> Evidence:
+def by_trusted_sources(items: list[EvidenceItem]) -> Evidence:
     best = {verdict: max((leaning(item, verdict) for item in items), default=0) for verdict in SIDE_OF_VERDICT}
     sure = [verdict for verdict in best if best[verdict] >= _SURE_FROM[verdict]]
     unsettled = Decision("uncertain", "conflict" if sure else "not_in_sources")

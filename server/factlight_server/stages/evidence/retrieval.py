@@ -19,17 +19,19 @@ from factlight_server.models.session import Floats
 from factlight_server.models.vectors import meaning
 from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.outlets.ratings import RateOutlet
-from factlight_server.sources.search.query import Query, query_for
+from factlight_server.sources.search.query import Query, foreign_query, query_for
 from factlight_server.sources.search.source import Findings
 from factlight_server.sources.search.vision import Sighting
 from factlight_server.sources.search.web import Search, Web
 from factlight_server.stages.evidence.image_report import image_report
+from factlight_server.stages.evidence.other_languages import OtherLanguages
+from factlight_server.text.language import ENGLISH, is_english
 
 
 class Library(Protocol):
     def is_empty(self) -> bool: ...
 
-    def search(self, claim: str, vector: Floats) -> list[Candidate]: ...
+    def search(self, claim: str, vector: Floats, across: bool = False) -> list[Candidate]: ...
 
     def originals(self, frames: Iterable[Frame]) -> list[Original]: ...
 
@@ -44,7 +46,10 @@ class ImageFindings(NamedTuple):
 
 
 class Retriever:
-    def __init__(self, models: Models, library: Library | None, web: Web, rate: RateOutlet) -> None:
+    def __init__(
+        self, models: Models, library: Library | None, web: Web, rate: RateOutlet, others: OtherLanguages
+    ) -> None:
+        self.others = others
         self._models = models
         self._library = library
         self._web = web
@@ -61,10 +66,10 @@ class Retriever:
         return self._library is not None and not await asyncio.to_thread(self._library.is_empty)
 
     async def from_web(
-        self, subject: Subject, search: Search, texts: Sequence[str], entities: Sequence[str] | None
+        self, subject: Subject, search: Search, texts: Sequence[str], entities: Sequence[str] | None, language: str
     ) -> list[Findings]:
         """The first text also gets background facts: on `entities`, or if that is None on its own names."""
-        queries = [await self._query(subject, search, text) for text in texts]
+        queries = [await self._query(subject, search, text, language) for text in texts]
         queries = [
             query._replace(entities=() if at else query.entities if entities is None else entities)
             for at, query in enumerate(queries)
@@ -79,6 +84,15 @@ class Retriever:
             return []
         encoder = await self._models.load(ENCODER)
         return await in_background(lambda: library.search(query, meaning(encoder.run(query))))
+
+    async def from_library_across(self, subject: Subject, query: str, language: str) -> list[Candidate]:
+        """For an English query, only what is in another language."""
+        library = None if subject.own_evidence_only else self._library
+        if not library or not (encoder := await self.others.library_encoder(language)):
+            return []
+        await self.others.index(encoder)
+        found = await in_background(lambda: library.search(query, meaning(encoder.run(query)), across=True))
+        return [one for one in found if language != ENGLISH or not is_english(one.matched or one.text)]
 
     async def by_image(self, subject: Subject, search: Search) -> ImageFindings:
         if not subject.image:
@@ -100,10 +114,12 @@ class Retriever:
         report = await asyncio.to_thread(image_report, seen.entities, text, seen.pages, subject.url, self._rate)
         return ImageFindings(report, seen.pages)
 
-    async def _query(self, subject: Subject, search: Search, text: str) -> Query:
+    async def _query(self, subject: Subject, search: Search, text: str, language: str) -> Query:
         """Empty if nothing is to be asked."""
         if subject.private or subject.own_evidence_only or not text or not search.sources.of_claims:
             return Query("")
+        if language != ENGLISH:
+            return foreign_query(text, language)
         return await in_background(query_for, text, await self._models.load(ENCODER), await self._models.load(NAMES))
 
     async def _find(self, search: Search, query: Query) -> Findings:

@@ -17,17 +17,24 @@ from factlight_server.models.llm.interface import LlmError
 from factlight_server.models.loader import Models
 from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.outlets.ratings import RateOutlet
-from factlight_server.stages.evidence.claim import Claims, claims_with_image, name_entities, pick_claims, reworded
+from factlight_server.stages.evidence.claim import (
+    Claims,
+    claims_with_image,
+    language_of_subject,
+    name_entities,
+    pick_claims,
+    reworded,
+)
 from factlight_server.stages.evidence.conclusion import conclude
 from factlight_server.stages.evidence.independence import independent_of, unread
 from factlight_server.stages.evidence.inquiry import Inquiry
 from factlight_server.stages.evidence.retrieval import Retriever
 from factlight_server.stages.evidence.rule import Rule
-from factlight_server.stages.evidence.weighing import same_words, weigh_for_question
+from factlight_server.stages.evidence.weighing import FOR_A_QUESTION, same_words, weigh_for_question
 from factlight_server.stages.metered_llm import MeteredLlm
 from factlight_server.stages.method import Method
 from factlight_server.text.bm25 import lexical_scores
-from factlight_server.text.language import is_english
+from factlight_server.text.language import ENGLISH, MEASURED, language_name
 from factlight_server.text.words import names
 
 _CLAIM_SECONDS = 20
@@ -38,7 +45,7 @@ _QUERY_WORDS = 20
 @dataclass(frozen=True)
 class EvidenceResult:
     claims: Claims
-    # The main claim first. Empty if it is in a language that the models do not know.
+    # The main claim first.
     weighed: list[WeighedClaim]
     image: ImageReport | None
     warnings: list[Notice]
@@ -59,16 +66,17 @@ class EvidenceStage:
 
     async def run(self, inquiry: Inquiry, llm: MeteredLlm | None) -> EvidenceResult:
         subject, search = inquiry.subject, inquiry.search
-        picked = await in_background(pick_claims, subject, await self._models.load(SENTENCES))
-        main, entities, warnings = await self._main_claim(subject, picked.main, llm)
-        claims = [main, *picked.further]
+        language = await asyncio.to_thread(language_of_subject, subject)
+        picker = await self._models.load(SENTENCES) if language == ENGLISH else None
+        picked = await in_background(pick_claims, subject, picker, language)
+        main, entities, warnings = await self._main_claim(subject, picked.main, llm if picker else None)
+        claims = [replace(claim, language=language) for claim in (main, *picked.further)]
         looking = asyncio.create_task(self._retriever.by_image(subject, search))
         try:
             if subject.kind == "claim" and (report := (await looking).report):
                 claims = claims_with_image(subject, claims, report.text)
-            if not await asyncio.to_thread(_is_in_english, claims[0], subject):
-                claims = []
-            found = await self._retriever.from_web(subject, search, [claim.text for claim in claims], entities or None)
+            texts = [claim.text for claim in claims]
+            found = await self._retriever.from_web(subject, search, texts, entities or None, claims[0].language)
             image = await looking
         finally:
             looking.cancel()
@@ -76,13 +84,15 @@ class EvidenceStage:
         weighed: list[WeighedClaim] = []
         for claim, findings in zip(claims, found, strict=True):
             findings.documents += image.pages
-            evidence = await inquiry.weigh(claim.text, findings, 1 + sum(len(one.evidence.items) for one in weighed))
+            evidence = await inquiry.weigh(claim, findings, 1 + sum(len(one.evidence.items) for one in weighed))
             triples = await asyncio.to_thread(_most_relevant, claim.text, findings.triples)
             weighed.append(WeighedClaim(claim=claim, evidence=replace(evidence, triples=triples)))
         warnings += image.warnings
-        if weighed and weighed[0].claim.text and not weighed[0].evidence.items:
+        if claims[0].language not in MEASURED:
+            warnings.append(notices.LANGUAGE_NOT_MEASURED(language=language_name(claims[0].language)))
+        if claims[0].text and not weighed[0].evidence.items:
             warnings += inquiry.why_not_searched
-        return EvidenceResult(picked._replace(main=main), weighed, image.report, warnings + search.warnings)
+        return EvidenceResult(picked, weighed, image.report, warnings + inquiry.warnings)
 
     async def can_look_further(self, subject: Subject, check: Check) -> bool:
         assert check.evidence
@@ -104,12 +114,17 @@ class EvidenceStage:
         inquiry = await self.begin(subject)
         search = inquiry.search
         documents = [Candidate.of(document, "caller") for document in subject.documents]
-        for found in await self._retriever.from_web(subject, search, [query] if on_web else [], entities=()):
+        for found in await self._retriever.from_web(
+            subject, search, [query] if on_web else [], (), check.claim.language
+        ):
             documents += found.documents
-        documents += await self._retriever.from_library(subject, query)
+        documents += await inquiry.from_library(query, check.claim.language)
         if not (left := await asyncio.to_thread(lambda: unread(independent_of(subject, documents), known))):
             return check.evidence, search.warnings
-        weighed = await in_background(weigh_for_question, query, claim, left, await inquiry.models(), self._rate)
+        if check.claim.language == ENGLISH:
+            weighed = await in_background(weigh_for_question, query, claim, left, await inquiry.models(), self._rate)
+        else:
+            weighed = (await inquiry.read_across(check.claim, left))[:FOR_A_QUESTION]
         of_others = [item for other in check.other_claims for item in other.evidence.items]
         last_id = max((item.id for item in [*known, *of_others]), default=0)
         fresh = [item for item in weighed if not any(same_words(item.quote, other.quote) for other in known)]
@@ -130,13 +145,6 @@ class EvidenceStage:
         except TimeoutError:
             return claim, [], [notices.LLM_UNAVAILABLE(cause="The LLM was too slow to find the claim.")]
         return claim, [], []
-
-
-def _is_in_english(claim: Claim, subject: Subject) -> bool:
-    """The sentence model knows only English, so where it finds no claim the text itself is asked."""
-    context = "" if claim.origin == "caller" else subject.text[:500]
-    words = f"{claim.text or subject.title} {context}".strip()
-    return not words or is_english(words)
 
 
 def _most_relevant(claim: str, triples: Sequence[Triple]) -> list[Triple]:

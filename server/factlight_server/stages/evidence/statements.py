@@ -9,16 +9,18 @@ from factlight_server.models.sentences import kinds_of, sentence_starts
 from factlight_server.models.session import TextModel
 from factlight_server.models.wording.detector import PLANTED, detector
 from factlight_server.text.assertions import assertion
-from factlight_server.text.words import MAX_PASSAGE_CHARS, sentence_spans, words
+from factlight_server.text.foreign_words import words_in_any_script
+from factlight_server.text.words import MAX_PASSAGE_CHARS, sentence_spans
 
 MAX_SENTENCES = 600
 _READ_CHARS = 100_000
 _CLAIM_FROM = 0.5
+_FOREIGN_CLAIM_WORDS = 3
 # Fewer words than this without a full stop are one sentence, such as a heading.
 _RUN_ON_WORDS = 16
 _WORDS_TO_A_COMMA = 30
 _ENDED = re.compile(r"[.!?…。][\W_]{0,8}$")
-_ASKS = re.compile(r"\?[^\w?\"”’']{0,8}$")
+_ASKS = re.compile(r"[?？؟][^\w?\"”’']{0,8}$")
 
 
 class Statement(NamedTuple):
@@ -32,25 +34,33 @@ class Statement(NamedTuple):
     p_claim: float
 
 
-def read_statements(model: TextModel, text: str, *, is_headline: bool = False) -> list[Statement]:
-    """The first `MAX_SENTENCES`. Each is a slice of `text`."""
-    whole = [(0, len(text))] if text else []
-    spans = whole if is_headline else list(islice(_spans(model, text[:_READ_CHARS]), MAX_SENTENCES))
+def read_statements(
+    model: TextModel | None, text: str, language: str = "en", *, is_headline: bool = False
+) -> list[Statement]:
+    """The first `MAX_SENTENCES`. Each is a slice of `text`. The model knows only English, and is None otherwise."""
+    cut = _spans(model, text[:_READ_CHARS]) if model else sentence_spans(text[:_READ_CHARS], language)
+    spans = [(0, len(text))][: len(text)] if is_headline else list(islice(cut, MAX_SENTENCES))
     claims = [assertion(text[start:end]) for start, end in spans]
+    kinds = kinds_of(model, claims) if model else list(map(_by_length, claims))
     statements: list[Statement] = []
     paragraph = before = 0
-    for (start, end), claim, shares in zip(spans, claims, kinds_of(model, claims), strict=True):
+    for (start, end), claim, shares in zip(spans, claims, kinds, strict=True):
         paragraph += bool(statements) and "\n" in text[before:start]
         before = end
         statements.append(Statement(start, text[start:end], paragraph, claim, *_kind(claim, shares)))
     return statements
 
 
+def _by_length(claim: str) -> dict[str, float]:
+    is_long = len(words_in_any_script(claim)) >= _FOREIGN_CLAIM_WORDS
+    return {"claim": float(is_long), "no_claim": float(not is_long)}
+
+
 def _kind(claim: str, shares: dict[str, float]) -> tuple[str, float]:
     if _ASKS.search(claim):
         return "question", 0
     kind = "claim" if shares["claim"] >= _CLAIM_FROM else max(shares.keys() - {"claim"}, key=lambda one: shares[one])
-    if kind != "greeting" and (len(words(claim)) < 2 or detector(PLANTED).fires(claim)):
+    if kind != "greeting" and (len(words_in_any_script(claim)) < 2 or detector(PLANTED).fires(claim)):
         return "no_claim", 0
     return kind, shares["claim"]
 

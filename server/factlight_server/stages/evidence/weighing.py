@@ -24,7 +24,7 @@ _KEPT = 10
 # The stance model's time goes by the characters that it reads.
 _READ_CHARS = 4500
 _MIN_RELEVANCE = 0.2
-_FOR_A_QUESTION = 2
+FOR_A_QUESTION = 2
 
 
 def weigh(
@@ -47,7 +47,7 @@ def weigh_for_question(
     question: str, claim: str, documents: Sequence[Candidate], models: EvidenceModels, rate: RateOutlet
 ) -> list[EvidenceItem]:
     """The few passages that bear most on the question, each read against the claim."""
-    chosen = islice(excerpts(f"{question} {claim}", documents, models.encoder, allowances=()), _FOR_A_QUESTION)
+    chosen = islice(excerpts(f"{question} {claim}", documents, models.encoder, allowances=()), FOR_A_QUESTION)
     found, reader = [one for one in chosen if is_english(one.text)], Reader(models, claim)
     return [_read(reader, excerpt, item) for excerpt, item in _worth_reading(claim, found, models, rate)]
 

@@ -19,6 +19,7 @@ from factlight_server.stages.panel.judge_rule import JudgeRule
 from factlight_server.stages.panel.persuasion_agent import analyse
 from factlight_server.stages.panel.result import PanelResult
 from factlight_server.stages.persuasion.stage import mark_persuasion
+from factlight_server.text.language import ENGLISH
 from factlight_server.text.words import terms
 
 OnProgress = Callable[[PanelResult], Awaitable[None]]
@@ -132,6 +133,9 @@ class Rounds:
         # An endpoint's model may be known only now.
         rule = self._rule if self._rule.model == self._llm.model.name and not self._method.paper_rule else None
         verdict, confidence = decision(self._evidence, opinion, self._method, rule, after_persuasion=after_persuasion)
+        # The built-in model is measured only in English. Elsewhere its opinion is shown, and changes nothing.
+        if self._llm.model.small and self._check.claim and self._check.claim.language != ENGLISH:
+            verdict, confidence = self._evidence.verdict, None
         self._update(verdict=verdict, confidence=confidence)
         return replace(opinion, accepted=verdict == opinion.verdict)
 

@@ -17,6 +17,7 @@ from factlight_server.stages.panel.final_input import reading_of
 from factlight_server.stages.panel.judge_rule import JudgeRule
 from factlight_server.stages.panel.result import PanelResult
 from factlight_server.stages.panel.rounds import OnProgress, Rounds
+from factlight_server.text.language import ENGLISH
 
 _NO_EVIDENCE = Evidence(
     verdict="uncertain", confidence=0, decisive=False, rule="no_evidence", support=0, contradiction=0, items=[]
@@ -38,7 +39,8 @@ class PanelStage:
         except LlmError as error:
             warning = error.warning("The evidence stage's verdict stands.")
             return PanelResult(evidence=check.evidence, verdict=check.verdict, warnings=[warning])
-        return result if llm.method.final == "off" else await self._classify(subject, check, result)
+        is_english = check.claim is not None and check.claim.language == ENGLISH
+        return await self._classify(subject, check, result) if is_english and llm.method.final != "off" else result
 
     async def _ask(self, subject: Subject, check: Check, llm: MeteredLlm, on_progress: OnProgress) -> PanelResult:
         while True:

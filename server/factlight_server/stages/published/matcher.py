@@ -12,6 +12,7 @@ from factlight_server.models.session import Floats
 from factlight_server.stages.published.signals import Signals, are_rivals
 
 SHIPPED = Path(__file__).with_name("matcher.json")
+SHIPPED_ACROSS = Path(__file__).with_name("matcher_across.json")
 
 
 class Matcher(msgspec.Struct, frozen=True, kw_only=True):
@@ -31,5 +32,5 @@ class Matcher(msgspec.Struct, frozen=True, kw_only=True):
 
 
 @cache
-def shipped_matcher() -> Matcher:
-    return msgspec.json.decode(SHIPPED.read_bytes(), type=Matcher)
+def shipped_matcher(file: Path = SHIPPED) -> Matcher:
+    return msgspec.json.decode(file.read_bytes(), type=Matcher)

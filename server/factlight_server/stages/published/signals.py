@@ -58,8 +58,7 @@ def signals_of(post: Post, vector: Floats, found: Sequence[tuple[Candidate, Floa
     vectors = [theirs for _, theirs in found]
     cosines, rivals = np.einsum("cv,v->c", np.array(vectors), vector), are_rivals(vectors)
     has_term = np.array([[term in theirs for term in ours] for theirs in map(set, map(terms, texts))], bool)
-    next_best = sorted(cosines[rivals[cosines.argmax()]], reverse=True)[:_CROWD]
-    crowd = np.mean([*next_best, *[_LEAST_CROWD] * (_CROWD - len(next_best))])
+    crowd = crowd_of(cosines, rivals)
     all_signals = []
     for at, (check, _) in enumerate(found):
         theirs, letters = _weighed(claims[at], rarity), _letters(texts[at])
@@ -67,14 +66,20 @@ def signals_of(post: Post, vector: Floats, found: Sequence[tuple[Candidate, Floa
         all_signals.append(
             Signals(
                 cosine=float(cosines[at]),
-                crowd=float(np.clip(crowd, _LEAST_CROWD, _MOST_CROWD)),
+                crowd=crowd,
                 covered=sum(weight for term, weight in theirs.items() if term in ours) / (sum(theirs.values()) or 1),
                 particular=math.log1p(divided.sum()),
                 letters=len(letters & our_letters) / math.sqrt(max(1, len(letters) * len(our_letters))),
-                same_time=_same_time(post.date, check.date),
+                same_time=same_time(post.date, check.date),
             )
         )
     return all_signals
+
+
+def crowd_of(cosines: Floats, rivals: NDArray[np.bool_]) -> float:
+    next_best = sorted(cosines[rivals[cosines.argmax()]], reverse=True)[:_CROWD]
+    crowd = np.mean([*next_best, *[_LEAST_CROWD] * (_CROWD - len(next_best))])
+    return float(np.clip(crowd, _LEAST_CROWD, _MOST_CROWD))
 
 
 def are_rivals(vectors: Sequence[Floats]) -> NDArray[np.bool_]:
@@ -91,7 +96,7 @@ def _letters(text: str) -> set[str]:
     return {joined[at : at + _LETTERS] for at in range(len(joined) - _LETTERS + 1)}
 
 
-def _same_time(ours: date | None, theirs: date | None) -> float:
+def same_time(ours: date | None, theirs: date | None) -> float:
     if not (ours and theirs):
         return 0.0
     return float(np.interp(math.log1p(abs((ours - theirs).days)), np.log1p([7, 730]), [1, -1]))

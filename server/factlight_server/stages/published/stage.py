@@ -1,12 +1,14 @@
 """Looks a check up in the library. Nothing leaves the machine."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
 
 from factlight import Copy, FactCheck
+from factlight_server.errors import UserError
 from factlight_server.inputs.decoding import Frame
 from factlight_server.inputs.likeness import Original
 from factlight_server.inputs.subject import Subject
@@ -18,13 +20,21 @@ from factlight_server.models.vectors import meaning
 from factlight_server.models.wording.ratings import meaning_of
 from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.outlets.urls import page_key, place_of
+from factlight_server.stages.evidence.foreign_reading import ForeignModels, Words
+from factlight_server.stages.evidence.foreign_weighing import bears_out
+from factlight_server.stages.evidence.other_languages import OtherLanguages
 from factlight_server.stages.evidence.reading import EvidenceModels, asserts, follows_from
 from factlight_server.stages.published.copies import copy_of, pictures_in
-from factlight_server.stages.published.matcher import shipped_matcher
+from factlight_server.stages.published.foreign_signals import foreign_signals_of
+from factlight_server.stages.published.matcher import SHIPPED_ACROSS, Matcher, shipped_matcher
 from factlight_server.stages.published.namesakes import differs_in_a_name, may_differ_in_a_name
-from factlight_server.stages.published.signals import rarity_by, signals_of
-from factlight_server.text.assertions import unasked
+from factlight_server.stages.published.signals import Signals, rarity_by, signals_of
+from factlight_server.text.assertions import assertion, unasked
+from factlight_server.text.foreign_words import words_in_any_script
+from factlight_server.text.language import ENGLISH, MEASURED, is_english, language_of
 from factlight_server.text.posts import read_post
+
+Reads = Callable[[str], bool]
 
 _MAX_FACT_CHECKS = 5
 _MAX_COPIES = 5
@@ -36,7 +46,7 @@ class Library(Protocol):
 
     def has_pictures(self) -> bool: ...
 
-    def fact_checks_like(self, text: str, vector: Floats) -> list[tuple[Candidate, Floats]]: ...
+    def fact_checks_like(self, text: str, vector: Floats, across: bool = False) -> list[tuple[Candidate, Floats]]: ...
 
     def fact_checks_naming(self, url: str) -> list[Candidate]: ...
 
@@ -49,7 +59,8 @@ class Published(NamedTuple):
 
 
 class PublishedStage:
-    def __init__(self, models: Models, library: Library) -> None:
+    def __init__(self, models: Models, library: Library, others: OtherLanguages) -> None:
+        self._others = others
         self._models = models
         self._library = library
 
@@ -58,6 +69,18 @@ class PublishedStage:
             return Published()
         found = await asyncio.to_thread(self._matches, subject, await self._models.load(ENCODER))
         return Published([check for check in found if not await self._is_about_another(subject, check)])
+
+    async def across_languages(self, subject: Subject) -> Published:
+        """It may have to fetch a model and index the library, so no caller waits for this."""
+        language = await asyncio.to_thread(language_of, " ".join(_statements(subject)))
+        has_any = await asyncio.to_thread(self._library.has_fact_checks)
+        if not has_any or not (encoder := await self._others.library_encoder(language)):
+            return Published()
+        if not await self._others.index(encoder):
+            raise UserError("The library is still being prepared for other languages. Check again later.")
+        found = await in_background(self._matches_across, subject, encoder)
+        # Between English and English the other matcher is better.
+        return Published([one for one in found if language != ENGLISH or not is_english(one.claim)])
 
     async def by_pictures(self, subject: Subject) -> Published:
         if not (subject.image or subject.has_footage) or not await asyncio.to_thread(self._library.has_pictures):
@@ -69,34 +92,61 @@ class PublishedStage:
 
     async def read(self, subject: Subject, checks: Sequence[FactCheck]) -> list[FactCheck]:
         """The same checks, each with whether the text makes its claim."""
-        models = EvidenceModels(*[await self._models.load(spec) for spec in (ENCODER, NAMES, STANCE)])
-        return await in_background(
-            lambda: [replace(one, asserted=_is_asserted(models, subject, one)) for one in checks]
-        )
+        language = await asyncio.to_thread(language_of, " ".join(_statements(subject)))
+        return [await self._read(subject, language, check) for check in checks]
+
+    async def _read(self, subject: Subject, language: str, check: FactCheck) -> FactCheck:
+        theirs = language_of(check.claim, language)
+        if language == theirs == ENGLISH:
+            models = EvidenceModels(*[await self._models.load(spec) for spec in (ENCODER, NAMES, STANCE)])
+            makes, adds_nothing = (
+                partial(asserts, models, claim=check.claim),
+                partial(follows_from, models, claim=check.claim),
+            )
+        elif {language, theirs} <= {*MEASURED} and self._others.are_in_use:
+            foreign, rated = await self._others.models(language), Words(assertion(check.claim), theirs)
+            makes = partial(_makes_across, foreign, rated, language)
+            adds_nothing = partial(_follows_across, foreign, rated, language)
+        else:
+            return check
+        return replace(check, asserted=await in_background(_is_asserted, subject, check, makes, adds_nothing))
 
     async def _is_about_another(self, subject: Subject, check: FactCheck) -> bool:
         """The same words about another person or place are as alike as can be, and no match."""
         text = " ".join(f"{post.words} {post.author}" for post in map(read_post, _statements(subject)))
-        if check.matched_by != "words" or not may_differ_in_a_name(text, check):
+        if check.matched_by != "words" or not is_english(text) or not may_differ_in_a_name(text, check):
             return False
         return await asyncio.to_thread(differs_in_a_name, await self._models.load(NAMES), text, check)
 
     def _matches(self, subject: Subject, encoder: TextModel) -> list[FactCheck]:
         addresses = dict.fromkeys(filter(None, (subject.url, subject.link)))
         shown = [_shown(one, 1, "address") for url in addresses for one in self._library.fact_checks_naming(url)]
-        matcher = shipped_matcher()
         for post in map(read_post, _statements(subject)):
             vector = meaning(encoder.run(post.words))
             found = self._library.fact_checks_like(f"{post.words} {post.author}", vector) if post.words else []
-            strengths = matcher.strengths(
-                signals_of(post, vector, found, rarity_by(encoder)), [one for _, one in found]
-            )
+            signals = signals_of(post, vector, found, rarity_by(encoder))
+            # To the English encoder all texts of another language are alike, so there only the same words count.
+            is_readable = is_english(post.words)
             shown += [
-                _shown(check, strength, "words")
-                for (check, _), strength in zip(found, strengths, strict=True)
-                if strength >= matcher.shown_from
+                one
+                for one in _strong(shipped_matcher(), signals, found)
+                if is_readable or words_in_any_script(one.claim) == words_in_any_script(post.words)
             ]
         return best_first(shown)
+
+    def _matches_across(self, subject: Subject, encoder: TextModel) -> list[FactCheck]:
+        shown = []
+        for post in map(read_post, _statements(subject)):
+            vector = meaning(encoder.run(post.words))
+            found = self._library.fact_checks_like(post.words, vector, across=True) if post.words else []
+            shown += _strong(shipped_matcher(SHIPPED_ACROSS), foreign_signals_of(post, vector, found), found)
+        return best_first(shown)
+
+
+def _strong(matcher: Matcher, signals: Sequence[Signals], found: Sequence[tuple[Candidate, Floats]]) -> list[FactCheck]:
+    strengths = matcher.strengths(signals, [vector for _, vector in found])
+    paired = zip(found, strengths, strict=True)
+    return [_shown(check, strength, "words") for (check, _), strength in paired if strength >= matcher.shown_from]
 
 
 def best_first(checks: Iterable[FactCheck]) -> list[FactCheck]:
@@ -119,15 +169,23 @@ def _statements(subject: Subject) -> list[str]:
     return list(dict.fromkeys(unasked(text[:_MAX_POST_CHARS]) for text in texts if text))
 
 
-def _is_asserted(models: EvidenceModels, subject: Subject, check: FactCheck) -> bool:
+def _is_asserted(subject: Subject, check: FactCheck, makes: Reads, adds_nothing: Reads) -> bool:
     is_the_check = bool(check.url) and page_key(check.url) == page_key(subject.url)
     if not subject.claim and (is_the_check or subject.is_debunk):
         return False
     texts = _statements(subject)
     if check.meaning == "true":
         # A true claim vouches for nothing that the text adds to it.
-        texts = [text for text in texts[:1] if follows_from(models, text, check.claim)]
-    return any(asserts(models, text, check.claim) for text in texts)
+        texts = [text for text in texts[:1] if adds_nothing(text)]
+    return any(map(makes, texts))
+
+
+def _makes_across(models: ForeignModels, rated: Words, language: str, text: str) -> bool:
+    return bears_out(models, Words(assertion(text), language), rated)
+
+
+def _follows_across(models: ForeignModels, rated: Words, language: str, text: str) -> bool:
+    return bears_out(models, rated, Words(assertion(text), language))
 
 
 def _shown(check: Candidate, strength: float, matched_by: str) -> FactCheck:

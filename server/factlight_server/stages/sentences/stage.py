@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from msgspec.structs import replace
 
-from factlight import Evidence, Notice, Sentence
+from factlight import Claim, Evidence, Notice, Sentence
 from factlight_server import notices
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.background import in_background
@@ -16,7 +16,7 @@ from factlight_server.stages.evidence.inquiry import Inquiry
 from factlight_server.stages.evidence.own_sources import OwnSources
 from factlight_server.stages.evidence.statements import Statement
 from factlight_server.stages.sentences.references import LOOKED_BACK, NamesIn, resolved
-from factlight_server.text.language import is_english
+from factlight_server.text.language import ENGLISH, language_of
 from factlight_server.text.words import keywords
 
 MAX_CLAIMS = 150
@@ -33,10 +33,10 @@ _TOPIC_NAMES = 2
 
 
 async def check_sentences(
-    subject: Subject, statements: Sequence[Statement], inquiry: Inquiry
+    subject: Subject, statements: Sequence[Statement], language: str, inquiry: Inquiry
 ) -> AsyncIterator[list[Sentence]]:
     """The first list comes before any claim is checked."""
-    sentences = await in_background(_listed, subject, statements, await inquiry.sent())
+    sentences = await in_background(_listed, subject, statements, language, await inquiry.sent())
     yield list(sentences)
     names_in = cache(partial(find_names, (await inquiry.models()).names))
     said = [subject.title] if subject.text and subject.title else []
@@ -44,18 +44,24 @@ async def check_sentences(
         if not notices.WAITING.is_of(sentences[at].reason):
             said += [statement.claim] if statement.kind == "opinion" else []
             continue
-        claim = await in_background(resolved, statement.claim, said, names_in)
-        topic = await in_background(_topic, claim, said, names_in)
+        claim, topic = statement.claim, []
+        if language == ENGLISH:
+            claim = await in_background(resolved, claim, said, names_in)
+            topic = await in_background(_topic, claim, said, names_in)
         said.append(claim)
-        evidence = await inquiry.weigh_sentence(claim, statement.claim, topic)
+        evidence = await inquiry.weigh_sentence(
+            Claim(text=claim, origin="body", language=language), statement.claim, topic
+        )
         sentences[at] = _settled(sentences[at], claim, evidence)
         yield list(sentences)
 
 
-def _listed(subject: Subject, statements: Sequence[Statement], sent: OwnSources) -> list[Sentence]:
+def _listed(subject: Subject, statements: Sequence[Statement], language: str, sent: OwnSources) -> list[Sentence]:
     sentences, room = [], MAX_CLAIMS
     for one in statements:
-        reason = _why_not_checked(one, sent) or (notices.WAITING() if room else notices.OVER_LIMIT(limit=MAX_CLAIMS))
+        reason = _why_not_checked(one, language, sent) or (
+            notices.WAITING() if room else notices.OVER_LIMIT(limit=MAX_CLAIMS)
+        )
         room -= notices.WAITING.is_of(reason)
         field = "text" if subject.text else "title"
         sentences.append(
@@ -64,9 +70,9 @@ def _listed(subject: Subject, statements: Sequence[Statement], sent: OwnSources)
     return sentences
 
 
-def _why_not_checked(statement: Statement, sent: OwnSources) -> Notice | None:
-    if len(statement.claim.split()) >= _LANGUAGE_WORDS and not is_english(statement.claim):
-        return notices.NOT_ENGLISH(part="sentence")
+def _why_not_checked(statement: Statement, language: str, sent: OwnSources) -> Notice | None:
+    if len(statement.claim.split()) >= _LANGUAGE_WORDS and language_of(statement.claim, language) != language:
+        return notices.OTHER_LANGUAGE()
     # Whatever it looks like, a sentence is wrong if its source has it with another name or figure.
     if statement.kind == "claim" or sent.has_altered_twin(statement.claim):
         return None

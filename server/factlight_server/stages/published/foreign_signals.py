@@ -1,0 +1,50 @@
+"""How alike a text and a fact check are when they may share no language. Only names and numbers can be compared."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from factlight_server.models.session import Floats
+from factlight_server.sources.candidate import Candidate
+from factlight_server.stages.published.signals import Signals, are_rivals, crowd_of, same_time
+from factlight_server.text.foreign_words import capitalised, sound, words_in_any_script
+from factlight_server.text.posts import Post
+
+_SHORTEST_SOUND = 2
+
+
+def foreign_signals_of(post: Post, vector: Floats, found: Sequence[tuple[Candidate, Floats]]) -> list[Signals]:
+    """`covered` and `particular` count names by their sound, and `letters` is nil."""
+    if not found:
+        return []
+    ours = {_heard(word) for word in words_in_any_script(f"{post.words} {post.author}")}
+    theirs = [_names(check.review.claim if check.review else "") for check, _ in found]
+    vectors = [own for _, own in found]
+    cosines, rivals = np.einsum("cv,v->c", np.array(vectors), vector), are_rivals(vectors)
+    crowd = crowd_of(cosines, rivals)
+
+    def rarity(name: str, at: int) -> float:
+        # A short sound is matched by chance more often.
+        return min(1, len(name) / 4) / (1 + sum(name in theirs[other] for other in np.flatnonzero(rivals[at])))
+
+    return [
+        Signals(
+            cosine=float(cosines[at]),
+            crowd=crowd,
+            covered=(len(theirs[at] & ours) + 0.5) / (len(theirs[at]) + 1),
+            particular=math.log1p(sum(rarity(name, at) for name in theirs[at] & ours)),
+            letters=0,
+            same_time=same_time(post.date, check.date),
+        )
+        for at, (check, _) in enumerate(found)
+    ]
+
+
+def _names(claim: str) -> set[str]:
+    numbers = [word for word in words_in_any_script(claim) if word.isdecimal()]
+    return {one for one in map(_heard, [*capitalised(claim), *numbers]) if len(one) >= _SHORTEST_SOUND}
+
+
+def _heard(word: str) -> str:
+    return str(int(word[:18])) if word.isdecimal() else sound(word)
