@@ -3,12 +3,14 @@
 Usage: saved_pages.py FOLDER [SCREENSHOTS]. The folder's `gold.jsonl` has each page's `file`, `url` and article `text`.
 """
 
+import json
 import re
 import sys
 from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from urllib.parse import urlsplit
 
 import numpy as np
 from common import running_server
@@ -25,7 +27,15 @@ from support.loopback import Loopback, Reply
 RECORD_REQUESTS = """
 const send = (globalThis.plainFetch ??= fetch);
 globalThis.sent = null;
-globalThis.fetch = (url, options) => (url.endsWith("/checks") && (sent = JSON.parse(options.body)), send(url, options));
+globalThis.fetch = (url, options) => {
+  if (url.endsWith("/checks")) sent = { at: Date.now(), body: options.body };
+  return send(url, options);
+};
+"""
+READ_UNASKED = """
+const asked = { target: { type: "page" }, automatic: true };
+const { value } = await chrome.tabs.sendMessage(tab.id, { name: "read", argument: asked }, { frameId: 0 });
+return value?.problem?.code ?? value?.slot;
 """
 # The badge's state is "checking" until the screen answers, and says what comes next if the screen is unsure.
 WATCH = """() => {
@@ -71,19 +81,32 @@ def in_extension(browser: Any, url: str, screenshot: Path | None) -> dict[str, A
     page.wait_for_timeout(300)
     clicked = browser.click_icon(page)
     milliseconds = page.evaluate("answered") - clicked
+    # The evidence stage would slow the next page's screen.
+    page.locator("factlight-badge .progress", has_text="…").wait_for(state="detached", timeout=120_000)
     beside = page.locator("factlight-badge:not([floating])").count()
     if screenshot:
         badge(page).scroll_into_view_if_needed()
         page.screenshot(path=screenshot)
     intact = badge(page).is_visible() and page.evaluate(IS_INTACT)
-    sent = browser.in_worker(page, "return sent") or {}
+    sent = browser.in_worker(page, "return sent") or {"at": clicked + milliseconds, "body": "{}"}
+    unasked = browser.in_worker(page, READ_UNASKED)
     page.close()
-    return {"sent": sent, "milliseconds": milliseconds, "intact": intact, "beside": beside}
+    return {
+        "sent": json.loads(sent["body"]),
+        "milliseconds": milliseconds,
+        "reading": sent["at"] - clicked,
+        "unasked": unasked,
+        "intact": intact,
+        "beside": beside,
+    }
 
 
 def main(folder: Path, screenshots: Path | None = None) -> None:
     rows = read_rows(folder / "gold.jsonl")
-    pages = {f"/{row.text('file')}": read_text(folder / row.text("file")) for row in rows}
+    # A page's own path is among the signs of what kind it is.
+    pages = {
+        f"/{row.text('file')}{urlsplit(row.text('url')).path}": read_text(folder / row.text("file")) for row in rows
+    }
     with (
         running_server() as url,
         Client(url, retries=5) as client,
@@ -95,7 +118,7 @@ def main(folder: Path, screenshots: Path | None = None) -> None:
         # Some pages send the browser on to their real address.
         browser.context.add_init_script("navigation.addEventListener('navigate', (event) => event.preventDefault())")
         seen = [
-            in_extension(browser, site.url + path, screenshots and screenshots / f"{path[1:]}.png") for path in pages
+            in_extension(browser, site.url + path, screenshots and screenshots / f"{path.split('/')[1]}.png") for path in pages
         ]
         extracted = [extract_page(html) for html in pages.values()]
         articles = {
@@ -116,7 +139,11 @@ def main(folder: Path, screenshots: Path | None = None) -> None:
             print(f"  screen: {dict(Counter(verdicts.values()))}", *(u for u, v in verdicts.items() if v == "fake"))
 
     times = [one["milliseconds"] for one in seen]
-    print(f"Click to badge: median {np.median(times):.0f} ms, 90th percentile {np.quantile(times, 0.9):.0f} ms")
+    print(f"Click to first badge: median {np.median(times):.0f} ms, 90th percentile {np.quantile(times, 0.9):.0f} ms")
+    print(f"  of which in the browser, before the request: {np.median([one['reading'] for one in seen]):.0f} ms")
+    kept = {path: one["unasked"] for path, one in zip(pages, seen, strict=True) if one["unasked"] != "article"}
+    print(f"Sent at a click: {sum(bool(one['sent']) for one in seen)} of {len(seen)} pages")
+    print(f"Sent by automatic checks: {len(seen) - len(kept)}. Not sent:", kept or "none")
     print(f"Badge beside the headline on {sum(one['beside'] for one in seen)} of {len(seen)} pages")
     print("Pages disturbed:", [path for path, one in zip(pages, seen, strict=True) if not one["intact"]] or "none")
 

@@ -2,16 +2,22 @@
 
 import { asApiError } from "@web/api.js";
 import type { Mark } from "@web/sentences.js";
-import type { Check, CheckRequest, Feedback, Recheck, Span } from "@web/types.js";
-import type { Look } from "@web/verdict.js";
+import type { Check, CheckRequest, CheckSummary, Feedback, Recheck, Setup, Span } from "@web/types.js";
 import { type Browser, browser } from "wxt/browser";
+import type { Identity, Standing } from "./identity";
+import type { Look } from "./look";
 
 export type Target =
-  | { type: "page"; everyClaim?: boolean }
-  | { type: "selection"; text: string }
+  | { type: "page" }
+  | { type: "article"; anyway?: boolean }
+  | { type: "selection" | "claim"; text: string }
   | { type: "image"; url: string }
-  | { type: "video"; url?: string }
+  | { type: "video"; url?: string; checked?: Identity }
   | { type: "post"; elementId?: number };
+
+/** A tab holds one check of each, with a badge of its own. A part is a selection, an image, a post or a typed claim. */
+export const SLOTS = ["article", "video", "part"] as const;
+export type Slot = (typeof SLOTS)[number];
 
 export type Problem = { code: string; message: string };
 
@@ -21,11 +27,11 @@ export type Crop = { left: number; top: number; width: number; height: number };
 export type Moment = { seconds: number; playing: boolean; crop?: Crop };
 
 export type Reading = {
-  pageUrl: string;
+  slot: Slot;
+  identity: Identity;
   request?: CheckRequest;
   crop?: Crop;
   problem?: Problem;
-  isVideo?: boolean;
   /** The page may not export the video's frames, so the worker has to photograph them. */
   needsShots?: boolean;
 };
@@ -33,24 +39,26 @@ export type Reading = {
 export type TabState = {
   /** Names one attempt. An answer that belongs to an earlier one is dropped. */
   attempt: string;
-  pageUrl: string;
-  target: Target["type"];
+  slot: Slot;
+  identity: Identity;
+  standing: Standing;
+  target: Target;
   automatic: boolean;
-  everyClaim?: boolean;
-  /** Kept until the server has accepted it, so that it can be sent again. */
+  /** Kept until the server has accepted it. A part's is kept for good, since it cannot be read again. */
   request?: CheckRequest;
   check?: Check;
+  /** The reader asked whether it is true, so a sure screen is not the end. */
+  wantsEvidence?: boolean;
   problem?: Problem;
+  /** The recheck that `problem` held up. */
+  pending?: Recheck;
 };
 
 export type MarkedSentence = { text: string; mark: Mark };
 
 /** All that the page's script gets to know: evidence stays in our frames, which the page cannot read. */
-export type Badge = {
-  pageUrl: string;
+export type Badge = Pick<TabState, "attempt" | "slot" | "identity" | "standing"> & {
   look: Look;
-  headline: string | null;
-  isVideo: boolean;
   running: boolean;
   hidden: boolean;
   spans: Span[];
@@ -59,11 +67,15 @@ export type Badge = {
 
 export type PageMessages = {
   locate: () => string;
+  /** The slot whose badge is for what a click would check now, if there is one. */
+  badged: () => Slot | undefined;
   read: (options: { target: Target; automatic: boolean }) => Promise<Reading>;
-  videoMoment: (pageUrl: string) => Moment | undefined;
+  videoMoment: (identity: Identity) => Moment | undefined;
   seek: (seconds: number) => void;
   showBadge: (badge: Badge) => void;
-  showPanel: (when: "toggle" | "never" | "if-badge-unseen") => void;
+  removeBadge: (slot: Slot) => void;
+  showPanel: (options: { slot: Slot; when: "toggle" | "always" | "if-badge-unseen" }) => void;
+  closePanel: () => void;
   fitFinding: (height: number) => void;
   closeFinding: () => void;
 };
@@ -72,12 +84,18 @@ export type PanelMessages = { stateChanged: (state: TabState) => void };
 
 export type WorkerMessages = {
   wake: () => void;
-  state: () => Promise<TabState | undefined>;
-  retry: () => Promise<void>;
-  recheck: (changes: Recheck) => Promise<void>;
-  feedback: (options: { id: string; feedback: Feedback }) => Promise<void>;
+  state: (slot: Slot) => Promise<TabState | undefined>;
+  retry: (slot: Slot) => Promise<void>;
+  checkAnyway: () => Promise<void>;
+  recheck: (options: { slot: Slot; changes: Recheck }) => Promise<void>;
+  feedback: (options: { slot: Slot; feedback: Feedback }) => Promise<void>;
+  history: (id: string) => Promise<CheckSummary[]>;
+  setup: () => Promise<Setup>;
   seek: (seconds: number) => Promise<void>;
-  videoChanged: (address: string) => void;
+  styleMarks: () => Promise<void>;
+  adEnded: () => Promise<void>;
+  pageChanged: (address: string) => Promise<void>;
+  standingChanged: (badge: Pick<Badge, "slot" | "attempt" | "standing">) => Promise<void>;
   closePanel: () => Promise<void>;
   fitFinding: (height: number) => Promise<void>;
   closeFinding: () => Promise<void>;

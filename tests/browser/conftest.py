@@ -12,7 +12,7 @@ expect.set_options(timeout=30_000)
 # Playwright holds the thread's event loop while it runs, so it has to end before the asyncio tests start.
 @pytest.fixture(scope="module")
 def _chromium(tmp_path_factory):
-    with chromium(tmp_path_factory.mktemp("profile")) as running:
+    with chromium(tmp_path_factory.mktemp("profile"), keeps_pages=True) as running:
         yield running
 
 
@@ -23,6 +23,26 @@ def browser(_chromium, server):
     for page in _chromium.context.pages[1:]:
         if page is not _chromium.options:
             page.close()
+
+
+@pytest.fixture
+def relay(browser, server):
+    """Stands between the extension and the server, to show what is sent. A test may answer `instead`."""
+
+    def forward(asked):
+        if reply := running.instead(asked):
+            return reply
+        response = server.http.request(asked.method, asked.path, params=asked.query, content=asked.body)
+        kind = response.headers.get("Content-Type", "")
+        return Reply(running.edit(response.content), response.status_code, {"Content-Type": kind})
+
+    with Loopback(forward) as running:
+        running.instead = lambda asked: None
+        running.edit = lambda content: content
+        running.sent = lambda: [asked.json for asked in running.asked if asked.path == "/v1/checks"]
+        running.rechecks = lambda: [asked.json for asked in running.asked if asked.path.endswith("/recheck")]
+        browser.configure(server=running.url)
+        yield running
 
 
 @pytest.fixture

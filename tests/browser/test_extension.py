@@ -7,38 +7,14 @@ import re
 import signal
 from urllib.parse import urlsplit
 
-import pytest
 from PIL import Image
 from playwright.sync_api import expect
-from support.chromium import article_page, badge, panel, serious_faults
+from support.chromium import article_page, badge, panel, part_badge, serious_faults
 from support.loopback import Loopback, Reply
 from support.product import eventually, example
 
-READS_REAL = "Reads like ordinary reporting"
+READS_REAL = "Unverified · reads like ordinary reporting"
 FALSE = "The evidence shows this is false"
-
-
-@pytest.fixture
-def relay(browser, server):
-    """Stands between the extension and the server, to show what is sent."""
-
-    def forward(asked):
-        response = server.http.request(asked.method, asked.path, content=asked.body)
-        kind = response.headers.get("Content-Type", "")
-        return Reply(running.edit(response.content), response.status_code, {"Content-Type": kind})
-
-    with Loopback(forward) as running:
-        running.edit = lambda content: content
-        running.sent = lambda: [asked.json for asked in running.asked if asked.path == "/v1/checks"]
-        browser.configure(server=running.url)
-        yield running
-
-
-def checked(browser, url, words):
-    page = browser.open(url)
-    browser.click_icon(page)
-    expect(badge(page)).to_contain_text(words)
-    return page
 
 
 def test_an_article_gets_a_badge_and_nothing_else_of_the_page_is_sent(browser, site, relay):
@@ -53,11 +29,11 @@ def test_an_article_gets_a_badge_and_nothing_else_of_the_page_is_sent(browser, s
 
     browser.click_icon(page)
     expect(page.locator("h1 + factlight-badge button")).to_contain_text(READS_REAL)
-    assert browser.toolbar(page) == "≈"
+    assert browser.toolbar(page) == "?"
     (sent,) = relay.sent()
     assert sent.pop("image").startswith("data:image/jpeg")
     story = example("council-budget", url=f"{site.url}/story")
-    assert sent == story | {"private": True, "background": False, "refresh": False}
+    assert sent == story | {"private": True, "background": False}
 
 
 def test_markup_that_carries_meaning_keeps_it(browser, site, relay):
@@ -78,7 +54,8 @@ def test_another_site_is_closed_until_a_click_and_then_gives_even_a_protected_im
     Image.new("RGB", (600, 300), "teal").save(picture, "PNG")
     site.pages["/lead.png"] = Reply(picture.getvalue(), headers={"Content-Type": "image/png"})
     image = f"{site.url.replace('127.0.0.1', 'pictures.test')}/lead.png"
-    site.pages["/story"] = article_page(example("council-budget"), f'<img src="{image}" alt="The new town hall">')
+    figure = f'<figure><img src="{image}" alt="A building"><figcaption>The new town hall</figcaption></figure>'
+    site.pages["/story"] = article_page(example("council-budget"), figure)
     page = browser.open(f"{site.url.replace('127.0.0.1', 'news.test')}/story")
     browser.click_icon(page)
     eventually(lambda: browser.toolbar(page) == "–")
@@ -98,9 +75,9 @@ def test_another_site_is_closed_until_a_click_and_then_gives_even_a_protected_im
 
 def test_an_unsure_article_updates_through_a_worker_restart_and_a_reload(browser, site, newsroom, llm):
     llm.may_judge.clear()
-    page = checked(browser, f"{site.url}/bridge", f"{FALSE} the panel is reviewing")
+    page = browser.checked(f"{site.url}/bridge", f"{FALSE} the AI is reviewing")
     page.reload()
-    expect(badge(page)).to_contain_text("the panel is reviewing")
+    expect(badge(page)).to_contain_text("the AI is reviewing")
     badge(page).click()
     expect(panel(page).get_by_role("heading", name="Evidence against")).to_be_visible()
 
@@ -130,7 +107,7 @@ def test_persuasive_wording_is_marked_in_the_page_and_listed_in_the_panel(browse
     span = {"quote": "shameless power grab", "technique": "Loaded_Language", "category": "wording", "field": "text"}
     spans = json.dumps([span | {"start": story["text"].index(span["quote"])}])
     relay.edit = lambda content: re.sub(rb'"spans":\[.*?\]', f'"spans":{spans}'.encode(), content)
-    page = checked(browser, f"{site.url}/story", READS_REAL)
+    page = browser.checked(f"{site.url}/story", READS_REAL)
     badge(page).click()
     panel(page).get_by_role("button", name="Mark persuasive wording").click()
     expect(panel(page).get_by_text("Loaded language · Manipulative wording")).to_be_visible()
@@ -138,7 +115,7 @@ def test_persuasive_wording_is_marked_in_the_page_and_listed_in_the_panel(browse
     assert eventually(lambda: page.evaluate(marked)) == [["P", "shameless power\n grab"]]
     assert llm.prompts == []
     colour = "getComputedStyle(document.querySelector('p'), '::highlight(factlight)').backgroundColor"
-    assert page.evaluate(colour) == "rgb(255, 226, 138)"
+    eventually(lambda: page.evaluate(colour) == "rgb(255, 226, 138)")
     assert serious_faults(page.frames[-1]) == []
 
     page.evaluate("history.pushState(null, '', '/elsewhere')")
@@ -147,17 +124,17 @@ def test_persuasive_wording_is_marked_in_the_page_and_listed_in_the_panel(browse
 
 def test_a_job_is_cancelled_with_its_last_tab_and_outlasts_a_server_that_is_down(browser, site, newsroom, llm):
     llm.may_judge.clear()
-    first, second = (checked(browser, f"{site.url}/bridge", "the panel is reviewing") for _ in range(2))
+    first, second = (browser.checked(f"{site.url}/bridge", "the AI is reviewing") for _ in range(2))
     first.close()
     second.wait_for_timeout(500)
     assert len(newsroom.http.get("/v1/checks").json()) == 1
     second.close()
     eventually(lambda: newsroom.http.get("/v1/checks").json() == [])
 
-    page = checked(browser, f"{site.url}/bridge", "the panel is reviewing")
+    page = browser.checked(f"{site.url}/bridge", "the AI is reviewing")
     newsroom.stop(signal.SIGTERM)
     expect(badge(page)).to_contain_text("Server unreachable")
-    other = checked(browser, f"{site.url}/council-budget", "Server unreachable")
+    other = browser.checked(f"{site.url}/council-budget", "Server unreachable")
     assert browser.toolbar(other) == "off"
 
     llm.may_judge.set()
@@ -176,7 +153,7 @@ def test_a_late_answer_does_not_land_on_the_next_page(browser, site, server, llm
     llm.may_judge.clear()
     with Loopback(slow) as relay:
         browser.configure(server=relay.url)
-        page = checked(browser, f"{site.url}/miracle-cure", "Checking")
+        page = browser.checked(f"{site.url}/miracle-cure", "Checking")
         page.evaluate("history.pushState(null, '', '/elsewhere')")
         expect(badge(page)).to_have_count(0)
         llm.may_judge.set()
@@ -205,7 +182,7 @@ def test_automatic_checks_follow_a_single_page_site_and_may_warn_only(browser, s
 def test_a_page_of_links_is_no_article_and_is_not_sent(browser, site, relay):
     links = "".join(f'<li><a href="/{n}">Story number {n} makes the news again today</a></li>' for n in range(30))
     site.pages["/"] = f"<title>Front page</title><h1>Front page</h1><ul>{links}</ul>"
-    checked(browser, site.url, "Not an article")
+    browser.checked(site.url, "Not an article")
     assert relay.asked == []
 
 
@@ -224,11 +201,13 @@ def test_the_menu_checks_a_selection_or_only_the_post_under_the_pointer(browser,
         assert (sent["title"], sent["url"]) == (f"The ferry carried {n} people last week.", f"{site.url}/status/{n}")
     browser.choose(page, "checkSelection", selectionText="The ferry sank in June.")
     expect(panel(page).get_by_role("heading", level=1)).to_have_text("The ferry sank in June.")
-    expect(badge(page)).to_contain_text("Unverified")
+    expect(part_badge(page)).to_contain_text("Unverified")
 
 
 def test_the_panels_buttons(browser, site, server, llm):
-    page = checked(browser, f"{site.url}/council-budget", READS_REAL)
+    page = browser.checked(f"{site.url}/council-budget", READS_REAL)
+    # Any sooner, it would be a double click.
+    page.wait_for_timeout(500)
     browser.click_icon(page)
     report = panel(page)
     report.get_by_role("button", name="This is wrong").click()
@@ -239,13 +218,7 @@ def test_the_panels_buttons(browser, site, server, llm):
     row = json.loads(server.product.run("feedback").stdout.splitlines()[-1])
     assert (row["label"], row["note"], row["text"]) == ("satire", "It is a spoof.", example("council-budget")["text"])
 
-    report.get_by_role("button", name="Check the evidence").click()
-    expect(badge(page)).to_contain_text("Unverified")
-    report.get_by_role("button", name="Edit the claim").click()
-    report.get_by_role("textbox", name="Claim").fill("Taxes in Harrowmere have doubled.")
-    report.get_by_role("button", name="Check this claim").click()
-    expect(report.locator(".claim")).to_have_text("Taxes in Harrowmere have doubled.")
-
+    expect(report.get_by_role("heading", name="What would help")).to_be_visible()
     link = report.get_by_role("link", name="Open the full report")
     before = link.get_attribute("href")
     report.get_by_role("button", name="Check again").click()
@@ -259,30 +232,7 @@ def test_a_sites_styles_and_policy_do_not_reach_the_badge(browser, site):
     )
     html = article_page(example("council-budget"), '<link rel="stylesheet" href="/rules.css">')
     site.pages["/strict"] = Reply(html, headers={"Content-Security-Policy": "default-src 'none'; style-src 'self'"})
-    page = checked(browser, f"{site.url}/strict", READS_REAL)
+    page = browser.checked(f"{site.url}/strict", READS_REAL)
     expect(badge(page).locator(".chip")).to_have_css("font-size", "13px")
     badge(page).click()
-    expect(panel(page).get_by_text("no fact in it has been checked")).to_be_visible()
-
-
-def test_the_options_test_the_connection_and_are_kept(browser, product):
-    server = product.serve(api_key="sesame")
-    page = browser.open(f"{browser.base}/options.html")
-    expect(page.get_by_label("No, keep checks private")).to_be_checked()
-    page.get_by_label("Address").fill(f"{server.url.removeprefix('http://')}/")
-    page.get_by_role("button", name="Save and test").click()
-    expect(page.locator("#connection-status")).to_contain_text("Enter the server's key")
-    page.get_by_label("Key, if").fill("sesame")
-    page.get_by_role("button", name="Save and test").click()
-    expect(page.locator("#connection-status")).to_contain_text("Connected to Factlight")
-    page.get_by_label("Yes, search the web").check()
-    page.get_by_label("Site, such as").fill("http://localhost/news")
-    page.get_by_role("button", name="Add the site").click()
-    expect(page.locator("#sites")).to_contain_text("localhost")
-
-    page.reload()
-    expect(page.get_by_label("Yes, search the web")).to_be_checked()
-    expect(page.get_by_label("Address")).to_have_value(server.url)
-    assert serious_faults(page) == []
-    page.get_by_role("button", name="Remove localhost").click()
-    expect(page.locator("#sites li")).to_have_count(0)
+    expect(panel(page).get_by_role("heading", name="What would help")).to_be_visible()

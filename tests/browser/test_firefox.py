@@ -33,7 +33,7 @@ def firefox(tmp_path):
             headless=True,
             app_args=["--remote-allow-system-access"],
             gecko_log=str(tmp_path / "firefox.log"),
-            prefs={"network.dns.disabled": True, "network.proxy.type": 0},
+            prefs={"network.dns.disabled": True, "network.proxy.type": 0, "network.security.ports.banned": "8787"},
         )
         browser.start_session()
         gc.collect()
@@ -48,7 +48,7 @@ def test_a_click_gives_a_badge_and_a_panel(firefox, server, site):
     addon = Addons(firefox).install(str(EXTENSION / ".output" / "firefox-mv3"), temp=True)
     (options,) = eventually(lambda: set(firefox.window_handles) - {article})
     firefox.switch_to_window(options)
-    address = eventually(lambda: [one for one in firefox.find_elements("id", "server") if one.get_property("value")])[0]
+    address = eventually(lambda: firefox.find_elements("css selector", "#address[open] #server"))[0]
     address.clear()
     address.send_keys(server.url)
     firefox.find_element("css selector", "#connection button").click()
@@ -58,9 +58,7 @@ def test_a_click_gives_a_badge_and_a_panel(firefox, server, site):
     with firefox.using_context("chrome"):
         firefox.execute_script(CLICK_ICON, [addon])
     badge = eventually(lambda: firefox.execute_script(INSIDE, ["factlight-badge", "button"]))
-    eventually(lambda: "Reads like ordinary reporting" in badge.get_property("textContent"))
+    eventually(lambda: "reads like ordinary reporting" in badge.get_property("textContent"))
     badge.click()
     firefox.switch_to_frame(eventually(lambda: firefox.execute_script(INSIDE, ["factlight-panel", "iframe"])))
-    eventually(
-        lambda: "no fact in it has been checked" in firefox.execute_script("return document.body?.innerText ?? ''")
-    )
+    eventually(lambda: "What would help" in firefox.execute_script("return document.body?.textContent ?? ''"))

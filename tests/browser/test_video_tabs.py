@@ -4,9 +4,9 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from support.chromium import badge, panel, serious_faults
+from support.chromium import article_page, badge, panel, serious_faults
 from support.loopback import Reply
-from support.product import eventually
+from support.product import eventually, example
 from support.videos import ball, rolling, write_video
 
 pytestmark = pytest.mark.usefixtures("video_models")
@@ -66,7 +66,7 @@ def test_a_playing_video_gets_a_badge_and_a_trace_that_seeks_and_the_next_video_
 
     badge(page).click()
     expect(panel(page).locator(".trace img")).to_have_count(16)
-    expect(panel(page).get_by_text("salience, not proof")).to_be_visible()
+    expect(panel(page).get_by_text("is not proof")).to_be_visible()
     assert serious_faults(page.frames[-1]) == []
     page.evaluate("document.querySelector('video').pause()")
     panel(page).get_by_role("button", name="Go to 0:31").click()
@@ -126,3 +126,68 @@ def test_the_servers_page_takes_an_upload_and_plays_it_from_a_frame(browser, ser
     expect(page.locator(".verdict")).to_have_text(f"!{MISMATCH}")
     page.get_by_role("button", name="Go to 0:02").click()
     expect(page.locator("video")).to_have_js_property("currentTime", 2)
+
+
+def test_a_badge_stays_with_its_own_video_among_others(browser, tube, llm):
+    figures = [
+        f"<figure>{PLAYER.format(film, '').replace('640', '320')}<figcaption>{title}</figcaption></figure>"
+        for film, title in (("/blue.webm", TRUE), ("/red.webm", FALSE))
+    ]
+    page = playing(browser, tube, "".join(figures))
+    browser.choose(page, "checkVideo", srcUrl=f"{tube.url}/red.webm")
+    expect(badge(page)).to_contain_text(MISMATCH)
+    page.reload()
+    expect(badge(page)).to_contain_text(MISMATCH)
+    eventually(lambda: 0 < badge(page).bounding_box()["y"] - page.locator("video").last.bounding_box()["y"] < 20)
+
+    # A feed may play its next video from the same source.
+    page.evaluate("document.querySelectorAll('figcaption')[1].textContent = 'The next clip'")
+    expect(badge(page)).to_have_count(0)
+
+
+def test_a_muted_video_does_not_take_over_an_article(browser, tube, relay):
+    html = article_page(example("council-budget"), PLAYER.format("/red.webm", ""))
+    page = playing(browser, tube, f'<meta property="og:type" content="video.other">{html}')
+    browser.click_icon(page)
+    assert eventually(relay.sent)[0]["text"] == example("council-budget")["text"]
+
+
+def test_a_stream_is_read_anew_with_its_transcript(browser, tube, relay):
+    transcript = (
+        "<transcript-segment-view-model><div>0:01</div>"
+        '<span class="ytAttributedStringHost">A ball rolls by.</span></transcript-segment-view-model>'
+    )
+    player = f'<div id="movie_player">{PLAYER.format("/red.webm", "")}</div>'
+    page = playing(browser, tube, f"<ytd-app>{player}{transcript}</ytd-app>", "/watch")
+    page.evaluate("""async () => {
+        const video = document.querySelector('video');
+        video.autoplay = false;
+        video.src = URL.createObjectURL(await (await fetch('/red.webm')).blob());
+    }""")
+    browser.click_icon(page)
+    eventually(relay.sent)
+    page.evaluate("document.querySelector('video').currentTime = 20")
+    badge(page).click()
+    panel(page).get_by_role("button", name="Check again").click()
+    eventually(lambda: len(relay.sent()) == 2)
+    sent = [(one["frame_times"], one["transcript"]) for one in relay.sent()]
+    assert sent == [([0], "A ball rolls by."), ([20], "A ball rolls by.")]
+
+
+def test_a_tiktok_ad_is_waited_out_and_nothing_is_sent_once_the_site_is_removed(browser, tube, relay):
+    card = f'{PLAYER.format("/red.webm", "")}<a data-e2e="ttam-ads-cta">Shop now</a>'
+    tube.pages["/foryou"] = f'<article data-e2e="recommend-list-item-container">{card}</article>'
+    page = browser.open(f"{tube.url.replace('127.0.0.1', 'imitation.tiktok.com')}/foryou")
+    browser.really_click_icon(page)
+    expect(badge(page)).to_contain_text("Waiting for the ad to end")
+    page.close()
+
+    browser.configure(automaticSites=["127.0.0.1"])
+    player = f'<div id="movie_player" class="ad-showing">{PLAYER.format("/red.webm", "")}</div>'
+    page = playing(browser, tube, f"<ytd-app>{player}</ytd-app>", "/watch")
+    expect(badge(page)).to_contain_text("Waiting for the ad to end")
+    browser.configure(automaticSites=[])
+    page.evaluate("document.querySelector('#movie_player').className = ''")
+    expect(badge(page)).to_have_count(0)
+    page.wait_for_timeout(1500)
+    assert relay.sent() == []

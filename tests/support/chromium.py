@@ -4,9 +4,11 @@ import os
 import shutil
 from contextlib import contextmanager
 from html import escape
+from urllib.parse import urlsplit
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
+from support.loopback import Reply
 from support.product import ROOT, eventually
 
 EXTENSION = ROOT / "extension"
@@ -15,7 +17,9 @@ _FLAGS = [
     f"--disable-extensions-except={_BUILT}",
     f"--load-extension={_BUILT}",
     "--enable-unsafe-extension-debugging",
-    "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    # The extension starts with the default port, where a developer's own server may be. Adapters go by host name.
+    "--host-resolver-rules=MAP *:8787 ~NOTFOUND, MAP 127.0.0.1 127.0.0.1, MAP localhost 127.0.0.1,"
+    " MAP *.test 127.0.0.1, MAP imitation.tiktok.com 127.0.0.1, MAP * ~NOTFOUND",
     "--no-proxy-server",
     "--disable-quic",
     "--disable-sync",
@@ -39,8 +43,8 @@ class Browser:
         )
         self.base = self._worker.url.rpartition("/")[0]
         self.options = eventually(self._options_page)
-        # It tries the server as it opens, which must be over before a test names its own.
-        self.options.wait_for_load_state("networkidle")
+        # It reads the settings as it opens, which must be over before a test names its own server.
+        self.options.wait_for_selector("#address[open]")
 
     def _options_page(self):
         self.context.pages[0].wait_for_timeout(50)
@@ -53,6 +57,18 @@ class Browser:
         page = self.context.new_page()
         page.goto(url)
         return page
+
+    def checked(self, url, words):
+        page = self.open(url)
+        self.click_icon(page)
+        expect(badge(page)).to_contain_text(words)
+        return page
+
+    def state_of(self, page, address=None):
+        """What the worker keeps of the check of the article at the page's address."""
+        state = self.in_worker(page, "return (await chrome.storage.session.get(null))[`${tab.id} article`]")
+        place = urlsplit(address or page.url).path
+        return state if state and urlsplit(state["identity"]["address"]).path == place else None
 
     def in_worker(self, page, body, argument=None):
         """Runs `body` in the extension's worker, with the page's `tab` and an `argument`."""
@@ -91,8 +107,18 @@ class Browser:
         session.detach()
 
 
+def unless_keyed(key):
+    """For a relay: the answer of a server that has been given a key."""
+    refusal = Reply({"code": "key_required", "detail": "Send a valid key as `Authorization: Bearer KEY`."}, 401)
+    return lambda asked: asked.headers.get("Authorization") != f"Bearer {key}" and refusal
+
+
 def badge(page):
-    return page.locator("factlight-badge button")
+    return page.locator("factlight-badge:not([data-slot='part']) button")
+
+
+def part_badge(page):
+    return page.locator("factlight-badge[data-slot='part'] button")
 
 
 def panel(page):
@@ -106,12 +132,14 @@ def serious_faults(frame):
 
 
 @contextmanager
-def chromium(profile):
+def chromium(profile, *, keeps_pages=False):
+    """With `keeps_pages` the back/forward cache is on, as it is for a reader."""
     with sync_playwright() as playwright:
         context = playwright.chromium.launch_persistent_context(
             profile,
             executable_path=shutil.which(os.environ.get("CHROMIUM", "chromium")),
             args=_FLAGS,
+            ignore_default_args=["--disable-back-forward-cache"] if keeps_pages else [],
             viewport={"width": 1200, "height": 800},
         )
         try:

@@ -1,87 +1,129 @@
-// What each of the reader's actions, and each change of page, does to a tab.
+// What each of the reader's actions does to a tab.
 
-import type { Recheck } from "@web/types.js";
+import type { CheckRequest, Feedback, Recheck } from "@web/types.js";
 import { browser } from "wxt/browser";
-import { isRunning } from "../look";
-import { ignore, pageIn, type Target } from "../messages";
+import { isSameThing } from "../identity";
+import { isRunning, stoppedAtScreen } from "../look";
+import { ignore, pageIn, problemOf, type Slot, type TabState, type Target } from "../messages";
 import { connect, readSettings } from "../settings";
 import { isAutomatic } from "../sites";
-import { begin, cancel } from "./checks";
-import { display, onToolbar } from "./display";
+import { begin } from "./checks";
+import { onToolbar } from "./display";
 import { enter, read } from "./page";
-import { change, stateOf } from "./tabs";
+import { stateOf, update } from "./tabs";
 
-export async function checkTarget(tabId: number, target: Target, { automatic = false, refresh = false } = {}) {
+const DOUBLE_CLICK_MS = 500;
+const underway = new Set<string>();
+const lastClicks = new Map<number, number>();
+
+type Options = { automatic?: boolean; how?: CheckRequest };
+
+/** Asking for something again while it is being done, as a double click does, does nothing. */
+async function once(what: unknown[], act: () => Promise<void>): Promise<void> {
+  const key = JSON.stringify(what);
+  if (underway.has(key)) return;
+  underway.add(key);
+  await act().finally(() => underway.delete(key));
+}
+
+export function checkTarget(tabId: number, target: Target, options: Options = {}): Promise<void> {
+  const act = () => readAndSend(tabId, target, options);
+  return options.automatic ? act() : once([tabId, target, options], act);
+}
+
+async function readAndSend(tabId: number, target: Target, { automatic = false, how }: Options): Promise<void> {
   if (!(await enter(tabId))) return onToolbar(tabId, "–", browser.i18n.getMessage("closedPage"));
   const reading = await read(tabId, target, automatic).catch(ignore);
-  if (!reading) return;
-  const { pageUrl, request, problem, isVideo } = reading;
-  // A click that came while the page was being read goes ahead.
-  if (automatic && (await stateOf(tabId))?.pageUrl === pageUrl) return;
-  if (!automatic) pageIn(tabId)("showPanel", "if-badge-unseen").catch(ignore);
-  const type = isVideo ? "video" : target.type;
-  const everyClaim = target.type === "page" && target.everyClaim;
-  const how = { refresh, ...(everyClaim && { every_claim: true, depth: "evidence" as const }) };
-  await begin(tabId, {
-    pageUrl,
-    target: type,
-    automatic,
-    everyClaim,
-    problem,
-    request: request && { ...request, ...how },
-  });
+  // Reading can take seconds, in which the site may have been taken off the list.
+  if (!reading || (automatic && !(await isAutomatic(reading.identity.address)))) return;
+  const { slot, identity, problem } = reading;
+  const request = reading.request && { ...reading.request, ...how };
+  const wantsEvidence = !automatic && !how?.depth;
+  const isChecked = (present?: TabState) =>
+    Boolean(present && !present.problem && isSameThing(present.identity, identity));
+  const fields = { slot, identity, target, automatic, problem, request, wantsEvidence };
+  await begin(tabId, { ...fields, standing: "same" }, (present) => automatic && isChecked(present));
+  if (!automatic) pageIn(tabId)("showPanel", { slot, when: "if-badge-unseen" }).catch(ignore);
 }
 
-/** The first click checks the page, and later ones show and hide the panel. */
+/** The check of what the page mainly shows, if it has one. */
+export async function mainCheck(tabId: number): Promise<TabState | undefined> {
+  const slot = await pageIn(tabId)("badged").catch(ignore);
+  const state = slot && (await stateOf(tabId, slot));
+  return state?.problem ? undefined : state;
+}
+
+/** The first click checks the page, and later ones show and hide its report. */
 export async function clickIcon(tabId: number): Promise<void> {
-  const [pageUrl, state] = await Promise.all([enter(tabId), stateOf(tabId)]);
-  const stands = state && ["page", "video"].includes(state.target) && state.pageUrl === pageUrl && !state.problem;
-  if (!stands || (state.automatic && isRunning(state))) return checkTarget(tabId, { type: "page" });
-  await change(tabId, (latest) => latest && { ...latest, automatic: false });
-  await pageIn(tabId)("showPanel", "toggle");
+  if (Date.now() - (lastClicks.get(tabId) ?? 0) < DOUBLE_CLICK_MS) return;
+  lastClicks.set(tabId, Date.now());
+  const state = await mainCheck(tabId);
+  if (!state || (state.automatic && isRunning(state))) return checkTarget(tabId, { type: "page" });
+  const goesOn = state.automatic && state.check && stoppedAtScreen(state.check);
+  if (goesOn) await begin(tabId, { ...state, automatic: false, wantsEvidence: true });
+  else await update(tabId, state, { automatic: false });
+  await pageIn(tabId)("showPanel", { slot: state.slot, when: goesOn ? "if-badge-unseen" : "toggle" });
 }
 
-export async function retry(tabId: number): Promise<void> {
-  const state = await stateOf(tabId);
-  if (state?.target === "page") return checkTarget(tabId, { type: "page", everyClaim: state.everyClaim });
-  if (state?.target === "video") {
-    await change(tabId, () => undefined);
-    return checkTarget(tabId, { type: "video" }, { automatic: state.automatic });
-  }
-  if (state?.request || state?.check) return begin(tabId, { ...state, problem: undefined });
+export async function retry(tabId: number, slot: Slot): Promise<void> {
+  const state = await stateOf(tabId, slot);
+  if (!state) return;
+  if (state.standing === "edited" || state.problem?.code === "not_found") return startOver(tabId, state);
+  if (state.pending) return recheck(tabId, slot, state.pending);
+  if (state.check || state.request) return begin(tabId, { ...state, automatic: false, problem: undefined });
+  return startOver(tabId, state);
 }
 
-export async function recheck(tabId: number, changes: Recheck): Promise<void> {
-  const state = await stateOf(tabId);
-  if (!state?.check) return;
-  // The article may have been edited since, so a plain "Check again" reads it anew.
-  if (state.target === "page" && state.check.basis === "screen" && !Object.keys(changes).length) {
-    return checkTarget(tabId, { type: "page", everyClaim: state.everyClaim }, { refresh: true });
-  }
-  const { searchOutside } = await readSettings();
-  const check = await (await connect()).recheck(state.check.id, { ...changes, private: !searchOutside });
-  if ((await stateOf(tabId))?.attempt !== state.attempt) return cancel(check);
-  begin(tabId, {
-    ...state,
-    automatic: false,
-    everyClaim: changes.every_claim ?? state.everyClaim,
-    problem: undefined,
-    check,
+export function recheck(tabId: number, slot: Slot, changes: Recheck): Promise<void> {
+  return once([tabId, slot, changes], async () => {
+    const state = await stateOf(tabId, slot);
+    if (!state?.check) return;
+    // The video may have moved on since its frames were taken.
+    if (slot === "video" && !Object.keys(changes).length) return startOver(tabId, state, { refresh: true });
+    await recheckOnServer(tabId, state, state.check.id, changes);
   });
 }
 
-/** After a reload the badge comes back. After a move to another page, it goes. */
-export async function pageChanged(tabId: number, url: string | undefined): Promise<void> {
-  const [state, automatic] = await Promise.all([stateOf(tabId), isAutomatic(url)]);
-  if (!state && !automatic) return;
-  const pageUrl = await enter(tabId);
-  if (state && state.pageUrl === pageUrl) return display(tabId, await stateOf(tabId));
-  await change(tabId, (latest) => (latest?.attempt === state?.attempt ? undefined : latest));
-  // A check that the reader asked for runs on, and is listed on the server's page.
-  if (state?.automatic) await cancel(state.check);
-  if (automatic) await checkTarget(tabId, { type: "page" }, { automatic });
+export async function saveFeedback(tabId: number, slot: Slot, feedback: Feedback): Promise<void> {
+  const state = await stateOf(tabId, slot);
+  if (state?.check) await (await connect()).feedback(state.check.id, feedback);
 }
 
-export async function tabClosed(tabId: number): Promise<void> {
-  await cancel((await change(tabId, () => undefined))?.check);
+async function recheckOnServer(tabId: number, earlier: TabState, id: string, changes: Recheck): Promise<void> {
+  const state = changes.claim ? ownClaim(earlier, changes.claim) : earlier;
+  try {
+    const check = await (await connect()).recheck(id, { private: !(await readSettings()).searchOutside, ...changes });
+    const next = { check, automatic: false, wantsEvidence: false, problem: undefined, pending: undefined };
+    if ((await stateOf(tabId, earlier.slot))?.attempt !== earlier.attempt) return;
+    await begin(tabId, { ...state, ...next });
+  } catch (error) {
+    const problem = problemOf(error);
+    if (problem.code === "key_required") return void (await update(tabId, earlier, { problem, pending: changes }));
+    if (problem.code !== "not_found") throw error;
+    // It was deleted, or was made before the server had keys.
+    const { claim: _, ...how } = changes;
+    await startOver(tabId, state, how as CheckRequest);
+  }
+  if (changes.claim) await pageIn(tabId)("showPanel", { slot: "part", when: "always" });
+}
+
+/** The reader's own sentence is a part, so it leaves the page's badge as it is. */
+function ownClaim(state: TabState, text: string): TabState {
+  const request = { kind: "claim" as const, title: text, url: state.check?.url, image: state.request?.image };
+  return {
+    ...state,
+    slot: "part",
+    identity: { address: state.identity.address },
+    target: { type: "claim", text },
+    request,
+  };
+}
+
+/** A new check of the same thing, with no help from the one on the server. */
+function startOver(tabId: number, state: TabState, how?: CheckRequest): Promise<void> {
+  const { slot, identity, target, request } = state;
+  if (slot === "video") return checkTarget(tabId, { type: "video", checked: identity }, { how });
+  if (slot === "article") return checkTarget(tabId, target.type === "article" ? target : { type: "article" }, { how });
+  if (!request) return checkTarget(tabId, target, { how });
+  return begin(tabId, { slot, identity, target, standing: "same", automatic: false, request: { ...request, ...how } });
 }

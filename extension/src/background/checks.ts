@@ -3,7 +3,7 @@
 
 import type { Check } from "@web/types.js";
 import { browser } from "wxt/browser";
-import { isRunning } from "../look";
+import { isRunning, stoppedAtScreen } from "../look";
 import { ignore, problemOf, type TabState } from "../messages";
 import { connect, readSettings } from "../settings";
 import { allStates, change, update } from "./tabs";
@@ -11,12 +11,17 @@ import { allStates, change, update } from "./tabs";
 const KEEP_AWAKE_MS = 20_000;
 const followed = new Set<string>();
 
-/** Gives the tab a new attempt, in place of any earlier one. */
-export async function begin(tabId: number, fields: Omit<TabState, "attempt">): Promise<void> {
+/** Gives the tab a new attempt, in place of the one in its slot, unless `keeps` holds for that one. */
+export async function begin(
+  tabId: number,
+  fields: Omit<TabState, "attempt">,
+  keeps: (present?: TabState) => boolean = () => false,
+): Promise<void> {
   const state = { ...fields, attempt: crypto.randomUUID() };
-  const replaced = await change(tabId, () => state);
-  if (isRunning(state)) await carryOn(tabId, state, replaced?.check);
-  else await cancel(replaced?.check);
+  const { before, after } = await change(tabId, state.slot, (present) => (keeps(present) ? present : state));
+  if (after !== state) return;
+  if (isRunning(state)) carryOn(tabId, state, before?.check);
+  else await cancel(before?.check);
 }
 
 /** Takes up what a stopped worker left. */
@@ -28,29 +33,35 @@ export async function resumeAll(): Promise<void> {
 export async function cancel(check: Check | undefined): Promise<void> {
   if (check?.status !== "running") return;
   if ((await allStates()).some(([, state]) => state.check?.id === check.id)) return;
-  await (await connect()).delete(check.id).catch(ignore);
+  const api = await connect();
+  // Deleting it would take the item's earlier checks with it, so then it runs on.
+  if ((await api.history(check.id).catch(ignore))?.length === 1) await api.delete(check.id).catch(ignore);
 }
 
 async function carryOn(tabId: number, state: TabState, replaced?: Check): Promise<void> {
-  const { attempt } = state;
-  if (followed.has(attempt)) return;
-  followed.add(attempt);
+  if (followed.has(state.attempt)) return;
+  followed.add(state.attempt);
   // Bytes arriving on a stream do not count as activity; a call to the browser does.
   const keepAwake = setInterval(() => browser.runtime.getPlatformInfo(), KEEP_AWAKE_MS);
   try {
-    const api = await connect();
-    const { searchOutside } = await readSettings();
-    const check =
-      state.check ?? (await api.check({ ...state.request, private: !searchOutside, background: state.automatic }));
-    const wanted = await update(tabId, attempt, { check, request: undefined });
+    const [api, { searchOutside }] = await Promise.all([connect(), readSettings()]);
+    let check =
+      state.check ?? (await api.check({ private: !searchOutside, ...state.request, background: state.automatic }));
+    const wanted = await update(tabId, state, { check, request: state.slot === "part" ? state.request : undefined });
     await cancel(replaced);
     if (!wanted) return await cancel(check);
+    if (state.wantsEvidence && stoppedAtScreen(check)) {
+      check = await api.recheck(check.id, { depth: "evidence", private: !searchOutside });
+      if (!(await update(tabId, state, { check, wantsEvidence: false }))) return;
+    }
     if (check.status !== "running") return;
-    for await (const next of api.follow(check.id)) if (!(await update(tabId, attempt, { check: next }))) return;
+    for await (const next of api.follow(check.id)) {
+      if (!(await update(tabId, state, { check: next, wantsEvidence: false }))) return;
+    }
   } catch (error) {
-    await update(tabId, attempt, { problem: problemOf(error) });
+    await update(tabId, state, { problem: problemOf(error) });
   } finally {
     clearInterval(keepAwake);
-    followed.delete(attempt);
+    followed.delete(state.attempt);
   }
 }

@@ -1,5 +1,6 @@
 import { type Browser, browser } from "wxt/browser";
-import { addSite } from "../sites";
+import { ignore } from "../messages";
+import { addSite, isAutomatic, removeSite, siteOf } from "../sites";
 import { checkTarget } from "./actions";
 
 const MENUS = {
@@ -15,8 +16,25 @@ const MENUS = {
 export async function createMenus(): Promise<void> {
   await browser.contextMenus.removeAll();
   for (const id of Object.keys(MENUS) as (keyof typeof MENUS)[]) {
-    browser.contextMenus.create({ id, title: browser.i18n.getMessage(id), contexts: [...MENUS[id]] });
+    const type = id === "checkSite" ? "checkbox" : "normal";
+    browser.contextMenus.create({ id, type, title: browser.i18n.getMessage(id), contexts: [...MENUS[id]] });
   }
+  await tickSite();
+}
+
+/** All tabs share one menu, so its tick has to follow the tab in front. */
+export async function tickSite(): Promise<void> {
+  const [tab] = await browser.tabs.query({ active: true, lastFocusedWindow: true });
+  await browser.contextMenus.update("checkSite", { checked: await isAutomatic(tab?.url) }).catch(ignore);
+}
+
+async function toggleSite(tabId: number, url: string | undefined, wasOn: boolean): Promise<void> {
+  if (url?.startsWith("http")) {
+    if (wasOn) await removeSite(siteOf(new URL(url)));
+    else if (await addSite(new URL(url))) checkTarget(tabId, { type: "page" }, { automatic: true });
+  }
+  // The browser flips the tick whether or not the site was added.
+  await tickSite();
 }
 
 type Click = Browser.contextMenus.OnClickData & { targetElementId?: number };
@@ -33,10 +51,9 @@ export async function menuClicked(click: Click, tab?: Browser.tabs.Tab): Promise
     case "checkPost":
       return checkTarget(tab.id, { type: "post", elementId: click.targetElementId });
     case "checkSite":
-      if (!tab.url?.startsWith("http") || !(await addSite(new URL(tab.url)))) return;
-      return checkTarget(tab.id, { type: "page" });
+      return toggleSite(tab.id, tab.url, Boolean(click.wasChecked));
     case "checkEveryClaim":
-      return checkTarget(tab.id, { type: "page", everyClaim: true });
+      return checkTarget(tab.id, { type: "page" }, { how: { every_claim: true, depth: "evidence" } });
     case "checkPage":
       return checkTarget(tab.id, { type: "page" });
   }

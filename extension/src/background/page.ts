@@ -5,20 +5,19 @@ import { jpegOf } from "../jpeg";
 import { type Crop, ignore, pageIn, type Reading, type Target } from "../messages";
 import { asFields, FRAME_SIDE, sampleLive } from "../sampling";
 
-/** The page's address, once our script is in it. Undefined if the browser does not allow that. */
-export async function enter(tabId: number): Promise<string | undefined> {
-  const locate = () => pageIn(tabId)("locate");
-  const inject = () =>
-    browser.scripting.executeScript({ target: { tabId }, files: ["/page.js"], injectImmediately: true });
-  // Inserted by the browser, since a page's policy may forbid a style element.
-  const style = () => browser.scripting.insertCSS({ target: { tabId }, files: ["/highlight.css"] }).catch(ignore);
-  return locate()
-    .catch(() =>
-      inject()
-        .then(() => void style())
-        .then(locate),
-    )
+/** Puts our script into the page, if it is not there. False if the browser does not allow that. */
+export async function enter(tabId: number): Promise<boolean> {
+  if (await pageIn(tabId)("locate").catch(ignore)) return true;
+  const target = { tabId };
+  const entered = await browser.scripting
+    .executeScript({ target, files: ["/page.js"], injectImmediately: true })
     .catch(ignore);
+  return Boolean(entered);
+}
+
+/** Inserted by the browser, since a page's policy may forbid a style element. It restyles the whole page. */
+export async function styleMarks(tabId: number): Promise<void> {
+  await browser.scripting.insertCSS({ target: { tabId }, files: ["/highlight.css"] }).catch(ignore);
 }
 
 export async function read(tabId: number, target: Target, automatic: boolean): Promise<Reading> {
@@ -27,13 +26,13 @@ export async function read(tabId: number, target: Target, automatic: boolean): P
   if (!crop || !reading.request) return reading;
   const image = await photograph(tabId, crop).catch(ignore);
   if (!image && target.type === "image")
-    return { pageUrl: reading.pageUrl, problem: { code: "no_image", message: "" } };
+    return { ...reading, request: undefined, problem: { code: "no_image", message: "" } };
   return { ...reading, request: { ...reading.request, image } };
 }
 
 async function withShots(tabId: number, reading: Reading): Promise<Reading> {
   const frames = await sampleLive(
-    () => pageIn(tabId)("videoMoment", reading.pageUrl),
+    () => pageIn(tabId)("videoMoment", reading.identity),
     async ({ crop }) => crop && photograph(tabId, crop, FRAME_SIDE),
   );
   if (!frames.length) return { ...reading, request: undefined, problem: { code: "no_video", message: "" } };

@@ -1,36 +1,53 @@
-// Each tab's state. It lives in session storage, because the browser stops the worker at will.
+// Each tab's checks. They live in session storage, because the browser stops the worker at will.
 
 import { browser } from "wxt/browser";
-import type { TabState } from "../messages";
+import { SLOTS, type Slot, type TabState } from "../messages";
 import { display } from "./display";
 
 let lastChange: Promise<unknown> = Promise.resolve();
 
+const keyOf = (tabId: number, slot: Slot) => `${tabId} ${slot}`;
+
 export async function allStates(): Promise<[number, TabState][]> {
   const stored = await browser.storage.session.get<Record<string, TabState>>(null);
-  return Object.entries(stored).map(([tabId, state]) => [Number(tabId), state]);
+  return Object.entries(stored).flatMap(([key, state]) => (state.slot ? [[Number.parseInt(key, 10), state]] : []));
 }
 
-export async function stateOf(tabId: number): Promise<TabState | undefined> {
-  return (await browser.storage.session.get<Record<string, TabState>>(String(tabId)))[tabId];
+export async function statesOf(tabId: number): Promise<TabState[]> {
+  const stored = await browser.storage.session.get<Record<string, TabState>>(SLOTS.map((slot) => keyOf(tabId, slot)));
+  return SLOTS.flatMap((slot) => stored[keyOf(tabId, slot)] ?? []);
 }
 
-/** Changes run one at a time, so none is made from a stale reading. Returns the state before the change. */
-export function change(tabId: number, next: (state?: TabState) => TabState | undefined) {
+export async function stateOf(tabId: number, slot: Slot): Promise<TabState | undefined> {
+  return (await statesOf(tabId)).find((state) => state.slot === slot);
+}
+
+/** Changes run one at a time, so none is made from a stale reading. */
+export function change(tabId: number, slot: Slot, next: (state?: TabState) => TabState | undefined) {
   const changed = lastChange.then(async () => {
-    const before = await stateOf(tabId);
+    const states = await statesOf(tabId);
+    const before = states.find((state) => state.slot === slot);
     const after = next(before);
-    if (after === before) return before;
-    await (after ? browser.storage.session.set({ [tabId]: after }) : browser.storage.session.remove(String(tabId)));
-    await display(tabId, after);
-    return before;
+    if (after === before) return { before, after };
+    const key = keyOf(tabId, slot);
+    await (after ? browser.storage.session.set({ [key]: after }) : browser.storage.session.remove(key));
+    await display(tabId, slot, [...states.filter((state) => state !== before), ...(after ? [after] : [])]);
+    return { before, after };
   });
   lastChange = changed.catch(console.error);
   return changed;
 }
 
-/** False if the tab has moved on to another attempt or page. */
-export async function update(tabId: number, attempt: string, changes: Partial<TabState>): Promise<boolean> {
-  const before = await change(tabId, (state) => (state?.attempt === attempt ? { ...state, ...changes } : state));
-  return before?.attempt === attempt;
+type Attempt = Pick<TabState, "slot" | "attempt">;
+
+/** Gives the new state, or nothing if the tab has moved on to another attempt or page. */
+export async function update(tabId: number, { slot, attempt }: Attempt, changes: Partial<TabState>) {
+  const { after } = await change(tabId, slot, (state) =>
+    state?.attempt === attempt ? { ...state, ...changes } : state,
+  );
+  return after?.attempt === attempt ? after : undefined;
+}
+
+export async function drop(tabId: number, { slot, attempt }: Attempt): Promise<void> {
+  await change(tabId, slot, (state) => (state?.attempt === attempt ? undefined : state));
 }

@@ -1,8 +1,10 @@
 import { browser } from "wxt/browser";
 import { defineBackground } from "wxt/utils/define-background";
-import { clickIcon, pageChanged, recheck, retry, tabClosed } from "../background/actions";
+import { checkTarget, clickIcon, recheck, retry, saveFeedback } from "../background/actions";
 import { resumeAll } from "../background/checks";
-import { createMenus, menuClicked } from "../background/menus";
+import { createMenus, menuClicked, tickSite } from "../background/menus";
+import { adEnded, pageChanged, standingChanged, tabClosed } from "../background/navigation";
+import { styleMarks } from "../background/page";
 import { stateOf } from "../background/tabs";
 import { answer, pageIn, type WorkerMessages } from "../messages";
 import { connect } from "../settings";
@@ -17,17 +19,27 @@ export default defineBackground(() => {
   browser.tabs.onRemoved.addListener(tabClosed);
   browser.tabs.onUpdated.addListener((tabId, changed, tab) => {
     if (tab.status === "complete" && (changed.status || changed.url)) pageChanged(tabId, tab.url);
+    if (tab.active && (changed.status || changed.url)) tickSite();
   });
+  browser.tabs.onActivated.addListener(tickSite);
+  browser.windows?.onFocusChanged.addListener(tickSite);
+  browser.storage.local.onChanged.addListener(tickSite);
   answer<WorkerMessages>((tabId) => ({
     // Any message starts a stopped worker, which then resumes below.
     wake: () => {},
-    state: () => stateOf(tabId),
-    retry: async () => void retry(tabId),
-    recheck: (changes) => recheck(tabId, changes),
-    feedback: async ({ id, feedback }) => (await connect()).feedback(id, feedback),
+    state: (slot) => stateOf(tabId, slot),
+    retry: (slot) => retry(tabId, slot),
+    checkAnyway: () => checkTarget(tabId, { type: "article", anyway: true }),
+    recheck: ({ slot, changes }) => recheck(tabId, slot, changes),
+    feedback: ({ slot, feedback }) => saveFeedback(tabId, slot, feedback),
+    history: async (id) => (await connect()).history(id),
+    setup: async () => (await connect()).setup(),
     seek: (seconds) => pageIn(tabId)("seek", seconds),
-    videoChanged: (address) => void pageChanged(tabId, address),
-    closePanel: () => pageIn(tabId)("showPanel", "never"),
+    styleMarks: () => styleMarks(tabId),
+    adEnded: () => adEnded(tabId),
+    pageChanged: (address) => pageChanged(tabId, address),
+    standingChanged: (badge) => standingChanged(tabId, badge),
+    closePanel: () => pageIn(tabId)("closePanel"),
     fitFinding: (height) => pageIn(tabId)("fitFinding", height),
     closeFinding: () => pageIn(tabId)("closeFinding"),
     openOptions: () => browser.runtime.openOptionsPage(),

@@ -3,94 +3,67 @@
 import { look } from "@web/verdict.js";
 import { browser } from "wxt/browser";
 import { defineUnlistedScript } from "wxt/utils/define-unlisted-script";
-import { answer, askWorker, type Badge, ignore, type PageMessages } from "../messages";
-import { createBadge } from "../page/badge";
-import { closeFinding, fitFinding } from "../page/finding-frame";
-import { highlight } from "../page/highlights";
-import { closePanel, isPanelOpen, openPanel } from "../page/panel-frame";
+import { type Identity, isSamePlace } from "../identity";
+import { answer, askWorker, ignore, type PageMessages, SLOTS } from "../messages";
+import { createBoard } from "../page/board";
+import { closeFinding, fitFinding, isFindingOpen } from "../page/finding-frame";
+import { closePanel, openPanel, openSlot } from "../page/panel-frame";
 import { watchRightClicks } from "../page/posts";
-import { pageUrl, readTarget } from "../page/reading";
-import { markSentences, watchSentenceClicks } from "../page/sentences";
+import { address, readTarget } from "../page/reading";
+import { watchSentenceClicks } from "../page/sentences";
+import { removeLeftovers } from "../page/shadow";
 import { momentOf } from "../page/video/frames";
-import { findVideo, videoSite, watchedVideo } from "../page/video/player";
-
-const WATCH_MS = 250;
-const WAKE_MS = 2000;
+import { videoSite } from "../page/video/player";
+import { playerOf } from "../page/video/recognition";
 
 export default defineUnlistedScript(() => {
   // Two actions at once may both inject this script. After an update of the extension, the old copy is cut off.
   const scope = globalThis as { factlightIsRunning?: () => boolean };
   if (scope.factlightIsRunning?.()) return;
-  const isRunning = () => Boolean(browser.runtime?.id);
-  scope.factlightIsRunning = isRunning;
+  scope.factlightIsRunning = () => Boolean(browser.runtime?.id);
+  removeLeftovers();
+  const board = createBoard();
 
-  let shown: Badge | undefined;
-  let openIfUnseen = false;
-  const togglePanel = () => (isPanelOpen() ? closePanel() : openPanel());
-  const badge = createBadge(togglePanel);
-
-  /** Also run on a timer, since single-page sites change address, and redraw, without notice. */
-  function draw(): void {
-    if (shown && (shown.pageUrl !== pageUrl() || !isRunning())) {
-      if (shown.isVideo && isRunning()) askWorker("videoChanged", location.href).catch(ignore);
-      shown = undefined;
-      closePanel();
-    }
-    if (shown?.look.name === "ad_playing") checkAfterAd();
-    if (shown && !shown.hidden) badge.show(shown);
-    else badge.remove();
-    highlight(shown && !shown.hidden ? shown.spans : []);
-    markSentences(shown && !shown.hidden ? shown.sentences : []);
-  }
-
-  function checkAfterAd(): void {
-    const video = findVideo();
-    if (!video || videoSite().showsAd(video)) return;
-    shown = undefined;
-    askWorker("retry").catch(ignore);
-  }
-
-  function showWatching(): void {
-    const about = { headline: null, isVideo: true, running: false, hidden: false, spans: [], sentences: [] };
-    shown = { ...about, pageUrl: pageUrl(), look: look("checking") };
-    draw();
+  function showWatching(identity: Identity): void {
+    const about = { attempt: "", running: false, hidden: false, spans: [], sentences: [] };
+    board.show({ ...about, slot: "video", identity, standing: "same", look: look("checking") });
   }
 
   answer<PageMessages>(() => ({
-    locate: pageUrl,
+    locate: address,
+    badged: board.badged,
     read: ({ target, automatic }) => readTarget(target, automatic, automatic ? ignore : showWatching),
-    videoMoment(url) {
-      shown = undefined;
+    videoMoment(identity) {
+      // The badge and the report would be in the pictures of the tab.
+      board.remove("video");
       closePanel();
-      draw();
-      const video = watchedVideo();
-      return video && url === pageUrl() ? momentOf(video) : undefined;
+      const player = identity.video && isSamePlace(identity.address, address()) ? playerOf(identity.video) : undefined;
+      return player && momentOf(player);
     },
     seek(seconds) {
-      const video = watchedVideo();
+      const video = board.checkedVideo();
       if (video && !videoSite().showsAd(video)) video.currentTime = seconds;
     },
-    showBadge(next) {
-      if (next.pageUrl !== pageUrl()) return;
-      if ((next.headline === null) !== (shown?.headline === null) || next.isVideo !== shown?.isVideo) badge.remove();
-      shown = next;
-      draw();
-      if (openIfUnseen && !badge.isInPlaceAndInView()) openPanel();
-      openIfUnseen = false;
+    showBadge: board.show,
+    removeBadge: board.remove,
+    showPanel({ slot, when }) {
+      if (when === "toggle") board.toggle(slot);
+      else if (when === "always" || !board.badges[slot].isInPlaceAndInView()) openPanel(slot);
     },
-    showPanel(when) {
-      if (when === "if-badge-unseen") openIfUnseen = true;
-      else if (when === "toggle") togglePanel();
-      else {
-        closePanel();
-        badge.focus();
-      }
+    closePanel() {
+      const slot = openSlot();
+      closePanel();
+      if (slot) board.badges[slot].focus();
     },
     fitFinding,
     closeFinding,
   }));
   watchRightClicks();
   watchSentenceClicks();
-  setInterval(draw, WATCH_MS);
-  setInterval(() => shown?.running && askWorker("wake").catch(ignore), WAKE_MS);
+  addEventListener("keydown", ({ key }) => key === "Escape" && (isFindingOpen() ? closeFinding() : closePanel()), true);
+  // The browser may keep the page for Back, and its checks may be gone by then.
+  addEventListener("pagehide", ({ isTrusted }) => isTrusted && board.remove(...SLOTS));
+  addEventListener("pageshow", ({ isTrusted, persisted }) => {
+    if (isTrusted && persisted) askWorker("pageChanged", address()).catch(ignore);
+  });
 });

@@ -9,13 +9,28 @@ const MAX_TEXT_CHARS = 500_000;
 const MAX_TITLE_CHARS = 2000;
 // What readers type stays private; the rest is furniture that Readability tends to keep.
 const LEFT_OUT =
-  "script:not([type='application/ld+json']), style, noscript, svg, figcaption, textarea, select, " +
+  "script:not([type='application/ld+json']), style, link, iframe, nav, noscript, svg, figcaption, textarea, select, " +
   "[contenteditable]:not([contenteditable='false'])";
-const BLOCKS = "p, div, li, br, tr, dd, dt, pre, blockquote, section, h1, h2, h3, h4, h5, h6";
+export const BLOCKS = "p, div, li, br, tr, dd, dt, pre, blockquote, section, h1, h2, h3, h4, h5, h6";
 
-export function findArticle(): { title: string; text: string } | undefined {
-  const copy = copyAsRead(document);
-  for (const element of copy.querySelectorAll(LEFT_OUT)) element.remove();
+export type Article = { title: string; text: string };
+
+let last: { pageText: string; article?: Article } | undefined;
+
+/** Extraction is slow, so it is done again only if the page's text has changed. */
+export function findArticle(): Article | undefined {
+  const pageText = document.title + document.body?.textContent;
+  if (last?.pageText !== pageText) last = { pageText, article: extractArticle() };
+  return last.article;
+}
+
+/** Styles can change what is read, though the text stays the same. */
+export function forgetArticle(): void {
+  last = undefined;
+}
+
+function extractArticle(): Article | undefined {
+  const copy = copyAsRead(document, LEFT_OUT);
   const article = new Readability(copy, { serializer: (node) => node as Element }).parse();
   if (!article?.content) return undefined;
   const linked = [...article.content.querySelectorAll("a")].reduce(
@@ -57,7 +72,7 @@ function tidy(text: string | null | undefined): string {
   return (text ?? "").replace(/\s+/g, " ").trim();
 }
 
-function wordsOf(text: string): string[] {
+export function wordsOf(text: string): string[] {
   return text.toLowerCase().match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{N}]+/gu) ?? [];
 }
 

@@ -3,22 +3,22 @@
 import { button, fill, h } from "@web/dom.js";
 import { chip } from "@web/verdict.js";
 import { browser } from "wxt/browser";
-import type { Badge } from "../messages";
+import type { Badge, Slot } from "../messages";
 import { findHeadline } from "./article";
 import { isolated } from "./shadow";
-import { watchedVideo } from "./video/player";
 
-export function createBadge(onClick: () => void) {
+export function createBadge(slot: Slot, onClick: () => void) {
   const control = button("", onClick, { "aria-haspopup": "dialog" });
   const announcement = h("span", { role: "status" });
   const host = isolated("factlight-badge", control, announcement);
+  host.dataset.slot = slot;
   // The headline may sit in a card that is itself a link.
   host.addEventListener("click", (event) => {
     event.preventDefault();
     event.stopPropagation();
   });
   return {
-    show({ look, headline, isVideo }: Badge): void {
+    show({ look, identity }: Badge, video?: HTMLVideoElement): void {
       const words = `${look.label} ${look.progress}`.trim();
       if (announcement.textContent !== words) {
         fill(control, chip(look));
@@ -26,9 +26,8 @@ export function createBadge(onClick: () => void) {
         announcement.textContent = words;
         host.dataset.state = look.name;
       }
-      const video = isVideo && watchedVideo();
       if (video) pin(host, video);
-      else if (!host.isConnected) place(host, headline);
+      else if (!host.isConnected) place(host, slot === "article" ? (identity.article?.title ?? "") : null);
     },
     remove: (): void => host.remove(),
     focus: (): void => control.focus({ preventScroll: true }),

@@ -2,6 +2,7 @@
 
 import { h } from "@web/dom.js";
 import { browser } from "wxt/browser";
+import type { Slot } from "../messages";
 import { isolated } from "./shadow";
 
 const GAP_PX = 8;
@@ -9,9 +10,9 @@ const MAX_HEIGHT_PX = 360;
 
 let open: { host: HTMLElement; frame: HTMLIFrameElement; sentence: Range } | undefined;
 
-export function openFinding(number: number, sentence: Range): void {
+export function openFinding(slot: Slot, number: number, sentence: Range): void {
   const [src, title] = [
-    `${browser.runtime.getURL("/finding.html")}#${number}`,
+    `${browser.runtime.getURL("/finding.html")}#${slot}/${number}`,
     browser.i18n.getMessage("findingTitle"),
   ];
   const frame = h("iframe", { src, title, class: "finding", popover: "manual" });
@@ -34,6 +35,10 @@ export function placeFinding(): void {
   const goesOver = bottom + GAP_PX + height > innerHeight && top - GAP_PX - height >= 0;
   style.top = `${goesOver ? top - GAP_PX - height : bottom + GAP_PX}px`;
   style.left = `${Math.max(GAP_PX, Math.min(left, document.documentElement.clientWidth - width - GAP_PX))}px`;
+}
+
+export function isFindingOpen(): boolean {
+  return open !== undefined;
 }
 
 export function closeFinding(): void {

@@ -51,6 +51,7 @@ export function visiblePart(image: HTMLElement, frame: HTMLElement | null): Crop
   return { left: left / innerWidth, top: top / innerHeight, width: width / innerWidth, height: height / innerHeight };
 }
 
+/** Alt text is no caption: it describes the picture, often by machine, and would be checked in place of its words. */
 export function captionOf(image: HTMLImageElement): string {
-  return image.closest("figure")?.querySelector("figcaption")?.innerText || image.alt || image.title;
+  return image.closest("figure")?.querySelector("figcaption")?.innerText ?? "";
 }

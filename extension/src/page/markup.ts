@@ -28,10 +28,18 @@ export function asRead({ data, parentElement: parent }: Text): string {
 }
 
 /** A copy of the page with its words as they are read. Only the original has styles to go by. */
-export function copyAsRead(original: Document): Document {
+export function copyAsRead(original: Document, leftOut: string): Document {
   const copy = original.cloneNode(true) as Document;
-  const from = document.createTreeWalker(original, NodeFilter.SHOW_TEXT);
+  for (const element of copy.querySelectorAll(leftOut)) element.remove();
+  const skipped = new Set<Node>(original.querySelectorAll(leftOut));
+  const from = document.createTreeWalker(original, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT, (node) => {
+    if (node.nodeType === Node.TEXT_NODE) return NodeFilter.FILTER_ACCEPT;
+    return skipped.has(node) ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_SKIP;
+  });
   const to = document.createTreeWalker(copy, NodeFilter.SHOW_TEXT);
-  while (from.nextNode() && to.nextNode()) (to.currentNode as Text).data = asRead(from.currentNode as Text);
+  while (from.nextNode() && to.nextNode()) {
+    const [source, words] = [from.currentNode as Text, asRead(from.currentNode as Text)];
+    if (words !== source.data) (to.currentNode as Text).data = words;
+  }
   return copy;
 }

@@ -2,25 +2,28 @@
 
 import { h } from "@web/dom.js";
 import { browser } from "wxt/browser";
+import type { Slot } from "../messages";
 import { isolated } from "./shadow";
 
-let host: HTMLElement | undefined;
+let open: { host: HTMLElement; slot: Slot } | undefined;
 
-export function isPanelOpen(): boolean {
-  return host?.isConnected ?? false;
+/** Whose report is on show. */
+export function openSlot(): Slot | undefined {
+  return open?.host.isConnected ? open.slot : undefined;
 }
 
-export function openPanel(): void {
-  if (isPanelOpen()) return;
+export function openPanel(slot: Slot): void {
+  if (openSlot() === slot) return;
+  closePanel();
   const title = browser.i18n.getMessage("panelTitle");
-  const frame = h("iframe", { src: browser.runtime.getURL("/panel.html"), title, popover: "manual" });
+  const frame = h("iframe", { src: `${browser.runtime.getURL("/panel.html")}#${slot}`, title, popover: "manual" });
   frame.addEventListener("load", () => frame.focus());
-  host = isolated("factlight-panel", frame);
-  document.documentElement.append(host);
+  open = { host: isolated("factlight-panel", frame), slot };
+  document.documentElement.append(open.host);
   // A popover lies above all else that the page shows.
   frame.showPopover();
 }
 
 export function closePanel(): void {
-  host?.remove();
+  open?.host.remove();
 }

@@ -2,17 +2,31 @@
 
 import { browser } from "wxt/browser";
 
-type Site = { post: string; words: string; address?: string };
+type Site = { post: string; words: string; address?: string; quote?: string };
+
+const QUOTE = "div[role='link']";
 
 // Told apart by their markup, since Mastodon alone has thousands of hosts.
 const SITES: Record<string, Site> = {
-  x: { post: "article[data-testid='tweet']", words: "[data-testid='tweetText']", address: "a:has(> time)" },
-  redditComment: { post: "shreddit-comment", words: ":scope > [slot='comment']" },
+  x: {
+    post: "article[data-testid='tweet']",
+    words: "[data-testid='tweetText']",
+    address: "a:has(> time)",
+    quote: QUOTE,
+  },
+  redditComment: { post: "shreddit-comment", words: "[slot='comment']" },
   reddit: { post: "shreddit-post", words: "[slot='title'], [slot='text-body']", address: "a[slot='full-post-link']" },
   oldReddit: { post: ".thing > .entry", words: "a.title, .usertext-body", address: "a.bylink" },
-  bluesky: { post: "[data-testid^='feedItem-by-'], [data-testid^='postThreadItem-by-']", words: "[data-word-wrap]" },
+  bluesky: {
+    post: "[data-testid^='feedItem-by-'], [data-testid^='postThreadItem-by-']",
+    words: "[data-word-wrap]",
+    quote: QUOTE,
+  },
   mastodon: { post: ".status, .detailed-status", words: ".status__content__text", address: "a:has(time)" },
-  other: { post: "article, [role='article'], .comment, .post", words: "h1, h2, h3, p, [data-ad-preview='message']" },
+  other: {
+    post: "article, [role='article']:not(shreddit-comment *), .comment, .post",
+    words: "h1, h2, h3, p, [data-ad-preview='message']",
+  },
 };
 const ANY_POST = Object.values(SITES)
   .map((site) => site.post)
@@ -30,20 +44,28 @@ export function watchRightClicks(): void {
   );
 }
 
-export function findPost(elementId?: number): { element: HTMLElement; text: string; url?: string } | undefined {
+type Post = { text: string; images: HTMLImageElement[]; url?: string };
+
+export function findPost(elementId?: number): Post | undefined {
   const element = pointedAt(elementId)
     .map((node) => (node instanceof Element ? node : node instanceof Node ? node.parentElement : null))
     .map((start) => start?.closest<HTMLElement>(ANY_POST))
     .find((post) => post && isOnScreen(post));
   const site = Object.values(SITES).find(({ post }) => element?.matches(post));
   if (!element || !site) return undefined;
-  const parts = [...element.querySelectorAll<HTMLElement>(site.words)].filter(
-    (part) => part.closest(site.post) === element && !part.isContentEditable,
-  );
-  // On X a second block of text is a quoted post, which is someone else's.
-  const own = site === SITES.x ? parts.slice(0, 1) : parts;
-  const url = site.address && element.querySelector<HTMLAnchorElement>(site.address)?.href;
-  return { element, text: own.map((part) => part.innerText.trim()).join("\n\n"), url };
+  // A reply or a quoted post within it is someone else's.
+  const nested = [site.post, site.quote ?? []].flat().join(", ");
+  const own = <Part extends HTMLElement>(selector: string) =>
+    [...element.querySelectorAll<Part>(selector)].filter(
+      (part) => part.closest(nested) === element && !part.isContentEditable,
+    );
+  // Where posts are quoted, each has one block of text.
+  const parts = own(site.words).slice(0, site.quote ? 1 : undefined);
+  return {
+    text: parts.map((part) => part.innerText.trim()).join("\n\n"),
+    images: own<HTMLImageElement>("img"),
+    url: site.address && own<HTMLAnchorElement>(site.address)[0]?.href,
+  };
 }
 
 /**

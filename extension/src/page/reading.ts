@@ -2,83 +2,110 @@
 
 import { requestForText } from "@web/typed.js";
 import type { CheckRequest } from "@web/types.js";
+import { type Identity, identifyArticle, isSamePlace, routeOf } from "../identity";
 import type { Reading, Target } from "../messages";
 import { pause } from "../sampling";
-import { findArticle, findHeadline } from "./article";
+import { type Article, findArticle, findHeadline, forgetArticle } from "./article";
 import { captionOf, capture, largestImage, leadImage } from "./images";
+import { kindOfPage } from "./kind/kind";
 import { findPost } from "./posts";
-import { findVideo, isBeingWatched, videoChanges, videoSite } from "./video/player";
+import { findVideo, isBeingWatched, videoSite } from "./video/player";
 import { readVideo } from "./video/reading";
+import { playerOf } from "./video/recognition";
 
 const SETTLE_MS = 400;
 const SETTLE_TRIES = 10;
 
-let lastRead: { pageUrl: string; text?: string } | undefined;
+type Found = { request: CheckRequest; image?: HTMLImageElement; article?: Article } | string;
+type OnVideo = (identity: Identity) => void;
 
-/** A fragment is a place in the page, unless a single-page site uses it as a route. */
-function address(): string {
-  return location.origin + location.pathname + location.search + (/^#!?\//.test(location.hash) ? location.hash : "");
-}
+let lastRead: { address: string; text?: string } | undefined;
 
-/** Names what the page shows. Another video at the same address counts as another page. */
-export function pageUrl(): string {
-  const changes = videoChanges();
-  return changes ? `${address()} (${changes})` : address();
-}
-
-export async function readTarget(target: Target, automatic: boolean, onVideo: () => void): Promise<Reading> {
-  const url = pageUrl();
-  // A local file's address would give away its path.
-  const own = url.startsWith("http") ? address() : undefined;
-  const video =
-    target.type === "video" ? findVideo(target.url) : target.type === "page" && (await mainVideo(automatic));
-  if (video || target.type === "video") {
-    const reading = video ? await readVideo(video, onVideo) : { problem: { code: "no_video", message: "" } };
-    if (pageUrl() !== url) throw new Error("The video changed while it was being read.");
-    return { ...reading, pageUrl: url, request: reading.request && { ...reading.request, url: own } };
-  }
-  const found = target.type === "page" ? await readArticle(url, automatic) : readPart(target);
-  if (pageUrl() !== url) throw new Error("The page changed while it was being read.");
-  if (typeof found === "string") return { pageUrl: url, problem: { code: found, message: "" } };
-  const { image, crop } = await capture(found.image);
-  if (target.type === "image" && !image && !crop) return { pageUrl: url, problem: { code: "no_image", message: "" } };
-  return { pageUrl: url, request: { ...found.request, url: found.request.url || own, image }, crop };
+export function address(): string {
+  return `${location.protocol}//${location.host}${location.pathname}${location.search}${routeOf(location)}`;
 }
 
 /** The video, if that and not an article is what the reader has come for. */
-async function mainVideo(automatic: boolean): Promise<HTMLVideoElement | undefined> {
-  const isForVideo = videoSite().isForVideo();
-  for (let tries = 0; isForVideo && tries < SETTLE_TRIES && !findVideo(); tries++) await pause(SETTLE_MS);
+export function mainVideo(automatic: boolean): HTMLVideoElement | undefined {
   const video = findVideo();
-  if (!video || isForVideo) return video;
+  if (!video || videoSite().isForVideo()) return video;
   const isWatched = isBeingWatched(video);
   return (automatic ? isWatched && !findArticle() : isWatched || !findArticle()) ? video : undefined;
 }
 
-type Found = { request: CheckRequest; image?: HTMLImageElement } | "not_an_article" | "no_post" | "no_image";
+export async function readTarget(target: Target, automatic: boolean, onVideo: OnVideo): Promise<Reading> {
+  const start = address();
+  forgetArticle();
+  const reading = await readAt(start, target, automatic, onVideo);
+  const { video } = reading.identity;
+  if (!isSamePlace(start, address()) || (video && !playerOf(video)))
+    throw new Error("The page changed as it was read.");
+  // A local file's address would give away its path.
+  const own = start.startsWith("http") ? address() : undefined;
+  return { ...reading, request: reading.request && { ...reading.request, url: reading.request.url || own } };
+}
 
-async function readArticle(url: string, automatic: boolean): Promise<Found> {
+async function readAt(address: string, target: Target, automatic: boolean, onVideo: OnVideo): Promise<Reading> {
+  const player = await playerFor(target, automatic);
+  if (player) {
+    const { video, ...reading } = await readVideo(player, (video) => onVideo({ address, video }));
+    return { ...reading, slot: "video", identity: { address, video } };
+  }
+  const isArticle = target.type === "page" || target.type === "article";
+  const slot = isArticle ? "article" : target.type === "video" ? "video" : "part";
+  const refused = (code: string): Reading => ({ slot, identity: { address }, problem: { code, message: "" } });
+  const found = isArticle ? await readArticle(address, automatic, "anyway" in target) : readPart(target);
+  if (typeof found === "string") return refused(found);
+  const { image, crop } = await capture(found.image);
+  if (target.type === "image" && !image && !crop) return refused("no_image");
+  const identity = { address, article: found.article && identifyArticle(found.article) };
+  return { slot, identity, request: { ...found.request, image }, crop };
+}
+
+async function playerFor(target: Target, automatic: boolean): Promise<HTMLVideoElement | undefined> {
+  if (target.type === "video")
+    return (target.checked?.video && playerOf(target.checked.video)) || findVideo(target.url);
+  if (target.type !== "page") return undefined;
+  for (let tries = 0; tries < SETTLE_TRIES && !findVideo() && videoSite().isForVideo(); tries++) await pause(SETTLE_MS);
+  return mainVideo(automatic);
+}
+
+async function readArticle(address: string, automatic: boolean, anyway: boolean): Promise<Found> {
   let article = findArticle();
   // A single-page site changes its address first and its article later.
-  const isStale = () => lastRead !== undefined && lastRead.pageUrl !== url && lastRead.text === article?.text;
+  const isStale = () => lastRead && !isSamePlace(lastRead.address, address) && lastRead.text === article?.text;
   for (let tries = 0; automatic && tries < SETTLE_TRIES && (!article || isStale()); tries++) {
     await pause(SETTLE_MS);
     article = findArticle();
   }
   if (automatic && article && isStale()) throw new Error("The page still shows the last address's article.");
-  lastRead = { pageUrl: url, text: article?.text };
-  return article ? { request: article, image: leadImage(findHeadline(article.title)) } : "not_an_article";
+  lastRead = { address, text: article?.text };
+  if (!article) return "not_an_article";
+  const headline = findHeadline(article.title);
+  const kind = anyway ? "article" : kindOfPage(article, headline);
+  // Unasked, only what is plainly an article leaves the browser.
+  if (kind === "unclear" && automatic) return "not_an_article";
+  return kind === "article" || kind === "unclear" ? { request: article, article, image: leadImage(headline) } : kind;
 }
 
-function readPart(target: Exclude<Target, { type: "page" | "video" }>): Found {
-  if (target.type === "selection") return { request: requestForPart(target.text) };
-  if (target.type === "image") {
-    const image = [...document.images].find(({ currentSrc, src }) => [currentSrc, src].includes(target.url));
-    return image ? { request: requestForPart(captionOf(image)), image } : "no_image";
+function readPart(target: Exclude<Target, { type: "page" | "article" }>): Found {
+  switch (target.type) {
+    case "video":
+      return "no_video";
+    case "image": {
+      const image = [...document.images].find(({ currentSrc, src }) => [currentSrc, src].includes(target.url));
+      return image ? { request: requestForPart(captionOf(image)), image } : "no_image";
+    }
+    case "post": {
+      const post = findPost(target.elementId);
+      const image = post && largestImage(post.images);
+      return post && (post.text || image)
+        ? { request: { ...requestForPart(post.text), url: post.url }, image }
+        : "no_post";
+    }
+    default:
+      return { request: requestForPart(target.text) };
   }
-  const post = findPost(target.elementId);
-  const image = post && largestImage(post.element.querySelectorAll("img"));
-  return post && (post.text || image) ? { request: { ...requestForPart(post.text), url: post.url }, image } : "no_post";
 }
 
 /** The screen knows whole articles only, so a long excerpt goes on to the evidence however it reads. */

@@ -1,6 +1,6 @@
 // Marks checked sentences in the page, with custom highlights. A click on one opens what was found of it.
 
-import type { MarkedSentence } from "../messages";
+import type { MarkedSentence, Slot } from "../messages";
 import { closeFinding, openFinding, placeFinding } from "./finding-frame";
 import { PageText } from "./page-text";
 
@@ -9,9 +9,11 @@ const CONTEXT_CHARS = 30;
 const CONTROLS = "a[href], button, input, select, textarea, label, summary";
 
 let shown: MarkedSentence[] = [];
+let owner: Slot = "article";
 let ranges: (Range | undefined)[] = [];
 
-export function markSentences(sentences: MarkedSentence[]): void {
+export function markSentences(sentences: MarkedSentence[], slot: Slot): void {
+  owner = slot;
   // A range collapses when the site redraws its words.
   const wasRedrawn = ranges.some((range) => range?.collapsed);
   const isSameText = sentences.length === shown.length && sentences.every(({ text }, at) => text === shown[at]?.text);
@@ -31,7 +33,6 @@ export function markSentences(sentences: MarkedSentence[]): void {
 
 export function watchSentenceClicks(): void {
   addEventListener("click", (event) => event.isTrusted && clicked(event), true);
-  addEventListener("keydown", ({ key }) => key === "Escape" && closeFinding(), true);
   addEventListener("scroll", placeFinding, { capture: true, passive: true });
 }
 
@@ -51,7 +52,7 @@ function clicked({ target, clientX, clientY }: MouseEvent): void {
     (range, at) =>
       MARKS.includes(shown[at]?.mark ?? "") && range?.intersectsNode(target) && covers(range, clientX, clientY),
   );
-  if (ranges[at]) openFinding(at, ranges[at]);
+  if (ranges[at]) openFinding(owner, at, ranges[at]);
 }
 
 /** With the gaps between its lines. */

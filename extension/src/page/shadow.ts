@@ -4,9 +4,12 @@ import badgeStyle from "./badge.css?inline";
 
 /** An element whose contents the page's styles cannot reach. */
 export function isolated(name: string, ...children: Node[]): HTMLElement {
-  // One may be left from before the extension was updated.
-  document.querySelector(name)?.remove();
   const host = document.createElement(name);
   host.attachShadow({ mode: "open" }).append(h("style", {}, chipStyle, badgeStyle), ...children);
   return host;
+}
+
+/** Those of the script that ran here before the extension was updated. */
+export function removeLeftovers(): void {
+  for (const host of document.querySelectorAll("factlight-badge, factlight-panel, factlight-finding")) host.remove();
 }

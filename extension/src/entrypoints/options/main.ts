@@ -1,11 +1,13 @@
+// The welcome page, which is also the options page.
+
 import "@web/style.css";
-import { asApiError } from "@web/api.js";
-import { offerContact } from "@web/contact.js";
+import "./options.css";
 import { button, byId, fill, h, onSubmit } from "@web/dom.js";
-import { named, translatePage } from "@web/strings.js";
+import { translatePage } from "@web/strings.js";
 import { browser } from "wxt/browser";
-import { connect, readSettings, saveSettings } from "../../settings";
+import { readSettings, saveSettings } from "../../settings";
 import { addSite, removeSite, requestAccess } from "../../sites";
+import { findServer } from "./connection";
 
 const say = browser.i18n.getMessage;
 const input = (id: string) => byId(id) as HTMLInputElement;
@@ -14,29 +16,6 @@ function typedAddress(id: string): URL | undefined {
   const typed = input(id).value.trim();
   const address = typed.includes("://") ? typed : `http://${typed}`;
   return /^https?:\/\/[^\s*]+$/i.test(address) && URL.canParse(address) ? new URL(address) : undefined;
-}
-
-async function testConnection(): Promise<void> {
-  // A new element, so that an earlier test's late result goes nowhere.
-  const status = h("span", {}, say("testing"));
-  fill(byId("connection-status"), status);
-  const api = await connect();
-  try {
-    // Health needs no key, so it takes a second call to try that.
-    const [{ version, models }] = await Promise.all([api.health(), api.examples()]);
-    const exposed = /^http:\/\/(?!(127\.0\.0\.1|localhost|\[::1\])(:|\/|$))/.test(api.server);
-    const building = models.some(({ state }) => state === "building");
-    const notes = [`✓ ${say("connected", version)}`, building && say("stillBuilding"), exposed && say("notEncrypted")];
-    status.textContent = notes.filter(Boolean).join(" ");
-  } catch (error) {
-    const { code, message } = asApiError(error);
-    status.textContent = `✕ ${["unreachable", "key_required"].includes(code) ? named("help", code) : message}`;
-  }
-}
-
-async function showContact(): Promise<void> {
-  if (input("outside-yes").checked) await offerContact(byId("contact"), await connect());
-  else fill(byId("contact"));
 }
 
 async function showSites(): Promise<void> {
@@ -49,11 +28,12 @@ async function showSites(): Promise<void> {
 
 onSubmit(byId("connection") as HTMLFormElement, async () => {
   const url = typedAddress("server");
-  if (!url || !(await requestAccess(url)))
-    return fill(byId("connection-status"), say(url ? "notGranted" : "badAddress"));
+  const granted = url && (await requestAccess(url));
+  fill(byId("save-status"), !granted && say(url ? "notGranted" : "badAddress"));
+  if (!granted) return;
   input("server").value = (url.origin + url.pathname).replace(/\/+$/, "");
   await saveSettings({ server: input("server").value, key: input("key").value.trim() });
-  await Promise.all([testConnection(), showContact()]);
+  findServer();
 });
 
 onSubmit(byId("new-site") as HTMLFormElement, async () => {
@@ -63,18 +43,14 @@ onSubmit(byId("new-site") as HTMLFormElement, async () => {
   if (added) input("site").value = "";
 });
 
-byId("outside").addEventListener("change", () => saveSettings({ searchOutside: input("outside-yes").checked }));
-byId("outside").addEventListener("change", showContact);
 byId("warn-only").addEventListener("change", () => saveSettings({ warnOnly: input("warn-only").checked }));
 browser.storage.local.onChanged.addListener((changes) => changes.automaticSites && showSites());
 
 translatePage((key) => say(key));
-readSettings().then(({ server, key, searchOutside, warnOnly }) => {
+readSettings().then(({ server, key, warnOnly }) => {
   input("server").value = server;
   input("key").value = key;
-  input(searchOutside ? "outside-yes" : "outside-no").checked = true;
   input("warn-only").checked = warnOnly;
   showSites();
-  showContact();
-  testConnection();
+  findServer();
 });

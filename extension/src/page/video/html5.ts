@@ -1,4 +1,8 @@
+import { findArticle } from "../article";
 import { textsOf, type VideoSite } from "./site";
+
+// More than a video's description. Some sites declare a video for any article that has one.
+const ARTICLE_CHARS = 500;
 
 const meta = (name: string) => document.querySelector<HTMLMetaElement>(`meta[property='${name}']`)?.content ?? "";
 
@@ -13,5 +17,5 @@ export const html5: VideoSite = {
     document.title,
   // The marks of Video.js, JW Player and Google's ad player.
   showsAd: (video) => Boolean(video.closest(".vjs-ad-playing, .jw-flag-ads, .ima-ad-container, .ad-showing")),
-  isForVideo: () => meta("og:type").startsWith("video"),
+  isForVideo: () => meta("og:type").startsWith("video") && (findArticle()?.text.length ?? 0) < ARTICLE_CHARS,
 };

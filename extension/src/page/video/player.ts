@@ -1,4 +1,4 @@
-// Which video the reader is watching, and when that has become another.
+// Which video the reader is watching.
 
 import { html5 } from "./html5";
 import type { VideoSite } from "./site";
@@ -6,9 +6,6 @@ import { tiktok } from "./tiktok";
 import { youtube } from "./youtube";
 
 const MIN_SIDE = 100;
-
-let watched: { video: HTMLVideoElement; source: string } | undefined;
-let changes = 0;
 
 export function videoSite(): VideoSite {
   if (/(^|\.)youtube(-nocookie)?\.com$/.test(location.hostname) || document.querySelector("ytd-app")) return youtube;
@@ -18,40 +15,19 @@ export function videoSite(): VideoSite {
 /** The one that fills most of the window. One that plays counts for more. */
 export function findVideo(source?: string): HTMLVideoElement | undefined {
   const rank = (video: HTMLVideoElement) => (1 + areaInWindow(video)) * (video.paused ? 1 : 3);
-  const videos = [...document.querySelectorAll<HTMLVideoElement>(videoSite().players)]
+  const videos = allPlayers()
     .filter((video) => Math.min(video.offsetWidth, video.offsetHeight) >= MIN_SIDE)
     .sort((a, b) => rank(b) - rank(a));
   return videos.find((video) => video.currentSrc === source) ?? videos[0];
 }
 
-/** A muted video without controls is a backdrop, or one that started by itself beside an article. */
+/** Browsers let only a muted video start by itself, so sound means that the reader chose it. */
 export function isBeingWatched(video: HTMLVideoElement): boolean {
-  return !video.paused && (!video.muted || video.controls) && areaInWindow(video) > 0;
+  return !video.paused && !video.muted && video.volume > 0 && areaInWindow(video) > 0;
 }
 
-export function watch(video: HTMLVideoElement): void {
-  watched = { video, source: video.currentSrc };
-}
-
-/** After a reload nothing is watched yet, though the check is still there. */
-export function watchedVideo(): HTMLVideoElement | undefined {
-  const video = watched?.video ?? findVideo();
-  if (video && !watched) watch(video);
-  return video;
-}
-
-/** How often the checked video has given way to another at the same address, as in a feed or a playlist. */
-export function videoChanges(): number {
-  const site = videoSite();
-  if (!watched || site.addressNamesVideo || site.showsAd(watched.video)) return changes;
-  const { video } = watched;
-  watched.source ||= video.currentSrc;
-  const isScrolledPast = () => site === tiktok && findVideo() !== video;
-  if (!video.isConnected || video.currentSrc !== watched.source || isScrolledPast()) {
-    watched = undefined;
-    changes++;
-  }
-  return changes;
+export function allPlayers(): HTMLVideoElement[] {
+  return [...document.querySelectorAll<HTMLVideoElement>(videoSite().players)];
 }
 
 function areaInWindow(element: Element): number {

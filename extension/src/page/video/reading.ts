@@ -1,10 +1,12 @@
 // A video as a request.
 
+import type { VideoIdentity } from "../../identity";
 import type { Reading } from "../../messages";
 import { asFields, pause } from "../../sampling";
 import { captionsOf, joinLines } from "./captions";
 import { framesOf, happens, isDrawable } from "./frames";
-import { videoSite, watch } from "./player";
+import { videoSite } from "./player";
+import { identifyVideo } from "./recognition";
 import { textsOf } from "./site";
 
 const MAX_COMMENTS = 20;
@@ -14,23 +16,32 @@ const LOAD_MS = 4000;
 const SETTLE_TRIES = 15;
 const SETTLE_MS = 200;
 
+type VideoReading = Pick<Reading, "request" | "problem" | "needsShots"> & { video?: VideoIdentity };
+
 /** `onStart` is called when the frames are about to be taken, which can last a few seconds. */
-export async function readVideo(video: HTMLVideoElement, onStart: () => void): Promise<Omit<Reading, "pageUrl">> {
+export async function readVideo(
+  video: HTMLVideoElement,
+  onStart: (video: VideoIdentity) => void,
+): Promise<VideoReading> {
   const site = videoSite();
-  const problem = (code: string) => ({ isVideo: true, problem: { code, message: "" } });
   for (let tries = 0; tries < SETTLE_TRIES && site.isSettled?.() === false; tries++) await pause(SETTLE_MS);
   if (video.readyState < video.HAVE_CURRENT_DATA) {
     await happens(video, "loadeddata", AbortSignal.timeout(LOAD_MS)).catch(() => {});
   }
+  const identity = identifyVideo(video);
+  // An ad is not the video that the badge waits for.
+  const problem = (code: string) => ({
+    video: code === "ad_playing" ? undefined : identity,
+    problem: { code, message: "" },
+  });
   if (site.showsAd(video)) return problem("ad_playing");
-  watch(video);
   if (video.mediaKeys) return problem("protected_video");
   if (video.readyState < video.HAVE_CURRENT_DATA || !video.videoWidth) return problem("no_video");
 
   const needsShots = !(await isDrawable(video));
   const shown = textsOf(site.shownCaptions);
   // The badge would be in the pictures of the tab.
-  if (!needsShots) onStart();
+  if (!needsShots) onStart(identity);
   const [frames, captions] = await Promise.all([
     needsShots ? [] : framesOf(video, () => shown.push(...textsOf(site.shownCaptions))),
     captionsOf(video),
@@ -38,7 +49,7 @@ export async function readVideo(video: HTMLVideoElement, onStart: () => void): P
   if (!needsShots && !frames.length) return problem(site.showsAd(video) ? "ad_playing" : "no_video");
   const comments = textsOf(site.comments).slice(0, MAX_COMMENTS);
   return {
-    isVideo: true,
+    video: identity,
     needsShots,
     request: {
       kind: "video",

@@ -11,8 +11,10 @@ export type VideoSite = {
   showsAd: (video: HTMLVideoElement) => boolean;
   /** The page is there for its video, whatever text it also has. */
   isForVideo: () => boolean;
-  /** The address names the video, so a new source in the player is an ad or another quality. */
-  addressNamesVideo?: boolean;
+  /** It shows one video at a time, and keeps the others loaded out of view. */
+  isFeed?: boolean;
+  /** The video's name in the address. With one, a new source in the player is an ad or another quality. */
+  nameInAddress?: () => string;
   /** False while the page still shows the last video's title. */
   isSettled?: () => boolean;
 };

@@ -10,10 +10,10 @@ export const youtube: VideoSite = {
     document.title.replace(/^\(\d+\) | - YouTube$/g, ""),
   comments: "ytd-comment-thread-renderer #content-text",
   shownCaptions: ".ytp-caption-segment",
-  transcript: "ytd-transcript-segment-renderer .segment-text",
+  transcript: "ytd-transcript-segment-renderer .segment-text, transcript-segment-view-model .ytAttributedStringHost",
   showsAd: (video) => Boolean(video.closest(".ad-showing, .ad-interrupting")),
   isForVideo: () => /^\/(watch|shorts\/|live\/|embed\/)/.test(location.pathname),
-  addressNamesVideo: true,
+  nameInAddress: () => `${location.pathname} ${new URLSearchParams(location.search).get("v")}`,
   isSettled() {
     const shown = document.querySelector("ytd-watch-flexy")?.getAttribute("video-id");
     const wanted = new URLSearchParams(location.search).get("v");
