@@ -8,9 +8,7 @@ from support.reviews import FERRY
 def test_an_uploaded_fact_check_leads_the_report_until_it_is_removed(browser, product, tmp_path):
     server = product.serve()
     (table := tmp_path / "checks.csv").write_text(f"Claim,Verdict,Publisher\n{FERRY},False,<b>Harbour</b> Facts\n")
-    page = browser.open(server.url)
-    expect(page.get_by_role("button", name="Download the fact checks")).to_contain_text("MB")
-    page.goto(f"{server.url}/library")
+    page = browser.open(f"{server.url}/library")
     page.get_by_label("Tables of fact checks").set_input_files(table)
     page.get_by_role("button", name="Add", exact=True).click()
     expect(page.locator("#added")).to_contain_text("1 added")

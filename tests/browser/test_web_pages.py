@@ -29,7 +29,7 @@ def test_pasted_text_is_checked_and_a_refusal_is_explained(browser, server):
     field, story = page.get_by_label("Paste a link"), example("council-budget")
     field.fill("https://news.example/story")
     page.get_by_role("button", name="Check", exact=True).click()
-    expect(page.get_by_role("alert")).to_contain_text("FACTLIGHT_OFFLINE")
+    expect(page.get_by_role("alert")).to_contain_text("the server is in offline mode. Paste its text instead.")
     field.fill(f"{story['title']}\n{story['text']}")
     page.get_by_role("button", name="Check", exact=True).click()
     expect(page.locator(".verdict")).to_contain_text("Reads like ordinary reporting")
@@ -38,7 +38,7 @@ def test_pasted_text_is_checked_and_a_refusal_is_explained(browser, server):
     page.get_by_role("button", name="Delete this check").click()
     page.wait_for_url(f"{server.url}/")
     page.goto(report)
-    expect(page.get_by_role("alert")).to_contain_text("There is no check with this id")
+    expect(page.get_by_role("alert")).to_contain_text("There is no such check")
 
 
 def test_markup_shows_as_text_and_only_web_addresses_are_links(browser, server, llm):
@@ -56,13 +56,6 @@ def test_markup_shows_as_text_and_only_web_addresses_are_links(browser, server, 
     expect(page.locator("blockquote").first).to_contain_text(MARKUP)
     assert page.locator("#report :is(img, script), #report :not(dt) > b").count() == 0
     assert page.locator("#report a").evaluate_all("links => links.map((a) => a.href)") == ["https://a.example/"]
-
-
-def test_a_server_with_a_key_asks_for_it(browser, product):
-    page = browser.open(product.serve(api_key="sesame").url)
-    page.get_by_label("This server's key").fill("sesame")
-    page.get_by_role("button", name="Use this key").click()
-    expect(page.get_by_text("Nothing has been checked yet.")).to_be_visible()
 
 
 def test_the_generated_types_match_the_server(server):

@@ -67,7 +67,8 @@ class Access(ASGIMiddleware):
                 return None
             if key := await look_up(self._service.store, lambda: self._service.keys.find(secret)):
                 return key
-        raise NotAuthorizedException("Send a valid key as `Authorization: Bearer KEY`.")
+        cause = "This server does not accept that key." if scheme.lower() == "bearer" else "This server needs a key."
+        raise NotAuthorizedException(cause, headers={"WWW-Authenticate": "Bearer"})
 
 
 async def key_of(request: Request[Any, Any, Any]) -> Key | None:
@@ -84,7 +85,7 @@ async def only_own_checks(connection: ASGIConnection[Any, Any, Any, Any], _handl
 
 
 def unknown_check() -> NoReturn:
-    raise NotFoundException("There is no check with this id.")
+    raise NotFoundException("There is no such check. It may have been deleted.")
 
 
 def _is_loopback(host: str) -> bool:

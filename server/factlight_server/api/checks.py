@@ -49,7 +49,7 @@ class CheckRoutes(Controller):
         """Screens the input at once. Answers 200 if that finishes the check, else 202 while a job goes on."""
         return _started(await service.submit(data, key))
 
-    @get(dependencies=SELECTION, responses=REFUSED)
+    @get(dependencies=SELECTION)
     async def list_checks(
         self, service: NamedDependency[Service], selection: NamedDependency[Selection]
     ) -> list[CheckSummary]:

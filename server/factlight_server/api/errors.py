@@ -1,6 +1,7 @@
 """Every failure as `{"code": ..., "detail": ...}`."""
 
 import logging
+import re
 from http import HTTPStatus
 from typing import Any
 
@@ -16,6 +17,8 @@ log = logging.getLogger(__name__)
 MAX_BODY_BYTES = 16_000_000
 _CODES = {400: "invalid_request", 401: "key_required", 403: "forbidden", 404: "not_found", 413: "too_large"}
 _DATABASE_RETRY_SECONDS = 2
+_TOO_LONG = re.compile(r"Expected `(str|array)` of length <= (\d+)")
+_READERS_NAMES = {"url": "address", "html": "page", "q": "search"}
 
 
 def problem_response(request: Request[Any, Any, Any], error: Exception) -> Response[Problem]:
@@ -51,5 +54,15 @@ def problem_of(error: Exception) -> tuple[int, Problem]:
 
 def _detail(error: HTTPException) -> str:
     if isinstance(error.extra, list):
-        return "; ".join(f"`{item.get('key')}`: {item.get('message')}" for item in error.extra)
+        return " ".join(_fault(str(item.get("key")), str(item.get("message"))) for item in error.extra)
     return error.detail
+
+
+def _fault(field: str, message: str) -> str:
+    """A reader can send too much. The other faults are a program's, and are told in its terms."""
+    if not (limit := _TOO_LONG.match(message)):
+        return f"`{field}`: {message}."
+    name = _READERS_NAMES.get(field) or re.sub(r"\[(\d+)\]\.?", lambda at: f" no. {int(at[1]) + 1} ", field).strip()
+    if limit[1] == "array":
+        return f"Too much was sent as {name}: the limit is {limit[2]} items."
+    return f"The {name} is too long: the limit is {limit[2]} characters."

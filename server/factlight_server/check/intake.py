@@ -41,15 +41,15 @@ async def subject_of(request: CheckRequest, settings: Settings, web: Web, owner:
     if request.html and not request.html.isspace():
         return _with_page(subject, await web.extractor.run(partial(extract_page, url=subject.url), request.html))
     if not subject.title:
-        raise InvalidInput("Nothing to check: send a `title`, `text`, `html`, `url` or `image`.")
+        raise InvalidInput("Nothing to check: send a title, a text, a page, a link or an image.")
     return subject
 
 
 async def fetched(subject: Subject, settings: Settings, web: Web) -> Subject:
     """With the page that is at its link now."""
     if settings.offline or subject.private:
-        cause = "FACTLIGHT_OFFLINE is set" if settings.offline else "the check is private"
-        raise InvalidInput(f"The page was not fetched because {cause}. Send its text or HTML instead.")
+        cause = "the server is in offline mode (see FACTLIGHT_OFFLINE)" if settings.offline else "the check is private"
+        raise InvalidInput(f"The page was not fetched because {cause}. Paste its text instead.")
     return _with_page(replace(subject, title="", url=""), await web.read_page(subject.link))
 
 
@@ -74,7 +74,7 @@ def _as_sent(request: CheckRequest, settings: Settings, owner: str) -> Subject:
         title = title or claim or text.strip()[:_MAX_TITLE_CHARS]
         text = spoken_words(request.transcript or "") if kind == "video" else ""
         if not (title or text or request.image or frames or video):
-            raise InvalidInput(f"Nothing to check: a {kind} needs its words in `title`.")
+            raise InvalidInput(f"Nothing to check: a {kind} needs some words as its title.")
     return Subject(
         kind=kind,
         depth=_depth(request.depth, request.persuasion, request.every_claim),

@@ -51,11 +51,12 @@ def render_progress(check: Check) -> str:
 
 def render(check: Check) -> str:
     lines = [
-        line(check.title or check.url or "Untitled text"),
+        line(check.own_claim or check.title or check.first_words or check.url or "Untitled text"),
         line(_heading(check), 2),
         line(check.justification, 2),
     ]
-    lines += [line(f"Warning: {one.message}", 2) for one in check.warnings if one.code != "nothing_to_check"]
+    unsaid = [one for one in check.warnings if one.code != "nothing_to_check" and one.message != check.justification]
+    lines += [line(f"Warning: {one.message}", 2) for one in unsaid]
     for one in check.fact_checks:
         about = ", ".join(str(part) for part in (one.publisher, one.date, one.url) if part)
         lines += [line(f"Checked before ({about or 'in the library'}): {one.rating}", 2), line(f"“{one.claim}”", 4)]

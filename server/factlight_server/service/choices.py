@@ -1,12 +1,13 @@
 """The operator's choice of evidence. It is kept in the database, where every server and worker reads it."""
 
 import asyncio
+from urllib.parse import urlsplit
 
 from sqlalchemy import Engine
 
 from factlight import Feed, Health, Setup, SetupChanges
 from factlight_server.errors import InvalidInput
-from factlight_server.settings import Settings
+from factlight_server.settings import LOOPBACK_HOSTS, Settings
 from factlight_server.sources.search.contact import CONTACT_NOTE, valid_contact
 from factlight_server.sources.search.registry import SEARCHES_NOTE, TITLES
 from factlight_server.sources.search.web import Web
@@ -24,7 +25,8 @@ class Choices:
     def fixed(self) -> list[str]:
         """What an environment variable has decided."""
         settings = self._settings
-        decided = {"searches": settings.fixes_searches, "contact": settings.contact, "fact_checks": settings.offline}
+        has_no_feed = settings.offline and urlsplit(settings.feed_url).hostname not in LOOPBACK_HOSTS
+        decided = {"searches": settings.fixes_searches, "contact": settings.contact, "fact_checks": has_no_feed}
         return [name for name, is_decided in decided.items() if is_decided]
 
     async def shown(self, health: Health, feed: Feed, *, is_operator: bool) -> Setup:

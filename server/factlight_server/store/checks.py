@@ -86,7 +86,7 @@ class Checks:
                 if reuse and (earlier := _reusable(connection, fingerprint, check.id, self._clock())):
                     return earlier
                 if not _has_room(connection, subject, most_unfinished):
-                    message = "The queue is full, so only checks that end at the screen are taken now."
+                    message = "Too many checks are waiting for evidence. Try again in a moment."
                     raise TooMany(message, "queue_full", _QUEUE_RETRY_SECONDS)
             connection.commit()
         return check

@@ -1,4 +1,4 @@
-"""`/`, `/library` and `/checks/{id}`: fixed pages, which their scripts fill from the API."""
+"""`/`, `/setup`, `/library` and `/checks/{id}`: fixed pages, which their scripts fill from the API."""
 
 import mimetypes
 from pathlib import Path
@@ -8,8 +8,8 @@ from litestar.params import FromPath
 from litestar.static_files import create_static_files_router
 
 _FOLDER = Path(__file__).parent
-_HOME, _REPORT, _LIBRARY = (
-    (_FOLDER / f"{name}.html").read_text(encoding="utf-8") for name in ("home", "check", "library")
+_HOME, _REPORT, _LIBRARY, _SETUP = (
+    (_FOLDER / f"{name}.html").read_text(encoding="utf-8") for name in ("home", "check", "library", "setup")
 )
 _POLICY = "default-src 'self'; img-src 'self' data:; media-src blob:; frame-ancestors 'none'; base-uri 'none'"
 
@@ -32,9 +32,20 @@ async def library_page() -> str:
     return _LIBRARY
 
 
+@get("/setup", media_type=MediaType.HTML)
+async def setup_page() -> str:
+    return _SETUP
+
+
 pages = Router(
     "/",
-    route_handlers=[home_page, report_page, library_page, create_static_files_router("/static", [_FOLDER / "static"])],
+    route_handlers=[
+        home_page,
+        report_page,
+        library_page,
+        setup_page,
+        create_static_files_router("/static", [_FOLDER / "static"]),
+    ],
     include_in_schema=False,
     response_headers={
         "Content-Security-Policy": _POLICY,

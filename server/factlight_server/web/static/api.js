@@ -68,11 +68,6 @@ export class Api {
     return (await this.#send("GET", `/checks/${encodeURIComponent(id)}/video`, null)).blob();
   }
 
-  /** @returns {Promise<CheckSummary[]>} */
-  recent() {
-    return this.#json("GET", "/checks");
-  }
-
   /** @param {Record<string, string>} selection @returns {Promise<Item[]>} */
   items(selection) {
     return this.#json("GET", `/items?${new URLSearchParams(selection)}`);
@@ -96,11 +91,6 @@ export class Api {
   /** @returns {Promise<Health>} */
   health() {
     return this.#json("GET", "/health");
-  }
-
-  /** @param {string} contact @returns {Promise<void>} */
-  setContact(contact) {
-    return this.#json("PUT", "/contact", { contact });
   }
 
   /** @returns {Promise<Library>} */
@@ -180,6 +170,8 @@ export class Api {
     const response = await fetch(`${this.server}/v1${path}`, {
       method,
       signal,
+      // After Back, the browser would answer from its cache with a check that has been deleted.
+      cache: "no-store",
       headers: {
         "Content-Type": body instanceof Blob ? "application/octet-stream" : "application/json",
         ...(this.key && { Authorization: `Bearer ${this.key}` }),

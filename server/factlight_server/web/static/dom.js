@@ -22,8 +22,8 @@ export function fill(parent, ...children) {
 
 /** A link for http(s) addresses, and plain text for any other. @param {string} url @param {string} text */
 export function link(url, text) {
-  if (!/^https?:\/\//i.test(url)) return h("span", { dir: "auto" }, text);
-  return h("a", { href: url, target: "_blank", rel: "noopener noreferrer", dir: "auto" }, text);
+  if (!/^https?:\/\//i.test(url)) return h("span", { class: "unlinked" }, text);
+  return h("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, text);
 }
 
 /** @param {string} label @param {() => unknown} act @param {Record<string, string>} attributes */

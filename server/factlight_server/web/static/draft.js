@@ -2,7 +2,7 @@
 
 import { ApiError } from "./api.js";
 import { button, byId, fill, h, onSubmit } from "./dom.js";
-import { api, showError } from "./site.js";
+import { api, showError, showStatus } from "./site.js";
 import { t } from "./strings.js";
 
 /** @import { CheckRequest, Document } from "./types.js" */
@@ -47,7 +47,7 @@ export function mountDraftForm(check) {
   // The writer sees what was read of the file, and can mend it.
   onChosen(form.draftFile, (file) =>
     read(file).then((documents) => {
-      fill(byId("error"));
+      showStatus();
       if (form.words.value.trim() && !confirm(t("draft.replace", { name: file.name }))) return;
       form.words.value = documents.map(({ text }) => text).join("");
     }, showError),

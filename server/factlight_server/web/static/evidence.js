@@ -1,7 +1,7 @@
 // The evidence, and citations of it.
 
 import { button, h, link } from "./dom.js";
-import { day, named, t } from "./strings.js";
+import { day, named, t, withIsolatedQuotes } from "./strings.js";
 
 /** @import { Check, EvidenceItem, Source } from "./types.js" */
 
@@ -36,7 +36,9 @@ export function drawProvenance({ source, date, origin }) {
 /** Text in which each marker such as [2] leads to its source. @param {string} text @param {number[]} cited */
 export function withCitations(text, cited = []) {
   const marks = cited.map((id) => `[${id}]`).filter((mark) => !text.includes(mark));
-  return `${text} ${marks.join("")}`.split(/\[(\d+)\]/).map((part, at) => (at % 2 ? citation(part) : part));
+  return `${withIsolatedQuotes(text)} ${marks.join("")}`
+    .split(/\[(\d+)\]/)
+    .map((part, at) => (at % 2 ? citation(part) : part));
 }
 
 /** @param {string} id */
@@ -77,7 +79,7 @@ function drawItem(item) {
     { id: `source-${item.id}`, tabindex: "-1" },
     h("p", { class: "title" }, h("span", { class: "citation" }, String(item.id)), " ", link(item.url, title)),
     h("blockquote", { dir: "auto" }, item.quote),
-    item.reason && !QUOTING.includes(item.reason.code) && h("p", { dir: "auto" }, item.reason.message),
+    item.reason && !QUOTING.includes(item.reason.code) && h("p", {}, withIsolatedQuotes(item.reason.message)),
     drawPassages(item.passages ?? []),
     drawProvenance(item),
   );

@@ -13,10 +13,9 @@ import { lookOf, wasOnlyScreened } from "./verdict.js";
 export function hintsFor(check, setup) {
   if (check.status !== "done" || lookOf(check).name !== "unverified") return [];
   const codes = (check.warnings ?? []).map(({ code }) => code);
-  if (!check.evidence && codes.includes("unsupported_language")) return ["english"];
+  if (codes.includes("unsupported_language")) return ["english"];
   if (wasOnlyScreened(check)) return ["evidence"];
-  // A draft is weighed against its own sources alone.
-  if (check.evidence?.rule === "not_in_sources") return ["reword"];
+  if (check.own_evidence_only) return ["reword"];
   const wasNotSearched = check.private || codes.includes("web_not_searched");
   /** @param {"searches" | "contact" | "fact_checks"} choice */
   const mayChange = (choice) => setup && !whyLocked(setup, choice);
@@ -35,7 +34,7 @@ export function hintsFor(check, setup) {
 
 /** @param {Check} check @param {Setup} [setup] */
 export function canBeReviewed({ basis, evidence, warnings = [] }, setup) {
-  const wasRefused = warnings.some(({ code }) => code === "panel_skipped");
+  const wasRefused = warnings.some(({ code }) => code === "panel_skipped" || code === "unsupported_language");
   return Boolean(setup && setup.llm !== "off" && !wasRefused && basis === "evidence" && evidence?.items.length);
 }
 

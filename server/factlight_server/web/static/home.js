@@ -1,71 +1,75 @@
 import { ApiError } from "./api.js";
-import { offerContact } from "./contact.js";
-import { button, byId, fill, h, onSubmit, slot } from "./dom.js";
+import { byId, fill, h, onSubmit, requestButton, slot } from "./dom.js";
 import { mountDraftForm } from "./draft.js";
 import { drawFeed } from "./feeds.js";
-import { api, reportPath, showError } from "./site.js";
-import { dateAndTime, t } from "./strings.js";
+import { mountList } from "./list.js";
+import { awaited, drawModels } from "./models.js";
+import { whyLocked } from "./setup.js";
+import { api, keepLoaded, reportPath, showError, showStatus } from "./site.js";
+import { t } from "./strings.js";
 import { requestForText } from "./typed.js";
-import { chip, lookOf } from "./verdict.js";
 
-/** @import { CheckRequest, CheckSummary, Feed, Health } from "./types.js" */
+/** @import { CheckRequest, Setup } from "./types.js" */
 
 const REFRESH_MS = 3000;
 const MAX_VIDEO_MB = 500;
 
-const showRecent = slot(byId("recent"), (/** @type {CheckSummary[]} */ checks) =>
-  checks.length ? checks.map(drawSummary) : [h("li", { class: "quiet" }, t("home.none"))],
-);
+const form = /** @type {HTMLFormElement} */ (byId("ask"));
+const loadList = mountList();
 
-const showModels = slot(byId("models"), (/** @type {Health["models"]} */ models) =>
-  models.map(({ name, state, download_mb: size, detail }) => {
-    if (state === "ready") return null;
-    const absent = name === "llm" ? "model.offered" : "model.absent";
-    const words = detail ?? t(state === "building" ? "model.building" : absent, { name, size });
-    return h("p", { class: state === "absent" ? "quiet" : "warning" }, words);
-  }),
-);
+// Only what is still to come or to be chosen. The page /setup has the rest.
+const showSetup = slot(byId("setup"), (/** @type {Setup} */ setup) => [
+  ...(awaited(setup.models).length ? drawModels(setup.models) : []),
+  setup.fact_checks.state !== "current" &&
+    !whyLocked(setup, "fact_checks") &&
+    drawFeed(setup.fact_checks, () => api.updateLibrary().then(load).catch(showError)),
+  setup.needs_contact &&
+    setup.may_change &&
+    h("p", { class: "warning" }, t("hint.contact"), " ", h("a", { href: "/setup" }, t("hintButton.contact"))),
+]);
 
-// The offer, and then its progress. A feed that is up to date is no news.
-const showFeed = slot(byId("feed"), (/** @type {Feed[]} */ feeds) =>
-  feeds.map((feed) => feed.state !== "current" && drawFeed(feed, () => api.updateLibrary().catch(showError))),
-);
+async function load() {
+  showSetup(await api.setup());
+  await loadList();
+  if (!byId("examples").hasChildNodes()) fill(byId("examples"), ...(await api.examples()).map(drawExample));
+}
 
-/** @param {CheckSummary} check */
-function drawSummary(check) {
-  return h(
-    "li",
-    {},
-    h("a", { href: reportPath(check), dir: "auto" }, check.title || check.url || t("home.untitled")),
-    h("p", { class: "actions" }, chip(lookOf(check)), h("span", { class: "quiet" }, dateAndTime(check.checked_at))),
-  );
+/** The stories are invented, so outside services have nothing to say of them. @param {CheckRequest} example */
+function drawExample(example) {
+  return requestButton(example.title ?? "", () => check({ ...example, private: true }));
 }
 
 /** @param {CheckRequest} request */
 async function check(request) {
-  fill(byId("error"), h("p", {}, t("state.checking")));
+  showStatus(h("p", {}, t("state.checking")));
   await api.check(request).then((started) => {
-    fill(byId("error"));
+    showStatus();
+    clearFile();
     location.assign(reportPath(started));
   }, showError);
-}
-
-async function refresh() {
-  showModels((await api.health()).models);
-  showRecent(await api.recent());
-  showFeed((await api.library()).feeds);
-  setTimeout(() => refresh().catch(showError), REFRESH_MS);
 }
 
 /** @param {File} file @param {CheckRequest} request */
 async function checkVideo(file, request) {
   if (file.size > MAX_VIDEO_MB * 1e6) return showError(new ApiError("too_large", t("error.large", { MAX_VIDEO_MB })));
-  fill(byId("error"), h("p", {}, t("home.uploading")));
+  showStatus(h("p", {}, t("home.uploading")));
   await api.upload(file).then((video) => check({ ...request, video }), showError);
 }
 
-const form = /** @type {HTMLFormElement} */ (byId("ask"));
-form.addEventListener("change", () => form.querySelector("textarea")?.toggleAttribute("required", !form.video.value));
+function showFile() {
+  form.input.required = byId("clear-file").hidden = !form.video.value;
+}
+
+function clearFile() {
+  form.video.value = "";
+  showFile();
+}
+
+form.addEventListener("change", showFile);
+byId("clear-file").addEventListener("click", () => {
+  clearFile();
+  form.video.focus();
+});
 onSubmit(form, (fields) => {
   const typed = String(fields.get("input")).trim();
   const file = /** @type {File} */ (fields.get("video"));
@@ -77,11 +81,4 @@ onSubmit(form, (fields) => {
   return check({ ...request, ...how });
 });
 mountDraftForm(check);
-
-api.examples().then((examples) => {
-  // The stories are invented, so outside services have nothing to say of them.
-  const buttons = examples.map((example) => button(example.title ?? "", () => check({ ...example, private: true })));
-  fill(byId("examples"), ...buttons);
-}, showError);
-offerContact(byId("contact"), api);
-refresh().catch(showError);
+keepLoaded(load, REFRESH_MS);

@@ -1,7 +1,7 @@
 import { ApiError } from "./api.js";
 import { button, byId, fill, h, link, onSubmit, slot } from "./dom.js";
 import { drawFeed } from "./feeds.js";
-import { api, showError } from "./site.js";
+import { api, keepLoaded, showError } from "./site.js";
 import { day, t } from "./strings.js";
 
 /** @import { Library, LibraryHit } from "./types.js" */
@@ -72,14 +72,11 @@ async function add(file) {
   }
 }
 
-async function refresh() {
-  show(await api.library());
-  setTimeout(() => refresh().catch(showError), REFRESH_MS);
-}
-
-onSubmit(/** @type {HTMLFormElement} */ (byId("add")), async (fields) => {
+const addForm = /** @type {HTMLFormElement} */ (byId("add"));
+onSubmit(addForm, async (fields) => {
   fill(byId("added"));
   for (const file of fields.getAll("files")) await add(/** @type {File} */ (file));
+  addForm.reset();
   await api.library().then(show, showError);
 });
 onSubmit(/** @type {HTMLFormElement} */ (byId("search")), (fields) =>
@@ -87,4 +84,4 @@ onSubmit(/** @type {HTMLFormElement} */ (byId("search")), (fields) =>
     fill(byId("hits"), ...(hits.length ? hits.map(drawHit) : [h("li", { class: "quiet" }, t("library.noHits"))]));
   }, showError),
 );
-refresh().catch(showError);
+keepLoaded(() => api.library().then(show), REFRESH_MS);

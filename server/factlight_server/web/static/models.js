@@ -6,7 +6,7 @@ import { t, wordsFor } from "./strings.js";
 /** @import { Setup } from "./types.js" */
 
 // These are fetched only when a check first needs them.
-const ON_DEMAND = ["persuasion", "video-encoder", "speech", "llm"];
+const ON_DEMAND = ["persuasion", "multilingual-stance", "multilingual-encoder", "video-encoder", "speech", "llm"];
 
 /** Those that every check needs, and that are not there yet. @param {Setup["models"]} models */
 export function awaited(models) {

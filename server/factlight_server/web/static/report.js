@@ -154,7 +154,11 @@ export function mountReport(root, actions) {
     const { justification, confidence } = isOfThePage ? { justification: "", confidence: 0 } : check;
     show.reasons({ justification, confidence, warnings: warningsOf(check) });
     const offered = hintsFor(check, setup).filter((hint) => actions.openSetup || onHint[hint] !== openSetup);
-    show.hints({ hints: offered, obstacle: obstacleIn(setup), review: reviewLabel(setup) });
+    show.hints({
+      hints: offered,
+      obstacle: check.own_evidence_only ? "" : obstacleIn(setup),
+      review: reviewLabel(setup),
+    });
     show.correction(savedCorrection());
     show.history(history.filter(({ id }) => id !== check.id));
     show.factChecks(check.fact_checks ?? []);
@@ -171,7 +175,13 @@ export function mountReport(root, actions) {
     show.background(check.evidence?.triples ?? []);
     show.panel({ panel: check.panel, final: check.final, verdict: check.verdict });
     show.persuasion(check.persuasion);
-    show.about({ source, screen: check.kind === "video" || subject.own ? null : screen, basis, checked_at });
+    const isWarnedOf = check.warnings?.some(({ code }) => code === screen?.abstention?.code);
+    show.about({
+      source,
+      screen: check.kind === "video" || subject.own || isWarnedOf ? null : screen,
+      basis,
+      checked_at,
+    });
     const done = check.status !== "running";
     const { coverage } = check;
     const hasUnchecked = coverage ? coverage.checked < coverage.claims : wasOnlyScreened(check);

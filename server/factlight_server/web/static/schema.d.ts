@@ -500,6 +500,8 @@ export interface components {
             reference?: string | null;
             /** @default false */
             private?: boolean;
+            /** @default false */
+            own_evidence_only?: boolean;
             /** @enum {string} */
             verdict: "real" | "fake" | "uncertain";
             confidence: number;
@@ -628,6 +630,8 @@ export interface components {
         Claim: {
             text: string;
             origin: string;
+            /** @default en */
+            language?: string;
         };
         /** Contact */
         Contact: {
@@ -1104,13 +1108,19 @@ export interface operations {
                     "application/json": components["schemas"]["CheckSummary"][];
                 };
             };
-            /** @description The request cannot be used. */
+            /** @description Bad request syntax or unsupported method */
             400: {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Problem"];
+                    "application/json": {
+                        status_code: number;
+                        detail: string;
+                        extra?: null | {
+                            [key: string]: unknown;
+                        } | unknown[];
+                    };
                 };
             };
         };

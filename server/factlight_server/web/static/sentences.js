@@ -1,7 +1,7 @@
 // The checked text, with each sentence marked by what was found of it.
 
 import { fill, h, link, slot } from "./dom.js";
-import { t } from "./strings.js";
+import { t, withIsolatedQuotes } from "./strings.js";
 import { chip } from "./verdict.js";
 
 /** @import { Sentence } from "./types.js" */
@@ -36,7 +36,7 @@ export function drawFinding(sentence) {
   const onlyQuotes = mark === "supported" && citations.some(({ quote }) => reason.message.includes(quote));
   return [
     h("p", {}, chipOf(mark, t(`mark.${mark}`))),
-    !onlyQuotes && h("p", {}, reason.message),
+    !onlyQuotes && h("p", {}, withIsolatedQuotes(reason.message)),
     ...citations.flatMap(({ id, url, title, quote }) => [
       h("blockquote", { dir: "auto" }, quote),
       h("p", { class: "quiet", dir: "auto" }, link(url, title || url || t("report.source", { id }))),

@@ -22,6 +22,11 @@ export function isolated(text) {
   return /[\u0590-\u08ff\u200f\u202a-\u202e\ufb1d-\ufefc]/.test(text) ? `\u2068${text}\u2069` : text;
 }
 
+/** For the server's own sentences, which quote their sources. @param {string} message */
+export function withIsolatedQuotes(message) {
+  return message.replace(/“([^“”]*)”/g, (_, quote) => `“${isolated(quote)}”`);
+}
+
 /** @param {string} moment */
 export function dateAndTime(moment) {
   return new Date(moment).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });

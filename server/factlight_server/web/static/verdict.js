@@ -45,8 +45,12 @@ export function look(name, stage) {
 /** @param {Check | CheckSummary} check */
 export function lookOf(check) {
   const state = stateOf(check);
-  const rated = (check.fact_checks ?? []).filter(({ meaning }) => meaning !== "unknown");
-  const first = rated.find(({ asserted }) => asserted) ?? check.fact_checks?.[0];
+  // A fact check of the page's address or picture is not about the reader's own sentence.
+  const matches = (check.fact_checks ?? []).filter(
+    (one) => !check.own_claim || one.asserted || one.matched_by === "words",
+  );
+  const rated = matches.filter(({ meaning }) => meaning !== "unknown");
+  const first = rated.find(({ asserted }) => asserted) ?? matches[0];
   const isFromOtherEvidence = check.verdict !== "uncertain" && check.basis !== "screen" && !first?.asserted;
   if (!first || ["failed", "satire"].includes(state) || isFromOtherEvidence) return look(state, check.stage);
   if (check.verdict === "uncertain" && new Set(rated.map(({ meaning }) => meaning === "true")).size > 1) {

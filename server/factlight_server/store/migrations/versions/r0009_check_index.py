@@ -53,6 +53,7 @@ def upgrade() -> None:
         state = {name: result.get(name, "") for name in ("status", "verdict", "basis")}
         connection.execute(index.insert(), filed | known | state | {"item": joined.get(filed["item"], filed["item"])})
         opening = None if subject.title else first_words(subject.text)
-        added = {"first_words": opening, "own_claim": subject.claim or None, "private": subject.private}
+        added: dict[str, object] = {"first_words": opening, "own_claim": subject.claim or None}
+        added |= {"private": subject.private, "own_evidence_only": subject.own_evidence_only}
         if any(added.values()):
             connection.execute(_WRITE, {"id": row.id, "result": msgspec.json.encode(result | added)})
