@@ -2,7 +2,7 @@
 
 import { type Article, wordsOf } from "../article";
 import { isListing } from "./listing";
-import { isAboutReader, isAccountPage, showsPaymentDetails } from "./personal";
+import { isAboutReader, isAccountPage, isLong, showsPaymentDetails } from "./personal";
 
 const MIN_HEADLINE_WORDS = 4;
 const ARTICLE_TYPE = /(Article|Posting|Report|Review|Recipe)$/;
@@ -16,7 +16,7 @@ export function kindOfPage(article: Article, headline: HTMLElement | undefined):
   if (showsPaymentDetails(article.text) || (!isDeclared && isAccountPage(article))) return "private_page";
   if (isDeclared) return "article";
   if (isListing(headline)) return "front_page";
-  const hasHeadline = headline && wordsOf(article.title).length >= MIN_HEADLINE_WORDS;
+  const hasHeadline = (headline || isLong(article)) && wordsOf(article.title).length >= MIN_HEADLINE_WORDS;
   return hasHeadline && !isHome && !isAboutReader(article) ? "article" : "unclear";
 }
 

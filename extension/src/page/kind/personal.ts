@@ -25,12 +25,16 @@ const STREET =
 const EMAIL = /\w@[\w-]+\.[a-z]/i;
 const LONG_WORDS = 250;
 
+export function isLong({ text }: Article): boolean {
+  return wordsOf(text).length >= LONG_WORDS;
+}
+
 export function showsPaymentDetails(text: string): boolean {
   return PAYMENT_DETAILS.some((pattern) => pattern.test(text));
 }
 
 export function isAccountPage(article: Article): boolean {
-  const isShort = wordsOf(article.text).length < LONG_WORDS;
+  const isShort = !isLong(article);
   const fields = [...document.querySelectorAll(PERSONAL_FIELDS)];
   const hasFields = fields.some(
     (field) => field.checkVisibility() && !field.closest("header, nav, aside, footer, dialog"),
@@ -41,9 +45,9 @@ export function isAccountPage(article: Article): boolean {
   return signs.filter(Boolean).length >= 2 || (isShort && (isAtAccount || hasFields));
 }
 
-export function isAboutReader({ title, text }: Article): boolean {
+export function isAboutReader(article: Article): boolean {
+  const { title, text } = article;
   const words = `${title}\n${text}`;
   if (POSTCODE.test(text) || (STREET.test(text) && /\byour?\b/i.test(words))) return true;
-  const isShort = wordsOf(text).length < LONG_WORDS;
-  return isShort && (GREETING.test(title) || EMAIL.test(text) || READERS_THINGS.test(words));
+  return !isLong(article) && (GREETING.test(title) || EMAIL.test(text) || READERS_THINGS.test(words));
 }
