@@ -54,7 +54,9 @@ async def cases_of(cascade: Cascade, rows: Sequence[Row], *, across: bool) -> li
         vector = meaning(encoder.run(post.words))
         found = cascade.library.fact_checks_like("" if across else f"{post.words} {post.author}", vector, across)
         signals = (
-            foreign_signals_of(post, vector, found) if across else signals_of(post, vector, found, rarity_by(encoder))
+            foreign_signals_of(post, vector, found, encoder)
+            if across
+            else signals_of(post, vector, found, rarity_by(encoder))
         )
         right = next((at for at, (check, _) in enumerate(found) if check.url == row.text("match")), None)
         cases.append(Case(signals, [one for _, one in found], right))

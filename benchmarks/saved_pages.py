@@ -118,7 +118,8 @@ def main(folder: Path, screenshots: Path | None = None) -> None:
         # Some pages send the browser on to their real address.
         browser.context.add_init_script("navigation.addEventListener('navigate', (event) => event.preventDefault())")
         seen = [
-            in_extension(browser, site.url + path, screenshots and screenshots / f"{path.split('/')[1]}.png") for path in pages
+            in_extension(browser, site.url + path, screenshots and screenshots / f"{path.split('/')[1]}.png")
+            for path in pages
         ]
         extracted = [extract_page(html) for html in pages.values()]
         articles = {

@@ -10,6 +10,7 @@ from support.product import ROOT, SMALL_LLM, Product
 from factlight_server.models.catalog import (
     ENCODER,
     FINAL,
+    FOR_OTHER_LANGUAGES,
     NAMES,
     PERSUASION,
     SCREEN,
@@ -63,6 +64,11 @@ def models(built, worker_id):
 @pytest.fixture(scope="session")
 def video_models(built):
     return [built(spec) for spec in (VIDEO_ENCODER, VIDEO, SPEECH)]
+
+
+@pytest.fixture(scope="session")
+def foreign_models(built):
+    return [built(spec) for spec in FOR_OTHER_LANGUAGES]
 
 
 @pytest.fixture(scope="session")

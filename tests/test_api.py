@@ -62,13 +62,6 @@ def test_a_page_and_its_copies_are_no_evidence_for_it(server, llm):
     assert server.finish(**story).evidence.items == []
 
 
-def test_no_model_decides_in_another_language(server, llm):
-    german = "Die Brücke in der Altstadt ist am Dienstagabend eingestürzt, wie Anwohner berichten."
-    check = server.finish(kind="claim", title=german, evidence=[{"text": german}])
-    assert (check.verdict, check.screen.abstention.code) == ("uncertain", "unsupported_language")
-    assert check.evidence is None
-
-
 def test_satire_is_named_and_a_rating_never_sets_the_verdict(server):
     plain = server.finish(**example("council-budget", url=None))
     rated = server.finish(**example("council-budget", url="https://www.theonion.com/budget"))

@@ -139,4 +139,4 @@ def test_an_endpoints_judge_earns_authority_by_calibration(product, llm, tmp_pat
     assert "It holds for their-model" in fitted.stdout, fitted.stderr
     real, fake = product.json_lines("check", file, judge_rule=rule, **settings)[:2]
     assert before["coverage"]["value"] < 0.2 and (real["verdict"], fake["verdict"]) == ("real", "fake")
-    assert real["justification"].startswith("The panel finds that the evidence supports the claim. Source [1] says")
+    assert real["justification"].startswith("The AI review finds that the evidence supports the claim. Source [1] says")

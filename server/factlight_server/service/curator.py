@@ -42,7 +42,7 @@ class Curator:
         )
 
     def search(self, claim: str) -> list[LibraryHit]:
-        found = [] if self.library.is_empty() else self.library.search(claim, *self._embed([claim]))
+        found = [] if self.library.is_empty() else self.library.search(claim, self._embed([claim])[0])
         return [LibraryHit(url=one.url, title=one.title, date=one.date, passage=one.matched or "") for one in found]
 
     def _embed(self, texts: Sequence[str]) -> list[Floats]:

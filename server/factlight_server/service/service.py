@@ -42,7 +42,7 @@ from factlight_server.service.watching import Watches
 from factlight_server.settings import Settings
 from factlight_server.sources.outlets.ratings import RATINGS_VERSION
 from factlight_server.sources.search.contact import CONTACT_NOTE, valid_contact
-from factlight_server.stages.published.matcher import shipped_matcher
+from factlight_server.stages.published.matcher import SHIPPED_ACROSS, shipped_matcher
 from factlight_server.store.checks import Checks
 from factlight_server.store.corrections import Corrections
 from factlight_server.store.database import OUTAGE, look_up, open_store
@@ -104,7 +104,8 @@ class Service:
                     SPEECH,
                 )
             ]
-            shipped = (__version__, self._cascade.rule, RATINGS_VERSION, digest_of(WORDING_WEIGHTS), shipped_matcher())
+            matchers = (shipped_matcher(), shipped_matcher(SHIPPED_ACROSS))
+            shipped = (__version__, self._cascade.rule, RATINGS_VERSION, digest_of(WORDING_WEIGHTS), matchers)
             versions = (
                 own,
                 shipped,

@@ -72,6 +72,8 @@ def _signs(matrix: NDArray[Any]) -> NDArray[np.uint64]:
 class PassageIndex:
     def __init__(self, engine: Engine, *, multilingual: bool = False) -> None:
         self._engine = engine
+        # Across languages the search by words finds little, so more are taken by meaning.
+        self._closest = 2 * _FACT_CHECKS if multilingual else _FACT_CHECKS
         self._stored = _MULTILINGUAL_VECTORS if multilingual else _ENGLISH_VECTORS
         matching = _MATCHING[engine.dialect.name]
         self._count = text(f"SELECT count(*) FROM (SELECT 1 {matching} LIMIT :limit) AS matches")
@@ -98,7 +100,7 @@ class PassageIndex:
         ids = np.array(self._by_words(claim, _MAX_MATCHES_IN_A_HURRY), np.int64)
         places = np.searchsorted(vectors.ids, ids).clip(max=len(vectors.ids) - 1)
         by_words = places[(vectors.ids[places] == ids) & vectors.is_fact_check[places]][:_FACT_CHECKS]
-        places = np.union1d(by_words, vectors.nearest(vector, _FACT_CHECKS, fact_checks_only=True))
+        places = np.union1d(by_words, vectors.nearest(vector, self._closest, fact_checks_only=True))
         return dict(zip(vectors.ids[places].tolist(), vectors.matrix[places].astype(np.float32), strict=True))
 
     def _by_words(self, claim: str, most: int) -> list[int]:

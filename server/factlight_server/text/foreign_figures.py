@@ -54,18 +54,14 @@ def figures_in(text: str, language: str) -> list[Figure]:
     spellings, found = _spellings(language), []
     for match in spellings.pattern.finditer(text):
         scale = Decimal(10) ** spellings.scales.get((match["scale"] or "").lower(), 0)
+        start, end = match.span()
         if match["word"]:
             if known := spellings.words.get(match["word"].lower()):
-                found.append(
-                    Figure(*match.span(), match[0], known[0], frozenset([known[1] * scale]), is_word=scale == 1)
-                )
+                found.append(Figure(start, end, match[0], known[0], frozenset([known[1] * scale]), is_word=scale == 1))
         elif values := _values(match["digits"], language):
             is_year = scale == 1 and match["digits"].isdecimal() and 1000 <= min(values) <= 2100
-            found.append(
-                Figure(
-                    *match.span(), match[0], "year" if is_year else "number", frozenset(one * scale for one in values)
-                )
-            )
+            scaled = frozenset(one * scale for one in values)
+            found.append(Figure(start, end, match[0], "year" if is_year else "number", scaled))
         else:
             found += _parts_of_date(match)
     return found

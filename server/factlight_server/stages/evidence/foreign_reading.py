@@ -64,7 +64,8 @@ class ForeignReader:
 
     def _of_passage(self, passage: Words, nearby: Sequence[Figure]) -> Reading:
         offered = figures_in(*passage)
-        reworded, differing = {}, {}
+        reworded: dict[Figure, Figure] = {}
+        differing: dict[Figure, list[Figure]] = {}
         for own in self._figures:
             if agreeing := [one for one in (*offered, *nearby) if agree(own, one)]:
                 # The model does not see that 1,8 millones is 1,800,000.
@@ -93,7 +94,7 @@ class ForeignReader:
         return (
             stance.p_supports >= hint.p_supports
             and stance.p_contradicts <= hint.p_contradicts
-            and ours @ theirs >= _ALIKE_FROM
+            and float(ours @ theirs) >= _ALIKE_FROM
         )
 
     def _restated(self, swapped: dict[Figure, Figure]) -> str:

@@ -139,7 +139,7 @@ class PublishedStage:
         for post in map(read_post, _statements(subject)):
             vector = meaning(encoder.run(post.words))
             found = self._library.fact_checks_like(post.words, vector, across=True) if post.words else []
-            shown += _strong(shipped_matcher(SHIPPED_ACROSS), foreign_signals_of(post, vector, found), found)
+            shown += _strong(shipped_matcher(SHIPPED_ACROSS), foreign_signals_of(post, vector, found, encoder), found)
         return best_first(shown)
 
 
