@@ -41,6 +41,7 @@ def test_the_readers_own_words_get_a_badge_of_their_own(browser, site, server, r
     def with_sources(asked):
         if asked.path == "/v1/checks" and "text" in asked.json:
             return server.http.post(asked.path, json=asked.json | {"evidence": example("bridge")["evidence"]}).json()
+        return None
 
     relay.instead = with_sources
     page = browser.checked(f"{site.url}/council-budget", READS_REAL)
