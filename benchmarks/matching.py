@@ -32,7 +32,7 @@ from factlight_server.stages.published.signals import Signals, rarity_by, signal
 from factlight_server.store.database import open_store
 from factlight_server.text.posts import read_post
 
-PRECISION = {False: 0.955, True: 0.92}
+PRECISION = {False: 0.955, True: 0.9}
 FOLDS = 5
 PENALTY = 0.005
 

@@ -9,6 +9,7 @@ from support.reviews import FERRY, feed, review
 
 from factlight_server.models.catalog import FOR_OTHER_LANGUAGES
 from factlight_server.text.foreign_figures import agree, figures_in
+from factlight_server.text.foreign_roles import moves_a_role_mark
 from factlight_server.text.foreign_words import sound, words_in_any_script
 from factlight_server.text.language import language_of
 from factlight_server.text.words import sentences
@@ -52,6 +53,21 @@ def test_names_words_and_sentences_in_other_scripts():
     assert len(sentences("Sie kam am 3. Oktober z. B. mit dem Zug. Er blieb.", "de")) == 2
 
 
+@pytest.mark.parametrize(
+    ("claim", "passage", "language", "moves"),
+    [
+        ("Der Hund hat den Jäger gebissen.", "Den Hund hat der Jäger gebissen.", "de", True),
+        ("Der Hund hat den Jäger gebissen.", "Den Jäger hat der Hund gebissen.", "de", False),
+        ("Rosa Gil demandó a Luis Mora.", "A Rosa Gil la demandó Luis Mora.", "es", True),
+        ("Rosa Gil demandó a Luis Mora.", "Luis Mora fue demandado por Rosa Gil.", "es", False),
+        ("रमेश ने सुरेश को हराया।", "रमेश को सुरेश ने हराया।", "hi", True),
+        ("रमेश ने सुरेश को हराया।", "सुरेश को रमेश ने हराया।", "hi", False),
+    ],
+)
+def test_who_did_what_is_told_by_small_words_and_not_by_order(claim, passage, language, moves):
+    assert moves_a_role_mark(claim, passage, language) == moves
+
+
 def test_an_english_claim_full_of_foreign_names_is_english():
     assert language_of("Andrés Manuel López Obrador met Jair Bolsonaro in São Paulo.") == "en"
     assert (language_of(POOL), language_of(SHIP)) == ("es", "de")
@@ -76,6 +92,8 @@ def polyglot(models, foreign_models, tmp_path_factory):
         (SHIP, "The ship had 125 people on board when it left the port of Sellin.", "fake"),
         ("The ship had 1,250 people on board when it left the port of Sellin.", SHIP, "real"),
         ("पुल मंगलवार को गिर गया।", "The bridge did not collapse on Tuesday, and is open as usual.", "fake"),
+        ("Ana Ruiz derrotó a Marta Soler en la final.", "A Ana Ruiz la derrotó Marta Soler en la final.", "uncertain"),
+        ("Die Brücke in Sellin ist eingestürzt.", "Posts say that the bridge in Sellin has collapsed.", "uncertain"),
         (POOL, POOL.replace("Valdecuervo", "Torremocha"), "uncertain"),
         (POOL, f"Corre el rumor, sin confirmar, de que e{POOL[1:]}", "uncertain"),
     ],

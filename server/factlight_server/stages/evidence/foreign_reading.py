@@ -13,6 +13,7 @@ from factlight_server.models.vectors import meaning
 from factlight_server.stages.evidence.reading import Reading, quoted
 from factlight_server.stages.evidence.stance import Stance, stance_of
 from factlight_server.text.foreign_figures import Figure, agree, figures_in
+from factlight_server.text.foreign_roles import moves_a_role_mark
 from factlight_server.text.foreign_words import capitalised, sound, words_in_any_script
 
 # What a reading counts as, since the model's own probabilities are not calibrated.
@@ -26,7 +27,7 @@ _ALIKE_FROM = 0.75
 _HINT = Stance(0.3, 0.08)
 _HINT_OF_SAME_THING = Stance(0.1, 0.3)
 _HEARSAY_FROM = 0.5
-_HEARSAY = "This is only a rumour."
+_HEARSAY = ("This is only a rumour.", "This is claimed on social media.")
 _FULL_STOPS = ".!।。！"
 _SWAPS_TRIED = 4
 _SUBJECT_WORDS = 2
@@ -58,9 +59,19 @@ class ForeignReader:
         is_bare = notices.CONTRADICTS.is_of(reading.reason)
         if name := _missing_name(self._claim, Words(around, passage.language), is_strict=is_bare):
             return Reading(0, 0, notices.NAME_MISSING(name=name))
-        if reading.p_supports and self._stance(around, _HEARSAY).p_supports >= _HEARSAY_FROM:
+        if reading.p_supports and any(self._is_told_as(around, hearsay) for hearsay in _HEARSAY):
             return Reading(0, 0, notices.HEARSAY())
+        is_one_language = passage.language == self._claim.language
+        if reading.p_supports and is_one_language and moves_a_role_mark(self._claim.text, *passage):
+            return Reading(0, 0, notices.SILENT())
         return reading
+
+    def _is_told_as(self, around: str, hearsay: str) -> bool:
+        """Unless the claim is itself about a rumour or a post."""
+        return (
+            self._stance(around, hearsay).p_supports >= _HEARSAY_FROM
+            and self._stance(self._claim.text, hearsay).p_supports < _HEARSAY_FROM
+        )
 
     def _of_passage(self, passage: Words, nearby: Sequence[Figure]) -> Reading:
         offered = figures_in(*passage)
