@@ -21,13 +21,13 @@ from factlight_server.text.language import is_english
 from factlight_server.text.words import sentences
 
 # Chosen on the sentences of QAGS that are not measured on.
-_SURE_FROM: dict[Verdict, float] = {"real": 0.5, "fake": 0.8}
+_SURE_FROM: dict[Verdict, float] = {"real": 0.6, "fake": 0.8}
 # What the same words, or the same but for a figure or a name, count as.
 _OF_A_TWIN = 0.97
 _TWINS_TRIED = 2
 _ALLOWANCES = (1400, 900)
 # The stance model sees support far more surely in a few sentences than in many, and sooner.
-_SENTENCES_READ = 3
+_SENTENCES_READ = 2
 # A second source is read if it matches the claim's words this well, as a share of the first one's match.
 _SECOND_FROM = 0.5
 
