@@ -56,7 +56,7 @@ def test_results_come_one_by_one_and_no_verdict_before_the_last(server):
         ("The kiln weighs 14,000 kg.", "The kiln weighs 14 tonnes.", {"real"}),
         (
             "Tom Hale voted against the plan.",
-            "Ann Lee voted against the plan. Tom Hale opposed it in the vote.",
+            "Ann Lee voted against the plan. Tom Hale also cast his vote against the plan.",
             {"real", "uncertain"},
         ),
         ("The kiln burned more than 90 logs.", "The kiln burned more than 40 logs.", {"fake"}),

@@ -70,6 +70,8 @@ def test_who_did_what_is_told_by_small_words_and_not_by_order(claim, passage, la
 
 def test_an_english_claim_full_of_foreign_names_is_english():
     assert language_of("Andrés Manuel López Obrador met Jair Bolsonaro in São Paulo.") == "en"
+    assert language_of("Recep Tayyip Erdoğan visited Düsseldorf on Monday.") == "en"
+    assert language_of("Angela Merkel war gestern in Düsseldorf.") == "de"
     assert (language_of(POOL), language_of(SHIP)) == ("es", "de")
 
 
@@ -101,7 +103,7 @@ def polyglot(models, foreign_models, tmp_path_factory):
 def test_evidence_is_weighed_in_a_language_and_across_two(polyglot, claim, source, verdict):
     check = polyglot.finish(kind="claim", title=claim, evidence=[{"text": source}], depth="evidence")
     assert (check.verdict, check.claim.language) == (verdict, language_of(claim))
-    assert check.evidence.items[0].quote in source
+    assert [item.quote in source for item in check.evidence.items if item.origin == "caller"] == [True]
 
 
 def test_a_language_that_was_not_measured_gets_its_sources_and_no_verdict(polyglot):

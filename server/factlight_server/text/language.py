@@ -2,8 +2,10 @@
 
 from functools import cache
 
+import regex
 from babel import Locale
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
+from stopwordsiso import stopwords
 
 from factlight_server.text.letters import plain_letters
 
@@ -27,11 +29,26 @@ def _identifier() -> LanguageIdentifier:
 
 def language_of(text: str, likely: str = ENGLISH) -> str:
     """An ISO 639 code. A few words fit several languages, so the `likely` one is taken if it comes close."""
-    ranked = [(_TAKEN_FOR.get(code, code), p) for code, p in _identifier().rank(plain_letters(text[:1200])[:600])]
+    ranked = _ranked(text := plain_letters(text[:1200])[:600])
     for preferred, closeness in ((ENGLISH, _CLOSE_TO_BEST), (likely, _LIKELY_FROM)):
         if sum(share for code, share in ranked if code == preferred) >= closeness * ranked[0][1]:
             return preferred
-    return str(next(code for code, _ in ranked if code not in _SELDOM))
+    best = next(code for code, _ in ranked if code not in _SELDOM)
+    return ENGLISH if _is_english_but_for_names(text, best) else best
+
+
+def _ranked(text: str) -> list[tuple[str, float]]:
+    return [(_TAKEN_FOR.get(code, code), share) for code, share in _identifier().rank(text)]
+
+
+def _is_english_but_for_names(text: str, rival: str) -> bool:
+    """As in "Recep Tayyip Erdoğan visited Düsseldorf on Monday"."""
+    words = regex.findall(r"[\p{L}\p{M}]+", text)
+    rest = [word for word in words if not word[0].isupper()]
+    if 2 * len(rest) > len(words) or not "".join(rest).isascii():
+        return False
+    ours, theirs = (sum(word in stopwords(code) for word in rest) for code in (ENGLISH, rival))
+    return ours > theirs or (ours == theirs > 0 and _ranked(" ".join(rest))[0][0] == ENGLISH)
 
 
 def is_english(text: str) -> bool:

@@ -57,6 +57,8 @@ class ForeignReader:
         if not (reading.p_supports or reading.p_contradicts):
             return reading
         is_bare = notices.CONTRADICTS.is_of(reading.reason)
+        if is_bare and _may_be_of_another(self._claim, Words(around, passage.language)):
+            return Reading(0, 0, notices.SILENT())
         if name := _missing_name(self._claim, Words(around, passage.language), is_strict=is_bare):
             return Reading(0, 0, notices.NAME_MISSING(name=name))
         if reading.p_supports and any(self._is_told_as(around, hearsay) for hearsay in _HEARSAY):
@@ -140,20 +142,25 @@ class ForeignReader:
 def _missing_name(claim: Words, around: Words, *, is_strict: bool) -> str | None:
     """Names are often translated, so another language is asked for them only before a bare contradiction."""
     is_one_language = claim.language == around.language
-    ours, theirs = _names(claim), _names(around)
+    ours = _names(claim)
     if is_strict and is_one_language:
         # The model takes the same words about another place for a contradiction.
         ours += [word for word in claim.text.split() if len(word) >= _STEM_LETTERS][:_SUBJECT_WORDS]
         ours += capitalised(claim.text) if claim.language == "de" else []
-    elif is_strict and not ours:
-        return None if not theirs or any(_has(claim.text, name) for name in theirs) else claim.text.split()[0]
     elif not (is_strict or is_one_language):
         return None
     return next((name for name in ours if not _has(around.text, name)), None)
 
 
+def _may_be_of_another(claim: Words, around: Words) -> bool:
+    """A claim with no capitals to go by, beside a passage whose names it lacks."""
+    theirs = [] if claim.language == around.language or _names(claim) else _names(around)
+    return bool(theirs) and not any(_has(claim.text, name) for name in theirs)
+
+
 def _names(words: Words) -> list[str]:
-    return [] if words.language == "de" else capitalised(words.text)
+    dates = {figure.text for figure in figures_in(*words)}
+    return [] if words.language == "de" else [word for word in capitalised(words.text) if word not in dates]
 
 
 def _has(text: str, name: str) -> bool:

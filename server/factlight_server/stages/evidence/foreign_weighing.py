@@ -27,7 +27,7 @@ _DOCUMENTS = 16
 _SENTENCES_COMPARED = 240
 _READ = 5
 _SHOWN_FROM = 0.3
-_READ_FROM = 0.45
+_READ_FROM = 0.35
 # A second sentence is read with the best one if the two together are closer to the claim, or nearly.
 _SECOND_WITHIN = 0.03
 

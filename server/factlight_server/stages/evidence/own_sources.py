@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache, partial
 from itertools import islice
+from statistics import fmean
 
 from factlight import Evidence, EvidenceItem, Notice, Verdict
 from factlight_server import notices
@@ -21,13 +22,14 @@ from factlight_server.text.language import is_english
 from factlight_server.text.words import sentences
 
 # Chosen on the sentences of QAGS that are not measured on.
-_SURE_FROM: dict[Verdict, float] = {"real": 0.6, "fake": 0.8}
+_SURE_FROM: dict[Verdict, float] = {"real": 0.5, "fake": 0.8}
 # What the same words, or the same but for a figure or a name, count as.
 _OF_A_TWIN = 0.97
 _TWINS_TRIED = 2
 _ALLOWANCES = (1400, 900)
 # The stance model sees support far more surely in a few sentences than in many, and sooner.
-_SENTENCES_READ = 2
+# It wavers from one such window to the next, so their readings are averaged.
+_WINDOWS = (1, 2, 3)
 # A second source is read if it matches the claim's words this well, as a share of the first one's match.
 _SECOND_FROM = 0.5
 
@@ -81,7 +83,10 @@ class OwnSources:
             Candidate(one.url, one.title, one.date, one.text.replace(twin, "\n\n"), one.origin) for one in self._english
         ]
         excerpt = next(excerpts(claim, rest, self._models.encoder, _ALLOWANCES[1:]), None)
-        return excerpt is not None and Reader(self._models, claim).read(_narrowed(excerpt)).p_supports >= _OF_A_TWIN
+        return (
+            excerpt is not None
+            and Reader(self._models, claim).read(_narrowed(excerpt)).p_supports >= _SURE_FROM["real"]
+        )
 
     def _item(self, claim: str, document: Candidate, sentence: str, reading: Reading) -> EvidenceItem:
         excerpt = Excerpt(document, [sentence], [sentence], sentence, 1)
@@ -89,9 +94,10 @@ class OwnSources:
 
     def _read(self, claim: str, as_written: str) -> list[EvidenceItem]:
         found = list(islice(excerpts(claim, self._english, self._models.encoder, _ALLOWANCES), len(_ALLOWANCES)))
-        found = [_narrowed(one) for one in found if one.lexical >= _SECOND_FROM * found[0].lexical]
+        found = [one for one in found if one.lexical >= _SECOND_FROM * found[0].lexical]
         reader = Reader(self._models, claim)
-        readings = [self._with_either_wording(reader.read(one), one, claim, as_written) for one in found]
+        readings = [self._with_either_wording(_averaged(reader, one), one, claim, as_written) for one in found]
+        found = [_narrowed(one) for one in found]
         if len(found) > 1 and max(max(one[:2]) for one in readings) < _SURE_FROM["real"]:
             # A sentence may join what two sources say.
             both = reader.read(excerpt_of_all(" ".join(sentence for one in found for sentence in one.sentences[:2])))
@@ -107,12 +113,24 @@ class OwnSources:
         """The pronoun may have meant someone else, so a cross must stand without our reading of it."""
         if claim == as_written or reading.p_contradicts < _SURE_FROM["real"]:
             return reading
-        unresolved = Reader(self._models, as_written).read(excerpt)
+        unresolved = Reader(self._models, as_written).read(_narrowed(excerpt))
         return reading if unresolved.p_contradicts >= _SURE_FROM["fake"] else Reading(0, 0, notices.SILENT())
 
 
-def _narrowed(excerpt: Excerpt) -> Excerpt:
-    best = excerpt.sentences[:_SENTENCES_READ]
+def _averaged(reader: Reader, excerpt: Excerpt) -> Reading:
+    readings = [reader.read(_narrowed(excerpt, count)) for count in _WINDOWS[: len(excerpt.sentences)]]
+    supports, contradicts = fmean(one.p_supports for one in readings), fmean(one.p_contradicts for one in readings)
+    if max(supports, contradicts) < _SURE_FROM["real"]:
+        return Reading(supports, contradicts, min(readings, key=lambda one: max(one[:2])).reason)
+    return Reading(
+        supports,
+        contradicts,
+        max(readings, key=lambda one: one.p_supports if supports > contradicts else one.p_contradicts).reason,
+    )
+
+
+def _narrowed(excerpt: Excerpt, count: int = _WINDOWS[-1]) -> Excerpt:
+    best = excerpt.sentences[:count]
     read = sorted({*best, *filter(_takes_back, excerpt.sentences)}, key=excerpt.document.text.find)
     return Excerpt(excerpt.document, read, best, best[0], excerpt.lexical)
 

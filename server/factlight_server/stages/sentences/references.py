@@ -16,7 +16,8 @@ _EMPTY_IT = re.compile(
 )
 _OBJECT_HER = re.compile(r"\W{0,4}$|[,;:]| (?:the|an?|to|in|on|at|for|with|and|that|from|as|of|by)\b")
 _VERB = (
-    r"is|are|was|were|has|have|had|will|can|does|did|said|says|won|lost|took|made|began|rose|fell|met|held|got|\w{2,}ed"
+    r"is|are|was|were|has|have|had|will|can|does|did|said|says|won|lost|took|made|began|rose|fell|met|held|got"
+    r"|went|came|gave|left|ran|sold|paid|built|became|found|told|\w{2,}ed"
 )
 _SUBJECT = re.compile(
     rf"^(?:[A-Z][^,]{{0,30}}, (?=the |[A-Z]))?(?P<subject>(?:(?:[Tt]he|An?) )?[\w'’-]++(?: [\w'’-]++){{0,6}}?)"
