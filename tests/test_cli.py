@@ -48,7 +48,7 @@ def test_the_library_is_searched_and_a_change_to_it_is_not_hidden_by_the_cache(p
 
 def test_no_panel_is_announced_when_there_is_no_llm(product):
     done = product.run("check", "--depth=panel", EXAMPLES / "bridge.json")
-    assert "no LLM is turned on" in done.stdout and "panel" not in done.stderr
+    assert "no AI is turned on" in done.stdout and "panel" not in done.stderr
 
 
 def test_ending_a_command_of_the_export_package_ends_its_work(product, llm, tmp_path):

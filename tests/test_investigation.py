@@ -167,7 +167,7 @@ def test_a_long_article_is_checked_on_its_main_claims_and_a_false_one_withholds_
 
 def test_doctor_tries_each_part_and_says_how_to_mend_it(video_models, small_llm, product, sources, llm):
     well = product.run("doctor", llm=llm.url, **sources.settings)
-    assert well.returncode == 0 and well.stdout.count("ok ") == 18, well.stdout
+    assert well.returncode == 0 and well.stdout.count("ok ") == 19, well.stdout
     sources.fault = lambda asked: FORBIDDEN if asked.path.endswith(("/search", ":search")) else None
     ill = product.run("doctor", **sources.settings)
     assert ill.returncode == 1 and "search.formats" in ill.stdout and "FACTLIGHT_BRAVE_KEY" in ill.stdout

@@ -109,7 +109,7 @@ def test_a_readers_key_can_look_but_not_change(product, tmp_path):
     (file,) = reader.library().files
     assert (file.name, len(reader.library_search("ferry"))) == ("note.txt", 1)
     for change in (lambda: reader.library_add(note), lambda: reader.library_remove(file), reader.library_update):
-        with pytest.raises(FactlightError, match="Only the operator"):
+        with pytest.raises(FactlightError, match="Only the person who runs this server"):
             change()
 
 

@@ -52,15 +52,17 @@ def test_on_request_a_settled_claim_takes_one_round_whose_prompts_share_a_prefix
 
 def test_doubt_brings_a_second_round_persuasion_and_a_second_decision(server, llm):
     llm.values["spans"] = [
-        {"quote": "Shameless  deal", "technique": "Loaded_Language"},
+        {"quote": "Shameless  deal", "technique": "Appeal_to_Values"},
         {"quote": "enemies of the people", "technique": "Name_Calling-Labeling"},
         {"quote": "corrupt", "technique": "Invented_Technique"},
     ]
     check = server.finish(**OPEN_CLAIM, depth="panel", refresh=True)
     assert [one.round for one in check.panel.exchanges] == [1] * 4 + [2] * 4 and check.usage.calls <= 16
-    (span,) = check.persuasion.spans
+    # The tagger does not know that technique.
+    (span,) = [one for one in check.persuasion.spans if one.technique == "Appeal_to_Values"]
+    assert [one.technique for one in check.persuasion.spans if one != span] == ["Loaded_Language"]
     assert span.quote == OPEN_CLAIM["title"][span.start : -1] == "shameless deal"
-    assert check.persuasion.index == round(1 / 4 / 6, 3)
+    assert check.persuasion.index == round((1 / 4 + 1 / 5) / 6, 3)
     assert check.panel.exchanges[0].question in next(prompt for prompt in llm.prompts if "clear cases" in prompt)
     assert check.panel.first_judge and "loaded language" in llm.prompts[-1]
     assert (check.panel.judge.verdict, check.verdict) == ("fake", "uncertain")

@@ -113,7 +113,7 @@ def test_persuasive_wording_is_marked_in_the_page_and_listed_in_the_panel(browse
     expect(panel(page).get_by_text("Loaded language · Manipulative wording")).to_be_visible()
     marked = "[...CSS.highlights.get('factlight') ?? []].map(r => [r.startContainer.parentNode.tagName, `${r}`])"
     assert eventually(lambda: page.evaluate(marked)) == [["P", "shameless power\n grab"]]
-    assert llm.prompts == []
+    assert not any("clear cases" in prompt for prompt in llm.prompts)
     colour = "getComputedStyle(document.querySelector('p'), '::highlight(factlight)').backgroundColor"
     eventually(lambda: page.evaluate(colour) == "rgb(255, 226, 138)")
     assert serious_faults(page.frames[-1]) == []

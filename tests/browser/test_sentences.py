@@ -25,7 +25,7 @@ MARKED = (
 def report(browser, server):
     """A report with no check behind it, and the function that shows it a state."""
     page = browser.open(f"{server.url}/checks/none")
-    expect(page.get_by_role("alert")).to_contain_text("There is no check")
+    expect(page.get_by_role("alert")).to_contain_text("There is no such check")
     page.evaluate(MOUNT)
     return page, lambda **fields: page.evaluate("check => show(check)", msgspec.to_builtins(replace(RUNNING, **fields)))
 

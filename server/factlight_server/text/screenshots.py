@@ -14,7 +14,7 @@ _ACTIONS = (
     r"(?:view|like|repost|retweet|quote tweet|quote|comment|share|bookmark|reaction|upvote|vote|point|follower|other)s?"
     r"|repl(?:y|ies)"
 )
-_COUNT = rf"\d[\d.,]{{0,12}} ?[km]? ?(?:{_ACTIONS})"
+_COUNT = rf"(?<![\d.,])\d[\d.,]{{0,12}} ?[km]? ?(?:{_ACTIONS})"
 _LABELS = (
     rf"{_ACTIONS}|follow(?:ing)?|subscribe|send|save|post|tweet|thread|edited|public|sponsored"
     r"|forwarded(?: many times)?"
