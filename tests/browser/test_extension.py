@@ -60,6 +60,8 @@ def test_another_site_is_closed_until_a_click_and_then_gives_even_a_protected_im
     browser.click_icon(page)
     eventually(lambda: browser.toolbar(page) == "–")
 
+    # Any sooner it would be a double click.
+    page.wait_for_timeout(600)
     browser.really_click_icon(page)
     expect(badge(page)).to_contain_text(READS_REAL)
     page.reload()
