@@ -4,7 +4,9 @@ FROM python:3.12-slim
 RUN apt-get update && apt-get install -y --no-install-recommends libgl1 libglib2.0-0 && rm -rf /var/lib/apt/lists/*
 WORKDIR /source
 COPY . .
-RUN pip install --no-cache-dir -c constraints.txt ".[server,export,vision]" \
+# Add `export` for an image that can train.
+ARG EXTRAS=server,vision
+RUN pip install --no-cache-dir -c constraints.txt ".[$EXTRAS]" \
     && useradd --create-home factlight && install -d -o factlight /data
 
 USER factlight

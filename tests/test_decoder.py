@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 import torch
+from factlight_export.onnx_models.decoder import convert_decoder, is_llama_like, quantise
 from transformers import AutoModelForCausalLM, LlamaConfig, SmolLM3Config
 
-from factlight_export.onnx_models.decoder import convert_decoder, is_llama_like, quantise
 from factlight_server.models.llm.chat import Chat
 from factlight_server.models.llm.decoder import Decoder
 

@@ -5,7 +5,7 @@ import signal
 import sys
 import warnings
 
-from factlight_export.options import command_line
+from factlight_export.options import command_line, names_shipped_model
 from factlight_server.cli import print_in_utf8, report
 from factlight_server.extras import require_extra
 
@@ -21,6 +21,10 @@ def main(arguments: list[str]) -> int:
             from factlight_export.evaluation.command import evaluate
 
             evaluate(options)
+        elif options.command == "build" or names_shipped_model(options):
+            from factlight_export.shipped_commands import run_shipped
+
+            run_shipped(options)
         else:
             require_extra("export", f"`factlight {options.command}`")
             # Tracing and deprecation notices would bury the progress lines.

@@ -11,10 +11,10 @@ from factlight_export.confidence_fitting import fit_confidence
 from factlight_export.distil.loop import distil, roll_back
 from factlight_export.final.train import train_final
 from factlight_export.judge_fitting import fit_judge_on
-from factlight_export.onnx_models.build import build
 from factlight_export.onnx_models.trained import export_trained
 from factlight_export.rule_fitting import fit_rule_on
 from factlight_export.stance.train import train_stance
+from factlight_export.standalone.folder import CARD
 from factlight_export.taggers.persuasion import train_persuasion
 from factlight_export.taggers.sentences import train_sentences
 from factlight_export.text.foreign import export_foreign
@@ -25,7 +25,6 @@ from factlight_export.video.recipe import PRESETS, switched
 from factlight_export.video.train import train_video
 from factlight_export.wording.train import train_wording
 from factlight_server.errors import InvalidInput
-from factlight_server.models.catalog import for_device, spec_named
 from factlight_server.models.manifest import read_manifest
 from factlight_server.settings import read_settings
 from factlight_server.text.language import is_english
@@ -35,14 +34,7 @@ _FULL_LEARNING_RATE = 3e-5
 
 def run(options: argparse.Namespace) -> None:
     transformers.logging.set_verbosity_error()
-    if options.command == "build":
-        settings = read_settings()
-        for name in options.names:
-            build(
-                for_device(spec_named(name, options.llm_model or settings.llm_model), settings.device),
-                options.models or settings.models_folder,
-            )
-    elif options.command == "export":
+    if options.command == "export":
         _export(options)
     elif options.target == "rule":
         fit_rule_on(options.files, options.out, options.tick_error, options.cross_error)
@@ -85,6 +77,8 @@ def _export(options: argparse.Namespace) -> None:
     role = "SCREEN" if manifest.thresholds else "STANCE" if "entailment" in manifest.labels else "FINAL"
     role = "VIDEO" if manifest.video else role
     print(f"Exported. Serve it with FACTLIGHT_{role}_MODEL={options.out.resolve()}")
+    if (options.out / CARD).exists():
+        print(f"Its {CARD} says how to use it without Factlight.")
 
 
 def _base(options: argparse.Namespace) -> str | None:

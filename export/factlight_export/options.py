@@ -143,7 +143,11 @@ def command_line() -> argparse.ArgumentParser:
     )
 
     export = commands.add_parser("export")
-    export.add_argument("trained", help="a folder written by `factlight train`; with --label-map, any classifier")
+    export.add_argument(
+        "trained",
+        help="a folder written by `factlight train`, or `screen`, `stance` or `video` for the shipped model; "
+        "with --label-map, any classifier",
+    )
     export.add_argument(
         "--label-map", type=_label_map, metavar="CLASS=real,CLASS=fake", help="what each class means, or `other`"
     )
@@ -195,3 +199,9 @@ def _add_video_options(video: argparse.ArgumentParser) -> None:
     option("--lora-epochs", type=_whole, help="of stage 2, the encoder; 0 leaves it out (default: the preset's)")
     option("--measure", type=Path, action="append", default=[], metavar="FILE", help="also report on these rows")
     option("--seed", type=int)
+
+
+def names_shipped_model(options: argparse.Namespace) -> bool:
+    """A folder of that name comes first."""
+    is_known = options.command == "export" and options.trained in ("screen", "stance", "video")
+    return is_known and not options.label_map and not Path(options.trained).exists()

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from factlight_export.adapters import save_adapter
 from factlight_export.fitting import Example, fit
+from factlight_export.graphs.text import CLASSIFIER
 from factlight_export.hub import download
-from factlight_export.onnx_models.convert import CLASSIFIER
 from factlight_export.text.model import LABELS, trainable_classifier
 from factlight_export.text.recipe import Recipe
 from factlight_server.errors import InvalidInput

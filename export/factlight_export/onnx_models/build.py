@@ -1,40 +1,35 @@
-"""Builds the catalogue's models on the user's machine."""
+"""Builds the catalogue's models on the user's machine. Only an LLM of an unusual architecture needs torch."""
 
 import io
+import json
 import shutil
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
+import numpy as np
 from filelock import FileLock, Timeout
 from msgspec.structs import replace
-from transformers import (
-    AutoConfig,
-    AutoModel,
-    AutoModelForSequenceClassification,
-    AutoModelForTokenClassification,
-    AutoTokenizer,
-)
 
-from factlight_export.hub import download
-from factlight_export.onnx_models.convert import CLASSIFIER, ENCODER, TAGGER, convert
-from factlight_export.onnx_models.decoder import convert_decoder, is_llama_like
+from factlight_export.graphs.decoder import convert_decoder, is_llama_like
+from factlight_export.graphs.siglip import write_siglip
+from factlight_export.graphs.text import write_text_model
+from factlight_export.graphs.weights import Weights
+from factlight_export.graphs.whisper import write_whisper
 from factlight_export.onnx_models.ladder import ladder_from
-from factlight_export.onnx_models.siglip import convert_siglip
-from factlight_export.onnx_models.staging import staged
-from factlight_export.onnx_models.trained import convert_trained
-from factlight_export.onnx_models.whisper import convert_whisper
-from factlight_export.video.siglip import Siglip
+from factlight_export.onnx_models.media_parity import siglip_gap, whisper_gap
+from factlight_export.onnx_models.parity import Gap, Reference
+from factlight_export.onnx_models.sources import adapter_of, downloaded, manifest_of, reference_of
+from factlight_export.onnx_models.staging import require_empty, staged
+from factlight_export.onnx_models.text_parity import text_gap
+from factlight_export.standalone.folder import add_standalone
 from factlight_server.errors import UserError
-from factlight_server.models.catalog import VIDEO, ModelSpec
+from factlight_server.models.catalog import VIDEO, VIDEO_ENCODER, ModelSpec
 from factlight_server.models.inventory import damage_in
-from factlight_server.models.manifest import Manifest, is_complete, read_manifest, write_manifest
-from factlight_server.models.shipped import SHIPPED_WEIGHTS as SHIPPED_WEIGHTS
-
-_SENTENCE_TOKENS = 128
-_PASSAGE_TOKENS = 256
-_PAIR_TOKENS = 448
-_LLM_TOKENS = 4096
+from factlight_server.models.manifest import MANIFEST_FILE, is_complete, write_manifest
+from factlight_server.models.shipped import SHIPPED_WEIGHTS
+from factlight_server.stages.screen import word_model
+from factlight_server.stages.video.model import OWN_ENCODER, TALKING
 
 
 def build(spec: ModelSpec, models: Path) -> None:
@@ -55,78 +50,83 @@ def build(spec: ModelSpec, models: Path) -> None:
             if folder.exists() and any(folder.iterdir()):
                 raise UserError(f"{folder} has lost its manifest. Delete the folder to have it built again.")
             with staged(folder) as partial:
-                _BUILDERS[spec.name](spec, partial)
+                _fill(spec, partial)
         print(f"The {spec.name} model is ready.", file=sys.stderr)
     finally:
         lock.release()
 
 
-def _downloaded(spec: ModelSpec) -> Path:
-    size = f"about {spec.download_mb} MB" if spec.download_mb else "its weights"
-    print(f"  downloading {size} from {spec.base}", file=sys.stderr)
-    return download(spec.base, spec.revision)
+def export_shipped(spec: ModelSpec, out: Path, models: Path) -> None:
+    require_empty(out)
+    with staged(out.resolve()) as folder:
+        _fill(spec, folder)
+        if spec == VIDEO:
+            add_usual_encoder(folder, models)
+            add_standalone(folder)
 
 
-def _manifest(spec: ModelSpec, task: str, max_tokens: int) -> Manifest:
-    return Manifest(
-        task=task,
-        base=spec.base,
-        revision=spec.revision,
-        licence=spec.licence,
-        version=spec.version,
-        max_tokens=max_tokens,
-        precision=spec.precision,
-    )
+def add_usual_encoder(folder: Path, models: Path) -> None:
+    """To an exported video head, which then needs nothing outside its folder."""
+    build(VIDEO_ENCODER, models)
+    shutil.copytree(VIDEO_ENCODER.folder(models), folder / OWN_ENCODER)
 
 
-def _build_tuned(spec: ModelSpec, folder: Path) -> None:
-    if spec is not VIDEO:
-        _downloaded(spec)
-    weights = SHIPPED_WEIGHTS / spec.name
-    convert_trained(weights, read_manifest(weights), folder, ladder_from(spec.precision))
+def _fill(spec: ModelSpec, folder: Path) -> None:
+    builders = {"video-encoder": _video_encoder, "video": _video_head, "speech": _speech, "llm": _llm}
+    builders.get(spec.name, _text_model)(spec, folder)
 
 
-def _build_encoder(spec: ModelSpec, folder: Path) -> None:
-    source = _downloaded(spec)
-    model = AutoModel.from_pretrained(source, attn_implementation="eager")
-    manifest = _manifest(spec, ENCODER, _PASSAGE_TOKENS)
-    convert(model, AutoTokenizer.from_pretrained(source), manifest, folder, ladder_from(spec.precision))
+def _text_model(spec: ModelSpec, folder: Path) -> None:
+    source, adapter, reference = downloaded(spec), adapter_of(spec), Reference.read(reference_of(spec))
+    manifest = manifest_of(spec, source)
+    shutil.copyfile(source / "tokenizer.json", folder / "tokenizer.json")
+    if adapter and (adapter / word_model.FILE).exists():
+        shutil.copyfile(adapter / word_model.FILE, folder / word_model.FILE)
+
+    def attempt(precision: str) -> Gap:
+        write_text_model(Weights.in_folder(source, adapter), manifest, folder, precision, reference.spreads)
+        return text_gap(folder, reference)
+
+    ladder_from(spec.precision).descend(manifest, folder, attempt)
+    add_standalone(folder)
 
 
-def _build_names(spec: ModelSpec, folder: Path) -> None:
-    source = _downloaded(spec)
-    model = AutoModelForTokenClassification.from_pretrained(source, attn_implementation="eager")
-    labels = [label for _, label in sorted(model.config.id2label.items())]
-    manifest = replace(_manifest(spec, TAGGER, _SENTENCE_TOKENS), labels=labels)
-    convert(model, AutoTokenizer.from_pretrained(source), manifest, folder, ladder_from(spec.precision))
+def _video_encoder(spec: ModelSpec, folder: Path) -> None:
+    source, reference = downloaded(spec), Reference.read(reference_of(spec))
+    shutil.copyfile(source / "tokenizer.json", folder / "tokenizer.json")
+
+    def attempt(precision: str) -> Gap:
+        write_siglip(Weights.in_folder(source), folder, precision, reference.spreads)
+        return siglip_gap(folder, reference)
+
+    ladder_from(spec.precision).descend(manifest_of(spec, source), folder, attempt)
 
 
-def _build_inference(spec: ModelSpec, folder: Path) -> None:
-    source = _downloaded(spec)
-    model = AutoModelForSequenceClassification.from_pretrained(source, attn_implementation="eager")
-    labels = [label for _, label in sorted(model.config.id2label.items())]
-    manifest = replace(_manifest(spec, CLASSIFIER, _PAIR_TOKENS), labels=labels)
-    convert(model, AutoTokenizer.from_pretrained(source), manifest, folder, ladder_from(spec.precision))
+def _video_head(spec: ModelSpec, folder: Path) -> None:
+    shutil.copyfile(reference_of(spec), folder / "model.onnx")
+    shutil.copyfile(reference_of(spec).with_suffix(".json"), folder / MANIFEST_FILE)
+    shutil.copyfile(SHIPPED_WEIGHTS / spec.name / TALKING, folder / TALKING)
 
 
-def _build_video_encoder(spec: ModelSpec, folder: Path) -> None:
-    encoder = Siglip(_downloaded(spec))
-    convert_siglip(encoder, _manifest(spec, ENCODER, encoder.length), folder, ladder_from(spec.precision))
+def _speech(spec: ModelSpec, folder: Path) -> None:
+    source, reference = downloaded(spec), Reference.read(reference_of(spec))
+    for name in ("tokenizer.json", "generation_config.json"):
+        shutil.copyfile(source / name, folder / name)
+    filters = json.loads((source / "preprocessor_config.json").read_bytes())["mel_filters"]
+    np.save(folder / "mel.npy", np.array(filters, np.float32).T)
+    write_whisper(Weights.in_folder(source), folder)
+    ladder_from("fp32").descend(manifest_of(spec, source), folder, lambda _precision: whisper_gap(folder, reference))
 
 
-def _build_speech(spec: ModelSpec, folder: Path) -> None:
-    convert_whisper(_downloaded(spec), _manifest(spec, "automatic-speech-recognition", 0), folder)
-
-
-def _build_llm(spec: ModelSpec, folder: Path) -> None:
-    source = _downloaded(spec)
-    config = AutoConfig.from_pretrained(source)
-    context = min(_LLM_TOKENS, config.max_position_embeddings)
-    if is_llama_like(config.to_dict()):
+def _llm(spec: ModelSpec, folder: Path) -> None:
+    source = downloaded(spec)
+    config, manifest = json.loads((source / "config.json").read_bytes()), manifest_of(spec, source)
+    context = min(manifest.max_tokens, config.get("max_position_embeddings", manifest.max_tokens))
+    if is_llama_like(config):
         convert_decoder(source, folder, context)
     else:
         _convert_another_architecture(source, folder)
-    write_manifest(folder, replace(_manifest(spec, "text-generation", context), precision="int4"))
+    write_manifest(folder, replace(manifest, max_tokens=context, precision="int4"))
 
 
 def _convert_another_architecture(source: Path, folder: Path) -> None:
@@ -134,7 +134,8 @@ def _convert_another_architecture(source: Path, folder: Path) -> None:
         from onnxruntime_genai.models.builder import create_model
     except ImportError as error:
         raise UserError(
-            "This kind of model cannot be converted here. Name a ready one in FACTLIGHT_LLM_FILE."
+            "Converting this kind of model needs the `export` extra, and no ARM Linux. "
+            "Or name a ready one in FACTLIGHT_LLM_FILE."
         ) from error
 
     print("  converting to int4 ONNX; this takes minutes, and 10 GB of memory for a billion weights", file=sys.stderr)
@@ -142,20 +143,3 @@ def _convert_another_architecture(source: Path, folder: Path) -> None:
     # The builder prints a line for each tensor.
     with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
         create_model("", str(source), str(folder), "int4", "cpu", str(scratch), hf_token="false", hf_remote=False)
-
-
-_BUILDERS = {
-    "screen": _build_tuned,
-    "stance": _build_tuned,
-    "final": _build_tuned,
-    "sentences": _build_tuned,
-    "persuasion": _build_tuned,
-    "encoder": _build_encoder,
-    "multilingual-encoder": _build_encoder,
-    "multilingual-stance": _build_inference,
-    "names": _build_names,
-    "video-encoder": _build_video_encoder,
-    "video": _build_tuned,
-    "speech": _build_speech,
-    "llm": _build_llm,
-}

@@ -1,54 +1,76 @@
-"""A text model from torch to fused ONNX."""
+"""A model in torch to ONNX. The usual architectures are written as the shipped models are, and others are traced."""
 
 import sys
 from pathlib import Path
 from typing import Any
 
+import onnx
 from onnxruntime.transformers.fusion_options import FusionOptions
 from onnxruntime.transformers.optimizer import optimize_model
 from optimum.exporters.onnx import onnx_export_from_model
 
-from factlight_export.first_token import keep_first_token_only
-from factlight_export.onnx_models.deberta import fold_positions
+from factlight_export.graphs.siglip import write_siglip
+from factlight_export.graphs.text import can_write, write_text_model
+from factlight_export.graphs.writer import data_file
 from factlight_export.onnx_models.ladder import WHOLE_LADDER, Ladder
-from factlight_export.onnx_models.parity import Gap
+from factlight_export.onnx_models.media_parity import siglip_gap
+from factlight_export.onnx_models.parity import Gap, Reference
 from factlight_export.onnx_models.quantising import write_in
-from factlight_export.onnx_models.text_parity import TextReference
+from factlight_export.onnx_models.text_parity import text_gap
+from factlight_export.onnx_models.torch_references import siglip_reference, text_reference, weights_of
+from factlight_export.video.siglip import Siglip
 from factlight_server.models.manifest import Manifest
-from factlight_server.models.session import TextModel
 
-CLASSIFIER = "text-classification"
-TAGGER = "token-classification"
-ENCODER = "feature-extraction"
+# The most that protobuf takes, less some room.
+_ONE_FILE_BYTES = 2 * 10**9
 
 
 def convert(model: Any, tokenizer: Any, manifest: Manifest, folder: Path, ladder: Ladder = WHOLE_LADDER) -> None:
-    """Fills `folder` with a model that has passed the parity check. `model` is used up: its weights are freed."""
-    print("  running the trained model, to compare with", file=sys.stderr)
+    """Fills `folder` with a model that has passed the parity check."""
     tokenizer.save_pretrained(folder)
-    reference = TextReference(model.eval(), tokenizer, manifest, folder, tags_tokens=manifest.task == TAGGER)
-
+    model.config.save_pretrained(folder)
+    reference = text_reference(model, tokenizer, manifest)
     print("  exporting to ONNX", file=sys.stderr)
-    fold_positions(model)
-    if manifest.task == CLASSIFIER:
-        keep_first_token_only(model)
+    if not can_write(model.config.to_dict(), manifest.task):
+        return _trace(model, manifest, folder, ladder, reference)
+
+    def attempt(precision: str) -> Gap:
+        write_text_model(weights_of(model), manifest, folder, precision, reference.spreads)
+        return text_gap(folder, reference)
+
+    ladder.descend(manifest, folder, attempt)
+    # People copy this file alone.
+    file = folder / "model.onnx"
+    if data_file(file).stat().st_size < _ONE_FILE_BYTES:
+        onnx.save(onnx.load(file), file)
+        data_file(file).unlink()
+    return None
+
+
+def convert_siglip(encoder: Siglip, manifest: Manifest, folder: Path, ladder: Ladder = WHOLE_LADDER) -> None:
+    reference = siglip_reference(encoder)
+    encoder.tokenizer.save(str(folder / "tokenizer.json"))
+
+    def attempt(precision: str) -> Gap:
+        write_siglip(weights_of(encoder.model), folder, precision, reference.spreads)
+        return siglip_gap(folder, reference)
+
+    ladder.descend(manifest, folder, attempt)
+
+
+def _trace(model: Any, manifest: Manifest, folder: Path, ladder: Ladder, reference: Reference) -> None:
     onnx_export_from_model(model, folder, task=manifest.task, do_validation=False)
     model.to("meta")
     file, fused = folder / "model.onnx", folder / "fused.onnx"
+    fusions = FusionOptions("bert")
     # Symbolic shape inference never ends on DeBERTa's graph.
-    infers_shapes = model.config.model_type != "deberta-v2"
-    _fuse(file, fused, model.config, infers_shapes=infers_shapes)
+    fusions.enable_shape_inference = not model.config.model_type.startswith("deberta")
+    sizes = model.config.num_attention_heads, model.config.hidden_size
+    optimize_model(str(file), "bert", *sizes, fusions, opt_level=0).save_model_to_file(str(fused))
 
     def attempt(precision: str) -> Gap:
-        write_in(precision, fused, file, infers_shapes=infers_shapes)
-        return reference.gap_of(TextModel(folder))
+        write_in(precision, fused, file, infers_shapes=fusions.enable_shape_inference)
+        return text_gap(folder, reference)
 
     ladder.descend(manifest, folder, attempt)
     fused.unlink()
-
-
-def _fuse(source: Path, file: Path, config: Any, *, infers_shapes: bool) -> None:
-    fusions = FusionOptions("bert")
-    fusions.enable_shape_inference = infers_shapes
-    sizes = config.num_attention_heads, config.hidden_size
-    optimize_model(str(source), "bert", *sizes, fusions, opt_level=0).save_model_to_file(str(file))

@@ -7,11 +7,12 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from factlight_export.graphs.layers import FP16, FP32, INT8, INT8_BLOCKS
 from factlight_export.onnx_models.parity import Gap
 from factlight_server.errors import UserError
 from factlight_server.models.manifest import Manifest, write_manifest
 
-AUTO, INT8, INT8_BLOCKS, FP32, FP16 = "auto", "int8", "int8-blocks", "fp32", "fp16"
+AUTO = "auto"
 # A precision that is asked for by name may miss the usual bounds, but not by so much that it is another model.
 _MEAN_OF_A_NAMED_PRECISION = 0.05
 

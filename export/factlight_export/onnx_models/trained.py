@@ -7,10 +7,13 @@ from typing import Any
 from peft import PeftModel
 from transformers import AutoModelForSequenceClassification, AutoModelForTokenClassification, AutoTokenizer
 
+from factlight_export.graphs.layers import INT8
+from factlight_export.graphs.text import TAGGER
 from factlight_export.hub import download
-from factlight_export.onnx_models.convert import TAGGER, convert
-from factlight_export.onnx_models.ladder import AUTO, INT8, WHOLE_LADDER, Ladder, ladder_for
+from factlight_export.onnx_models.convert import convert
+from factlight_export.onnx_models.ladder import AUTO, WHOLE_LADDER, Ladder, ladder_for
 from factlight_export.onnx_models.staging import require_empty, staged
+from factlight_export.standalone.folder import add_standalone
 from factlight_export.video.conversion import convert_video
 from factlight_server.errors import InvalidInput
 from factlight_server.models.manifest import Manifest, is_complete, read_manifest
@@ -30,6 +33,7 @@ def export_trained(trained: Path, out: Path, tolerance: float | None = None, pre
     require_empty(out)
     with staged(out.resolve()) as folder:
         convert_trained(trained, manifest, folder, ladder_for(precision, tolerance))
+        add_standalone(folder)
 
 
 def convert_trained(trained: Path, manifest: Manifest, folder: Path, ladder: Ladder = WHOLE_LADDER) -> None:

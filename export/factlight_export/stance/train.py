@@ -11,8 +11,8 @@ from transformers import AutoTokenizer
 
 from factlight_export.adapters import save_adapter
 from factlight_export.fitting import Example, fit
+from factlight_export.graphs.text import CLASSIFIER
 from factlight_export.hub import download
-from factlight_export.onnx_models.convert import CLASSIFIER
 from factlight_export.stance.documents import document_pairs
 from factlight_export.stance.hard_cases import hard_cases
 from factlight_export.stance.model import trainable

@@ -11,8 +11,8 @@ from transformers import AutoModelForTokenClassification
 
 from factlight_export.adapters import save_adapter
 from factlight_export.fitting import Example, fit
+from factlight_export.graphs.text import TAGGER
 from factlight_export.hub import download
-from factlight_export.onnx_models.convert import TAGGER
 from factlight_server.models.catalog import ModelSpec
 from factlight_server.models.manifest import Manifest, write_manifest
 from factlight_server.models.session import Floats

@@ -10,10 +10,12 @@ from msgspec.structs import replace
 from tqdm import tqdm
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
+from factlight_export.graphs.text import CLASSIFIER
 from factlight_export.hub import download
-from factlight_export.onnx_models.convert import CLASSIFIER, convert
+from factlight_export.onnx_models.convert import convert
 from factlight_export.onnx_models.ladder import ladder_for
 from factlight_export.onnx_models.staging import require_empty, staged
+from factlight_export.standalone.folder import add_standalone
 from factlight_export.text.calibration import calibrate
 from factlight_export.text.dataset import Article, read_articles
 from factlight_export.text.recipe import Recipe
@@ -48,6 +50,7 @@ def export_foreign(
         made_of = (folder / "model.onnx").read_bytes() + repr((manifest.labels, thresholds)).encode()
         version = hashlib.sha256(made_of).hexdigest()[:12]
         write_manifest(folder, replace(read_manifest(folder), thresholds=thresholds, version=version))
+        add_standalone(folder)
     if not articles:
         print("It gives a p_fake but is never sure. Pass --calibrate with rows that it has not seen.", file=sys.stderr)
 

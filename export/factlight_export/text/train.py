@@ -12,8 +12,8 @@ from transformers import AutoTokenizer
 
 from factlight_export.adapters import save_adapter, version_of
 from factlight_export.fitting import fit
+from factlight_export.graphs.text import CLASSIFIER
 from factlight_export.hub import download
-from factlight_export.onnx_models.convert import CLASSIFIER
 from factlight_export.onnx_models.trained import convert_trained
 from factlight_export.text.batches import plan_batches
 from factlight_export.text.calibration import calibrate

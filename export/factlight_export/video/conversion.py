@@ -12,9 +12,11 @@ from msgspec.structs import replace
 from safetensors.torch import load_file
 from torch.nn.functional import normalize
 
-from factlight_export.onnx_models.ladder import FP32, WHOLE_LADDER, Ladder
+from factlight_export.graphs.layers import FP32
+from factlight_export.onnx_models.build import add_usual_encoder
+from factlight_export.onnx_models.convert import convert_siglip
+from factlight_export.onnx_models.ladder import WHOLE_LADDER, Ladder
 from factlight_export.onnx_models.parity import PROBES, Gap
-from factlight_export.onnx_models.siglip import convert_siglip
 from factlight_export.video.encoders import ADAPTER, load_encoder
 from factlight_export.video.head import Features, Graphs, Head, graphs_of
 from factlight_export.video.recipe import VideoRecipe
@@ -22,6 +24,7 @@ from factlight_export.video.siglip import Siglip
 from factlight_server.models.catalog import VIDEO_ENCODER
 from factlight_server.models.manifest import Manifest
 from factlight_server.models.session import open_session
+from factlight_server.settings import read_settings
 from factlight_server.stages.video.model import OWN_ENCODER, TALKING
 
 WEIGHTS, RECIPE = "head.safetensors", "recipe.json"
@@ -44,20 +47,24 @@ def load_head(trained: Path) -> tuple[Head, VideoRecipe]:
     return head.eval(), recipe
 
 
-def convert_video(trained: Path, manifest: Manifest, folder: Path, ladder: Ladder = WHOLE_LADDER) -> None:
+def convert_head(trained: Path, manifest: Manifest, folder: Path, worst: float = _EXACT.worst) -> None:
     print("  exporting the head to ONNX", file=sys.stderr)
     head, recipe = load_head(trained)
     outputs = ["logits", "frame_weights", "edge_weights", "shares"]
     names = {"input_names": list(Graphs._fields), "output_names": outputs, "dynamic_axes": _SIZES}
     traced = tuple(_probe(recipe, [9, 6, 4], 7, -1))
     torch.onnx.export(head, traced, folder / "model.onnx", opset_version=17, dynamo=False, **names)  # type: ignore[arg-type]
-    exact = replace(_EXACT, worst=min(_EXACT.worst, ladder.worst))
+    exact = replace(_EXACT, worst=min(_EXACT.worst, worst))
     exact.descend(manifest, folder, lambda _precision: _gap(head, recipe, folder))
 
+
+def convert_video(trained: Path, manifest: Manifest, folder: Path, ladder: Ladder = WHOLE_LADDER) -> None:
+    assert manifest.video
+    convert_head(trained, manifest, folder, ladder.worst)
     if (trained / TALKING).exists():
         shutil.copy(trained / TALKING, folder)
     is_tuned = (trained / ADAPTER).is_dir()
-    if recipe.design.encoder == "qwen":
+    if manifest.video.encoder == "qwen":
         if is_tuned:
             shutil.copytree(trained / ADAPTER, folder / ADAPTER)
     elif is_tuned or manifest.base != VIDEO_ENCODER.base:
@@ -65,6 +72,8 @@ def convert_video(trained: Path, manifest: Manifest, folder: Path, ladder: Ladde
         assert isinstance(encoder, Siglip)
         (folder / OWN_ENCODER).mkdir()
         convert_siglip(encoder, replace(manifest, max_tokens=encoder.length), folder / OWN_ENCODER, ladder)
+    else:
+        add_usual_encoder(folder, read_settings().models_folder)
 
 
 def _gap(head: Head, recipe: VideoRecipe, folder: Path) -> Gap:

@@ -18,9 +18,9 @@ from factlight_export.bounds import sure_below
 from factlight_export.evaluation.journal import digest
 from factlight_export.evaluation.metrics import Prediction, measure
 from factlight_export.evaluation.tables import NAMES, shown
+from factlight_export.graphs.text import ENCODER
 from factlight_export.onnx_models.build import build
-from factlight_export.onnx_models.convert import ENCODER
-from factlight_export.onnx_models.siglip import convert_siglip
+from factlight_export.onnx_models.convert import convert_siglip
 from factlight_export.onnx_models.staging import staged
 from factlight_export.video import qwen
 from factlight_export.video.conversion import RECIPE, WEIGHTS

@@ -30,9 +30,15 @@ class ModelSpec:
     def folder(self, models: Path) -> Path:
         return self._folder(models, self.version if self.build == 1 else f"{self.version}-{self.build}")
 
-    def first_folder(self, models: Path) -> Path:
-        """Where build 1 is, whose name took no account of shipped weights."""
-        return self._folder(models, self._version_with(""))
+    def earlier_folders(self, models: Path) -> list[Path]:
+        """Those of other builds and shipped weights, the newest first."""
+        # Another LLM is no stand-in, and the stance model's first build is too far from its trained form.
+        if self.name == "llm":
+            return []
+        tag = "[0-9a-f]" * 8
+        tags = [f"{tag}-[0-9]"] if self.name == "stance" else [f"{tag}-[0-9]", tag]
+        found = {folder for one in tags for folder in models.glob(self._folder(models, one).name)}
+        return sorted(found - {self.folder(models)}, key=lambda folder: -folder.stat().st_mtime)
 
     def _version_with(self, weights: str) -> str:
         # The 1 is part of the versions that installations have stored.
@@ -48,9 +54,9 @@ SCREEN = ModelSpec(
     "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b",
     "Apache-2.0",
     335,
-    precision="fp32",
+    build=3,
 )
-FINAL = replace(SCREEN, name="final")
+FINAL = replace(SCREEN, name="final", build=2, precision="fp32")
 STANCE = ModelSpec(
     "stance",
     "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
@@ -87,7 +93,7 @@ MULTILINGUAL_ENCODER = ModelSpec(
     precision="fp32",
 )
 SENTENCES = replace(ENCODER, name="sentences")
-PERSUASION = replace(SCREEN, name="persuasion")
+PERSUASION = replace(FINAL, name="persuasion")
 VIDEO_ENCODER = ModelSpec(
     "video-encoder", "google/siglip-base-patch16-224", "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed", "Apache-2.0", 815
 )

@@ -9,9 +9,8 @@ from pathlib import Path
 
 from factlight import ModelState
 from factlight_server.errors import InvalidInput, ModelUnavailable
-from factlight_server.extras import has_extra
 from factlight_server.models.background import in_background
-from factlight_server.models.catalog import SCREEN, STANCE, ModelSpec, for_device
+from factlight_server.models.catalog import SCREEN, ModelSpec, for_device
 from factlight_server.models.generations import generations
 from factlight_server.models.inventory import damage_in
 from factlight_server.models.manifest import is_complete
@@ -41,11 +40,11 @@ class Models:
                 ("video", settings.video_model),
             )
         }
-        self._can_build = has_extra("export")
-        self._outdated: dict[ModelSpec, Path | None] = {}
+        # Earlier builds, for the models that could not be built after an upgrade.
+        self._stand_ins: dict[ModelSpec, Path] = {}
 
     def folder(self, spec: ModelSpec) -> Path:
-        return self.own_folder(spec) or self._outdated_folder(spec) or self._current_folder(spec)
+        return self.own_folder(spec) or self._stand_ins.get(spec) or self._current_folder(spec)
 
     def state(self, spec: ModelSpec) -> ModelState:
         detail = None
@@ -53,14 +52,14 @@ class Models:
             state, detail = "failed", fault
         elif spec not in self._builds and is_complete(self.folder(spec)):
             state = "ready"
-            if not self.own_folder(spec) and self._outdated_folder(spec):
-                detail = f"An earlier build is in use. {self._how_to_get(spec)}"
+            if spec in self._stand_ins:
+                detail = f"An earlier build is in use. {self._failures[spec][1]}"
         elif spec in self._builds:
             state = "building"
         elif spec in self._failures:
             state, detail = "failed", self._failures[spec][1]
         else:
-            state, detail = "absent", None if self._can_build else self._how_to_get(spec)
+            state, detail = "absent", None
         return ModelState(name=spec.name, state=state, download_mb=spec.download_mb, detail=detail)
 
     def is_loaded(self, spec: ModelSpec) -> bool:
@@ -72,21 +71,19 @@ class Models:
     async def built(self, spec: ModelSpec) -> Path:
         folder = self.folder(spec)
         damage = await asyncio.to_thread(self._damage, spec)
-        if damage and (self.own_folder(spec) or not self._can_build):
+        if damage and self.own_folder(spec):
             raise ModelUnavailable(damage)
         if self.own_folder(spec) or (is_complete(folder) and not damage):
             return folder
         failed_at, _ = self._failures.get(spec, (-_RETRY_BUILD_SECONDS, ""))
         if spec not in self._builds and time.monotonic() - failed_at >= _RETRY_BUILD_SECONDS:
-            if not self._can_build:
-                raise ModelUnavailable(self._how_to_get(spec))
             self._builds[spec] = asyncio.create_task(self._build(spec))
         if build := self._builds.get(spec):
             # One cancelled check must not end a build that others wait for.
             await asyncio.shield(build)
-        if not is_complete(folder) or self._damage(spec):
+        if not is_complete(self.folder(spec)) or self._damage(spec):
             raise ModelUnavailable(self._failures[spec][1])
-        return folder
+        return self.folder(spec)
 
     async def load(self, spec: ModelSpec) -> TextModel:
         if spec not in self._loaded:
@@ -116,34 +113,23 @@ class Models:
     def _damage(self, spec: ModelSpec) -> str | None:
         if not is_complete(folder := self.folder(spec)) or not (file := damage_in(folder)):
             return None
-        if self.own_folder(spec):
-            remedy = "Export it again."
-        else:
-            remedy = "It is built again when it is next needed." if self._can_build else self._how_to_get(spec)
+        remedy = "Export it again." if self.own_folder(spec) else "It is built again when it is next needed."
         return f"The {spec.name} model is damaged: {folder / file} is not as it was made. {remedy}"
 
     def _current_folder(self, spec: ModelSpec) -> Path:
         return for_device(spec, self._settings.device).folder(self._settings.models_folder)
 
-    def _outdated_folder(self, spec: ModelSpec) -> Path | None:
-        """An installation that cannot build goes on with what it had before an upgrade, until it is restarted."""
-        # The first build of the stance model is so far from its trained form that no verdict may rest on it.
-        if self._can_build or spec == STANCE:
-            return None
-        if spec not in self._outdated:
-            first = for_device(spec, self._settings.device).first_folder(self._settings.models_folder)
-            stands_in = is_complete(first) and not is_complete(self._current_folder(spec))
-            self._outdated[spec] = first if stands_in else None
-            if stands_in:
-                log.warning("An earlier build of the %s model is in use. %s", spec.name, self._how_to_get(spec))
-        return self._outdated[spec]
-
-    def _how_to_get(self, spec: ModelSpec) -> str:
-        return (
-            f"Building the {spec.name} model needs the `export` extra. In a checkout, run: pip install '.[export]'. "
-            f"Or run `factlight build {spec.name}` on a machine that has it, and copy the folder "
-            f"{self._current_folder(spec).name} into this one's models folder."
+    def _note_failure(self, spec: ModelSpec) -> None:
+        """A machine that cannot download goes on with what it had before an upgrade, until it is restarted."""
+        message = (
+            f"The {spec.name} model could not be built. `factlight build {spec.name}` shows why. Or run that on another "
+            f"machine, and copy the folder {self._current_folder(spec).name} into this one's models folder."
         )
+        self._failures[spec] = time.monotonic(), message
+        earlier = for_device(spec, self._settings.device).earlier_folders(self._settings.models_folder)
+        if usable := next((one for one in earlier if is_complete(one) and not damage_in(one)), None):
+            self._stand_ins[spec] = usable
+            log.warning("An earlier build is in use. %s", message)
 
     async def _build(self, spec: ModelSpec) -> None:
         arguments = ["build", spec.name, "--models", str(self._settings.models_folder)]
@@ -160,7 +146,4 @@ class Models:
                 await process.wait()
             del self._builds[spec]
             if not is_complete(self.folder(spec)) or self._damage(spec):
-                self._failures[spec] = (
-                    time.monotonic(),
-                    f"The {spec.name} model could not be built. `factlight build {spec.name}` shows why.",
-                )
+                self._note_failure(spec)

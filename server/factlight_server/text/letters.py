@@ -15,7 +15,10 @@ _UNSEEN = regex.compile(
     r"[\xad\u200b\u2060-\u2064\ufeff\U000e0000-\U000e007f]+"
     r"|(?<=[\p{Latin}\x20-\x7e])[\p{Default_Ignorable_Code_Point}\u0332-\u0336\u20e3]+"
 )
-_LOOK_ALIKES = str.maketrans("аеорсухіјѕАВЕКМНОРСТХІЈЅοΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "aeopcyxijsABEKMHOPCTXIJSoABEZHIKMNOPTYX")
+LOOK_ALIKES = dict(
+    zip("аеорсухіјѕАВЕКМНОРСТХІЈЅοΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "aeopcyxijsABEKMHOPCTXIJSoABEZHIKMNOPTYX", strict=True)
+)
+_AS_LATIN = str.maketrans(LOOK_ALIKES)
 _MIXED_WORD = regex.compile(r"\b(?=\p{L}{0,40}[A-Za-z])(?=\p{L}{0,40}[\p{Cyrillic}\p{Greek}])\p{L}+")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
@@ -26,6 +29,17 @@ def plain_letters(text: str) -> str:
         return text
     text = _UNSEEN.sub("", _NOT_ASCII.sub(lambda found: _plain(found[0]), text))
     return str(_MIXED_WORD.sub(lambda word: _in_latin(word[0]), text))
+
+
+def plain_letters_table() -> dict[str, str]:
+    """What becomes of each character after a Latin letter, where NFKC would not do the same."""
+    characters = [
+        chr(code)
+        for code in range(0x80, 0x20000)
+        if unicodedata.category(chr(code))[0] in "LS" or _UNSEEN.search(f"a{chr(code)}")
+    ]
+    plain = {one: _UNSEEN.sub("", f"a{_plain(one)}")[1:] for one in characters}
+    return {one: new for one, new in plain.items() if new not in (one, unicodedata.normalize("NFKC", one))}
 
 
 @lru_cache(4096)
@@ -42,5 +56,5 @@ def _plain(character: str) -> str:
 
 
 def _in_latin(word: str) -> str:
-    latin = word.translate(_LOOK_ALIKES)
+    latin = word.translate(_AS_LATIN)
     return latin if latin.isascii() else word

@@ -7,6 +7,8 @@ from litestar import MediaType, Router, get
 from litestar.params import FromPath
 from litestar.static_files import create_static_files_router
 
+from factlight_server.web.downloads import extension_file, extension_files
+
 _FOLDER = Path(__file__).parent
 _HOME, _REPORT, _LIBRARY, _SETUP = (
     (_FOLDER / f"{name}.html").read_text(encoding="utf-8") for name in ("home", "check", "library", "setup")
@@ -44,6 +46,8 @@ pages = Router(
         report_page,
         library_page,
         setup_page,
+        extension_files,
+        extension_file,
         create_static_files_router("/static", [_FOLDER / "static"]),
     ],
     include_in_schema=False,

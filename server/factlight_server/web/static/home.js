@@ -28,7 +28,14 @@ const showSetup = slot(byId("setup"), (/** @type {Setup} */ setup) => [
     h("p", { class: "warning" }, t("hint.contact"), " ", h("a", { href: "/setup" }, t("hintButton.contact"))),
 ]);
 
+async function offerExtension() {
+  const files = await fetch("/extension").then((reply) => reply.json());
+  byId("extension-offer").hidden = !files.length;
+}
+
 async function load() {
+  // If the server is down, the next request says so.
+  offerExtension().catch(() => {});
   showSetup(await api.setup());
   await loadList();
   if (!byId("examples").hasChildNodes()) fill(byId("examples"), ...(await api.examples()).map(drawExample));

@@ -1,0 +1,1 @@
+"""ONNX graphs written straight from safetensors, with numpy. Nothing here needs torch."""

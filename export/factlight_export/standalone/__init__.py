@@ -1,0 +1,1 @@
+"""What a model folder needs in order to be used without Factlight: a second graph, a script and a model card."""
