@@ -15,12 +15,12 @@ from onnxruntime.transformers.optimizer import optimize_model
 from optimum.exporters.onnx import onnx_export_from_model
 
 from factlight_export.first_token import keep_first_token_only
-from factlight_export.onnx_models.build import SHIPPED_WEIGHTS
 from factlight_export.onnx_models.trained import load_trained
 from factlight_server.inputs.files.rows import read_rows
 from factlight_server.models.catalog import SCREEN
 from factlight_server.models.manifest import read_manifest
 from factlight_server.models.session import open_session
+from factlight_server.models.shipped import SHIPPED_WEIGHTS
 from factlight_server.settings import read_settings
 from factlight_server.stages.screen.text import screen_input
 

@@ -20,12 +20,12 @@ from matplotlib.figure import Figure
 from support.databases import free_port
 from transformers import pipeline
 
-from factlight_export.onnx_models.build import SHIPPED_WEIGHTS
 from factlight_export.onnx_models.trained import load_trained
 from factlight_server.inputs.files.rows import Row, read_rows
 from factlight_server.models.catalog import SCREEN
 from factlight_server.models.manifest import read_manifest
 from factlight_server.models.session import TextModel
+from factlight_server.models.shipped import SHIPPED_WEIGHTS
 from factlight_server.settings import read_settings
 from factlight_server.stages.screen.text import screen_input
 

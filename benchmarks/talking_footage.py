@@ -5,20 +5,17 @@ The clips are those whose own caption names a presenter, an interview, a speech 
 
 import asyncio
 import random
-import re
 import sys
 from collections import Counter
 from pathlib import Path
 
 from factlight_export.video.datasets import read_clips
-from factlight_export.video.talking import TALKING_TITLE
+from factlight_export.video.talking import ANY_TALK, TALKING_TITLE
 from factlight_server.inputs.files.rows import read_rows
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.loader import Models
 from factlight_server.settings import read_settings
 from factlight_server.stages.video.stage import VideoStage
-
-ANY_TALK = re.compile(r"\b(?:news|talk|speak|discuss|explain)", re.IGNORECASE)
 
 
 async def main(table: Path, articles: Path) -> None:

@@ -19,10 +19,10 @@ from factlight_server.stages.screen.word_model import word_model_in
 def test_a_changed_byte_is_damage_and_a_copy_is_not(built, tmp_path):
     folder = shutil.copytree(built(ENCODER), tmp_path / "copy", copy_function=shutil.copyfile)
     assert damage_in(folder) is None
-    with (folder / "model.onnx").open("r+b") as file:
+    with (folder / "model.onnx.data").open("r+b") as file:
         file.seek(10**6)
         file.write(b"damage")
-    assert damage_in(folder) == "model.onnx"
+    assert damage_in(folder) == "model.onnx.data"
     (folder / "manifest.json").write_text("{")
     assert damage_in(folder) == "manifest.json"
 

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 import torch
-from factlight_export.onnx_models.decoder import convert_decoder, is_llama_like, quantise
 from transformers import AutoModelForCausalLM, LlamaConfig, SmolLM3Config
 
+from factlight_export.graphs.blocks import quantise
+from factlight_export.graphs.decoder import convert_decoder, is_llama_like
 from factlight_server.models.llm.chat import Chat
 from factlight_server.models.llm.decoder import Decoder
 
@@ -34,11 +35,11 @@ def test_the_logits_are_those_of_transformers_whatever_was_asked_before(converte
 
 
 def test_four_bits_keep_the_weights_to_a_tenth():
-    weights = torch.randn(8, 128, generator=torch.Generator().manual_seed(0))
+    weights = np.random.default_rng(0).normal(size=(8, 128))
     weights[0] = 0
-    packed, scales = quantise(weights, 4)
-    levels = torch.stack([packed & 15, packed >> 4], -1).flatten(2).float() - 8
-    assert ((levels * scales[..., None]).flatten(1) - weights).std() < 0.1
+    packed, scales = quantise(weights, 4, 64)
+    levels = np.stack([packed & 15, packed >> 4], -1).reshape(8, 2, 64) - 8.0
+    assert ((levels * scales[..., None]).reshape(8, 128) - weights).std() < 0.1
 
 
 def test_a_model_with_parts_that_the_converter_lacks_is_not_taken():

@@ -70,6 +70,8 @@ OTHER_LANGUAGE = NOT_ENGLISH.reworded("Not checked: it is in another language th
 BLANK_FOOTAGE = Kind("blank_footage", "The frames are blank. Protected video looks like this to a browser.")
 SHORT_TITLE = Kind("short_title", "The title is missing or too short to compare the footage with.")
 TALKING_FOOTAGE = Kind("talking_footage", "The footage seems to show people talking, which fits any title.")
+MAYBE_TALKING = TALKING_FOOTAGE.reworded("The footage may only show people talking about it, which fits any title.")
+ONE_PICTURE = Kind("one_picture", "The picture fits the words, but cannot show who is in it, or where and when.")
 
 # Warnings about what was checked. By the code `debunk`, the SDK's `claim_review` never names such a page as the
 # claim's author.

@@ -18,7 +18,6 @@ from factlight_export.evaluation.journal import digest
 from factlight_export.final.train import Lesson, lesson_batches
 from factlight_export.fitting import fit
 from factlight_export.hub import download
-from factlight_export.onnx_models.build import SHIPPED_WEIGHTS
 from factlight_export.onnx_models.trained import export_trained
 from factlight_export.text.batches import plan_batches
 from factlight_export.text.dataset import Article
@@ -29,6 +28,7 @@ from factlight_server.models.catalog import spec_named
 from factlight_server.models.generations import generations
 from factlight_server.models.loader import Models
 from factlight_server.models.manifest import read_manifest, write_manifest
+from factlight_server.models.shipped import SHIPPED_WEIGHTS
 from factlight_server.settings import Settings
 from factlight_server.stages.screen import word_model
 from factlight_server.store.database import open_store

@@ -1,7 +1,7 @@
 """Matrix products in int8 that stay close to those in floats.
 
-A few channels and tokens are huge, and one scale for all would round the rest to nothing. So each channel's mean moves into the
-bias, and part of its spread into the weights, as in SmoothQuant. Then each token gets a scale of its own.
+A few channels and tokens are huge, and one scale for all would round the rest to nothing. So each channel's mean moves
+into the bias, and part of its spread into the weights, as in SmoothQuant. Then each token gets a scale of its own.
 """
 
 from collections.abc import Iterator, Sequence

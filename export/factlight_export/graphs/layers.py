@@ -80,5 +80,6 @@ class Layers:
         return self.node("MultiHeadAttention", queries, keys, values, "", padding, num_heads=heads, domain=MICROSOFT)
 
     def _with_bias(self, product: str, name: str, extra: Floats | float = 0) -> str:
-        own = self.weights[f"{name}.bias"] if f"{name}.bias" in self.weights else 0
-        return self.node("Add", product, self.floats(own + extra)) if np.any(own + extra) else product
+        if f"{name}.bias" in self.weights:
+            extra = extra + self.weights[f"{name}.bias"]
+        return self.node("Add", product, self.floats(extra)) if np.any(extra) else product

@@ -73,9 +73,8 @@ def _decoder(layers: Layers, *, is_first: bool) -> None:
             keys, values = pasts(number, "encoder")
         attended = layers.attend(layers.linear(normal, f"{own}.encoder_attn.q_proj"), keys, values, heads)
         states = node("Add", states, layers.linear(attended, f"{own}.encoder_attn.out_proj"))
-        states = node(
-            "Add", states, feed_forward(layers, layers.normalise(states, f"{own}.final_layer_norm", _EPSILON), own)
-        )
+        normal = layers.normalise(states, f"{own}.final_layer_norm", _EPSILON)
+        states = node("Add", states, layers.feed_forward(normal, f"{own}.fc1", f"{own}.fc2"))
     # The table of tokens is also the last layer.
     graph.output(
         "logits", layers.linear(layers.normalise(states, "decoder.layer_norm", _EPSILON), "decoder.embed_tokens")

@@ -35,7 +35,9 @@ def compared_figures(outputs: Sequence[Floats], manifest: Manifest) -> Floats:
     """Probabilities, or an encoder's two similarities of each text and the next, which is its claim or a stranger."""
     if not manifest.labels:
         return np.array([(meaning(one) @ meaning(other), bert_score(one, other)) for one, other in pairwise(outputs)])
-    shares: Floats = softmax(np.vstack(outputs), axis=1)
+    # A screen's logits count only as far as its calibration lets them.
+    scale = manifest.thresholds.scale if manifest.thresholds else 1
+    shares: Floats = softmax(scale * np.vstack(outputs), axis=1)
     return shares
 
 

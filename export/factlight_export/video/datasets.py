@@ -30,6 +30,8 @@ class Clip(NamedTuple):
     comments: tuple[str, ...] = ()
     published: float | None = None
     part: str | None = None
+    # The round of reading whose frames are scored.
+    round: int = 0
 
 
 class Parts(NamedTuple):

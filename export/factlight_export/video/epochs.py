@@ -35,8 +35,20 @@ class Scorer:
         logits: Tensor = self.head(*(tensor.to(device) for tensor in graphs))[0]
         return logits
 
-    @torch.no_grad()
+    @property
+    def rounds(self) -> int:
+        return len(self.recipe.design.reading.rounds) if self.recipe.design.reading else 1
+
     def p_fake(self, clips: Sequence[Clip]) -> NDArray[np.float64]:
+        """As it is served: a clip in doubt is read again, with more frames."""
+        found, reading = self._p_fake(clips), self.recipe.design.reading
+        for number in range(1, self.rounds):
+            if reading and len(doubtful := np.flatnonzero(np.abs(found - 0.5) < reading.clear_from)):
+                found[doubtful] = self._p_fake([clips[at]._replace(round=number) for at in doubtful])
+        return found
+
+    @torch.no_grad()
+    def _p_fake(self, clips: Sequence[Clip]) -> NDArray[np.float64]:
         batches = (clips[at : at + _SCORING_BATCH] for at in range(0, len(clips), _SCORING_BATCH))
         return torch.cat([self.logits(batch).double().softmax(1)[:, 1] for batch in batches]).cpu().numpy()
 
@@ -80,7 +92,7 @@ def run_epochs(
     for epoch in range(done + 1, epochs + 1):
         chance = random.Random(f"{recipe.seed} {epoch}")
         torch.manual_seed(chance.getrandbits(32))
-        clips = lessons.draw(chance)
+        clips = [clip._replace(round=chance.randrange(scorer.rounds)) for clip in lessons.draw(chance)]
         chance.shuffle(clips)
         model.train()
         for batch in (clips[at : at + batch_size] for at in range(0, len(clips), batch_size)):

@@ -5,7 +5,7 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
-from factlight_server.models.video_design import Forge, Sampling, VideoDesign
+from factlight_server.models.video_design import Forge, Reading, Sampling, VideoDesign
 
 
 class Shape(msgspec.Struct, frozen=True, kw_only=True):
@@ -53,7 +53,12 @@ class VideoRecipe(msgspec.Struct, frozen=True, kw_only=True):
 
 
 PRESETS = {
-    "default": VideoRecipe(shape=Shape(hidden=64, heads=4, similarity=True), fits_thresholds=True, epochs=12),
+    "default": VideoRecipe(
+        design=VideoDesign(reading=Reading()),
+        shape=Shape(hidden=64, heads=4, similarity=True),
+        fits_thresholds=True,
+        epochs=12,
+    ),
     "paper": VideoRecipe(
         design=VideoDesign(encoder="qwen", sampling=Sampling(every=30, texts=32), forge=Forge(sentence_nodes=False)),
         lora_epochs=10,

@@ -8,9 +8,9 @@ import torch
 from factlight_export.video.datasets import Clip
 from factlight_export.video.features import FeatureCache
 
-# Shares of the titles, so that a small part's swaps are as hard as a large one's. The very nearest often fit as well.
-_NEAREST, _FURTHEST = 0.004, 0.075
-_LEAST_CHOICE = 3
+# A share of the titles, so that a small part's swaps are as hard as a large one's.
+_GROUP_SHARE = 0.04
+_LEAST_GROUP, _MOST_IN_A_GROUP = 3, 200
 _NOISY_SHARE = 0.5
 
 
@@ -18,21 +18,32 @@ class Swaps:
     def __init__(self, clips: Sequence[Clip], cache: FeatureCache) -> None:
         self._clips = clips
         titles = torch.stack([cache.text(clip.title)[0] for clip in clips])
-        nearest, furthest = round(_NEAREST * len(clips)), max(_LEAST_CHOICE, round(_FURTHEST * len(clips)))
-        self._others = []
-        for clip, title in zip(clips, titles, strict=True):
-            ranked = (clips[at] for at in (titles @ title).topk(min(len(clips), 2 * furthest)).indices)
-            others = [one.title for one in ranked if one.files != clip.files and one.title != clip.title]
-            self._others.append(others[nearest:furthest] or others)
+        self._groups = _alike_groups(titles, max(_LEAST_GROUP, min(_MOST_IN_A_GROUP, round(_GROUP_SHARE * len(clips)))))
 
     def draw(self, chance: random.Random) -> list[Clip]:
-        """Each clip, and its swap."""
-        swapped = [
-            clip._replace(fake=True, title=chance.choice(others))
-            for clip, others in zip(self._clips, self._others, strict=True)
-            if others
-        ]
+        """Each clip, and its swap. Titles go round in rings, so each is false as often as it is true."""
+        swapped = []
+        for group in self._groups:
+            ring = [self._clips[at] for at in chance.sample(group, len(group))]
+            swapped += [
+                clip._replace(fake=True, title=other.title)
+                for clip, other in zip(ring, ring[1:] + ring[:1], strict=True)
+                if other.files != clip.files and other.title != clip.title
+            ]
         return [*self._clips, *swapped]
+
+
+def _alike_groups(titles: torch.Tensor, size: int) -> list[list[int]]:
+    """Halves the titles along their widest direction until the groups are small enough."""
+    groups, waiting = [], [torch.arange(len(titles))]
+    while waiting:
+        if len(group := waiting.pop()) < 2 * size:
+            groups.append(group.tolist())
+            continue
+        centred = titles[group] - titles[group].mean(0)
+        widest = torch.linalg.svd(centred, full_matrices=False).Vh[0]
+        waiting += group[(centred @ widest).argsort(stable=True)].chunk(2)
+    return groups
 
 
 def with_stray_text(clips: Sequence[Clip], chance: random.Random) -> list[Clip]:

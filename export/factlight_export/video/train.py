@@ -40,6 +40,7 @@ from factlight_server.models.manifest import Manifest, is_complete, write_manife
 from factlight_server.settings import Settings
 from factlight_server.stages.video.encoder import Encoder
 from factlight_server.stages.video.model import TALKING
+from factlight_server.stages.video.scenes import rounds_of
 from factlight_server.stages.video.siglip import SiglipEncoder
 
 _ERROR_RATE = 0.05
@@ -59,8 +60,11 @@ def train_video(
     torch.manual_seed(recipe.seed)
     manifest, parts = _manifest(recipe, base), _checked(split(clips))
     out.mkdir(parents=True, exist_ok=True)
-    encoder, version = _served_encoder(settings, manifest, out), f"{manifest.base} {manifest.revision}"
-    cache = FeatureCache(encoder, version, recipe.design.sampling, settings.home / "video-features")
+    encoder, version = (
+        _served_encoder(settings, manifest, out),
+        f"{manifest.base} {manifest.revision} {VIDEO_ENCODER.build}",
+    )
+    cache = FeatureCache(encoder, version, recipe.design, settings.home / "video-features")
     cache.fill([*clips, *(clip for more in others.values() for clip in more)])
     lessons, test = _lessons(parts, cache, digest(recipe, base, parts))
 
@@ -75,8 +79,8 @@ def train_video(
     )
     if design.labels == "mismatch":
         if talking := fit_talking([clip for clip in clips if not clip.fake], cache):
-            np.save(out / TALKING, talking[0])
-            design = replace(design, talking_from=round(talking[1], 4))
+            np.save(out / TALKING, talking.direction)
+            design = replace(design, talking_from=talking.surely_from, maybe_talking_from=talking.maybe_from)
         else:
             print("Too few titles describe people talking, so the model will not pass over those.", file=sys.stderr)
 
@@ -173,7 +177,9 @@ def _tune_encoder(frozen: Scorer, manifest: Manifest, lessons: Lessons, out: Pat
 
     def features(clip: Clip) -> Features:
         texts = [encoder.text(text)[0] for text in texts_of(clip, recipe.design.sampling)]
-        return Features(texts, encoder.frames(pictures_of(clip.files, recipe.design.sampling)))
+        pictures = pictures_of(clip.files, recipe.design.sampling)
+        read = rounds_of(pictures, recipe.design.reading)[clip.round]
+        return Features(texts, encoder.frames([pictures[at] for at in read]))
 
     scorer, checkpoint = Scorer(frozen.head, recipe, features), out / "encoder.checkpoint"
     groups = [{"params": [one for one in tuned.parameters() if one.requires_grad], "lr": recipe.lora_rate}]

@@ -95,7 +95,12 @@ MULTILINGUAL_ENCODER = ModelSpec(
 SENTENCES = replace(ENCODER, name="sentences")
 PERSUASION = replace(FINAL, name="persuasion")
 VIDEO_ENCODER = ModelSpec(
-    "video-encoder", "google/siglip-base-patch16-224", "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed", "Apache-2.0", 815
+    "video-encoder",
+    "google/siglip-base-patch16-224",
+    "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
+    "Apache-2.0",
+    815,
+    build=3,
 )
 VIDEO = replace(VIDEO_ENCODER, name="video", download_mb=0)
 SPEECH = ModelSpec("speech", "openai/whisper-tiny", "169d4a4341b33bc18d8881c4b69c2e104e1cc0af", "Apache-2.0", 155)

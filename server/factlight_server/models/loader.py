@@ -122,8 +122,8 @@ class Models:
     def _note_failure(self, spec: ModelSpec) -> None:
         """A machine that cannot download goes on with what it had before an upgrade, until it is restarted."""
         message = (
-            f"The {spec.name} model could not be built. `factlight build {spec.name}` shows why. Or run that on another "
-            f"machine, and copy the folder {self._current_folder(spec).name} into this one's models folder."
+            f"The {spec.name} model could not be built. `factlight build {spec.name}` shows why. Or run that on "
+            f"another machine, and copy the folder {self._current_folder(spec).name} into this one's models folder."
         )
         self._failures[spec] = time.monotonic(), message
         earlier = for_device(spec, self._settings.device).earlier_folders(self._settings.models_folder)

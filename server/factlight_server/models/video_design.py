@@ -13,6 +13,16 @@ class Sampling(msgspec.Struct, frozen=True, kw_only=True):
     texts: int = 8
 
 
+class Reading(msgspec.Struct, frozen=True, kw_only=True):
+    """How few of the sampled frames may do."""
+
+    # So many are read, round by round, until p_fake is this far from a half.
+    rounds: tuple[int, ...] = (4, 8, 16)
+    clear_from: float = 0.25
+    # Frames whose thumbnails differ by less, in levels of 255, are one scene.
+    same_below: float = 6
+
+
 class Forge(msgspec.Struct, frozen=True, kw_only=True):
     """H-Forge, with the values of Table 9. The two thresholds are Qwen's; training fits them to another encoder."""
 
@@ -35,9 +45,13 @@ class VideoDesign(msgspec.Struct, frozen=True, kw_only=True):
     labels: Literal["mismatch", "authenticity"] = "mismatch"
     english_only: bool = True
     sampling: Sampling = Sampling()
+    # None reads every frame.
+    reading: Reading | None = None
     forge: Forge = Forge()
     # The head is sure beyond these two.
     real_below: float = 0
     fake_above: float = 1
     # From this score on, the footage is of people talking.
     talking_from: float | None = None
+    # From this lower one it may be, and a headline gets no mismatch.
+    maybe_talking_from: float | None = None

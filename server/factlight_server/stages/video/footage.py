@@ -1,10 +1,11 @@
 """From a title and frames to the `footage` result: its finding, its reasons to stay quiet, and its trace."""
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
-from PIL import ImageStat
+from PIL import Image
 
 from factlight import Footage, Notice, TraceFrame, Verdict, WeighedWord
 from factlight_server import notices
@@ -14,40 +15,46 @@ from factlight_server.models.session import Floats
 from factlight_server.stages.video.context import Context
 from factlight_server.stages.video.hypergraph import FRAME
 from factlight_server.stages.video.model import Scored, VideoModel
+from factlight_server.stages.video.scenes import is_blank, rounds_of
 from factlight_server.text.language import is_english
 from factlight_server.text.words import terms
 
 _LEAST_TITLE_WORDS = 3
 # Chinese has no spaces.
 _LEAST_TITLE_CHARS = 6
-_BLANK_SPREAD = 3
+_ARTICLE = re.compile(r"\b(?:an?|the|is|are)\b", re.IGNORECASE)
+_PARTICULAR = re.compile(r"\d|\W[A-Z]")
 _THUMBNAIL = (144, 144)
 _WORDS_A_FRAME = 3
-
-
-def is_blank(frame: Frame) -> bool:
-    return max(ImageStat.Stat(frame.picture.reduce(8)).stddev) < _BLANK_SPREAD
+Encode = Callable[[Sequence[Image.Image]], Floats]
 
 
 def footage_of(
-    model: VideoModel, title: str, context: Sequence[Context], frames: Sequence[Frame], vectors: Floats
+    model: VideoModel, title: str, context: Sequence[Context], frames: Sequence[Frame], encode: Encode
 ) -> Footage:
     pieces = [Context("title", title), *context]
     texts = [model.encoder.text(piece.text) for piece in pieces]
-    scored = model.score([text.vectors for text in texts], vectors)
+    pictures, reading = [frame.picture for frame in frames], model.design.reading
+    for read in rounds_of(pictures, reading):
+        vectors = encode([pictures[at] for at in read])
+        scored = model.score([text.vectors for text in texts], vectors)
+        if reading and abs(scored.p_fake - 0.5) >= reading.clear_from:
+            break
     words = [(word, piece.source) for piece, text in zip(pieces, texts, strict=True) for word in text.words]
 
     design, p_fake = model.design, scored.p_fake
     abstention = _reason_to_abstain(model, title, frames, vectors)
     if abstention is None and design.real_below <= p_fake <= design.fake_above:
         abstention = notices.UNSURE_OF_FOOTAGE()
+    if abstention is None and design.labels == "mismatch" and not _only_describes(title):
+        abstention = _doubt_of_a_headline(model, vectors, is_mismatch=p_fake > design.fake_above)
     side: Verdict = "uncertain" if abstention else "fake" if p_fake > design.fake_above else "real"
     return Footage(
         p_mismatch=round(p_fake, 4),
         finding={"fake": "mismatch", "real": "match", "uncertain": "unsure"}[side],
         verdict=side if design.labels == "authenticity" else "uncertain",
         abstention=abstention,
-        trace=_trace(scored, frames, words),
+        trace=_trace(scored, frames, read, words),
         model=model.version,
     )
 
@@ -65,28 +72,44 @@ def explain(footage: Footage) -> str:
 
 def _reason_to_abstain(model: VideoModel, title: str, frames: Sequence[Frame], vectors: Floats) -> Notice | None:
     design = model.design
-    if all(map(is_blank, frames)):
+    if all(is_blank(frame.picture) for frame in frames):
         return notices.BLANK_FOOTAGE()
     if design.english_only and title and not is_english(title):
         return notices.NOT_ENGLISH(part="title")
     if len(title.split()) < _LEAST_TITLE_WORDS if design.english_only else len(title) < _LEAST_TITLE_CHARS:
         return notices.SHORT_TITLE()
-    if model.shows_talking(vectors):
+    if model.shows_talking(vectors, design.talking_from):
         return notices.TALKING_FOOTAGE()
     return None
 
 
-def _trace(scored: Scored, frames: Sequence[Frame], words: Sequence[tuple[str, str]]) -> list[TraceFrame]:
+def _only_describes(title: str) -> bool:
+    """As "A man feeds the ducks" does. A headline has names or figures, or leaves out its articles."""
+    return bool(_ARTICLE.search(title)) and not _PARTICULAR.search(title)
+
+
+def _doubt_of_a_headline(model: VideoModel, vectors: Floats, *, is_mismatch: bool) -> Notice | None:
+    """The head learnt from descriptions, and a headline says more than can be seen."""
+    if is_mismatch:
+        return notices.MAYBE_TALKING() if model.shows_talking(vectors, model.design.maybe_talking_from) else None
+    return notices.ONE_PICTURE() if len(vectors) == 1 else None
+
+
+def _trace(
+    scored: Scored, frames: Sequence[Frame], read: Sequence[int], words: Sequence[tuple[str, str]]
+) -> list[TraceFrame]:
     """A word weighs on a frame by their hyperedge's weight, times the frame's share in that hyperedge."""
     graph = scored.graph
     first_edge = graph.incidence.shape[1] - len(graph.anchors)
     trace = []
     # The ablation without video has no frame nodes.
-    for frame, node in zip(frames, np.flatnonzero(graph.kinds == FRAME), strict=False):
+    nodes = dict(zip(read, np.flatnonzero(graph.kinds == FRAME), strict=False))
+    for at, frame in enumerate(frames if nodes else []):
+        node = nodes.get(at)
         weights: dict[tuple[str, str], float] = defaultdict(float)
         for edge, anchor in enumerate(graph.anchors, first_edge):
             word, source = words[graph.rows[anchor]]
-            if graph.incidence[node, edge] and terms(word):
+            if node is not None and graph.incidence[node, edge] and terms(word):
                 weights[word, source] += float(scored.edge_weights[edge] * scored.shares[node, edge])
         heaviest = sorted(weights.items(), key=lambda item: -item[1])[:_WORDS_A_FRAME]
         small = frame.picture.copy()
@@ -94,7 +117,7 @@ def _trace(scored: Scored, frames: Sequence[Frame], words: Sequence[tuple[str, s
         trace.append(
             TraceFrame(
                 seconds=frame.seconds,
-                weight=round(float(scored.frame_weights[node]), 4),
+                weight=0 if node is None else round(float(scored.frame_weights[node]), 4),
                 thumbnail=as_data_url(small, quality=70),
                 words=[WeighedWord(word=word, source=source, weight=round(by, 5)) for (word, source), by in heaviest],
             )

@@ -51,6 +51,5 @@ class VideoModel:
         logits, *trace = (output[0] for output in self._head.run(None, batch))
         return Scored(float(softmax(logits)[1]), graph, *trace)
 
-    def shows_talking(self, frames: Floats) -> bool:
-        least = self.design.talking_from
+    def shows_talking(self, frames: Floats, least: float | None) -> bool:
         return least is not None and self._talking is not None and talking_score(frames, self._talking) >= least

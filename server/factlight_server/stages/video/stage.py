@@ -4,12 +4,14 @@ import asyncio
 import hashlib
 import threading
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
 from msgspec.structs import replace
+from PIL import Image
 
 from factlight import Footage, Notice
 from factlight_server import notices
@@ -26,8 +28,9 @@ from factlight_server.models.session import Floats
 from factlight_server.models.video_design import Sampling
 from factlight_server.stages.video.context import context_of
 from factlight_server.stages.video.encoder import Encoder
-from factlight_server.stages.video.footage import footage_of, is_blank
+from factlight_server.stages.video.footage import footage_of
 from factlight_server.stages.video.model import OWN_ENCODER, VideoModel, design_in
+from factlight_server.stages.video.scenes import not_blank
 from factlight_server.stages.video.siglip import SiglipEncoder
 from factlight_server.stages.video.speech import Transcriber
 from factlight_server.stages.video.torch_process import TorchProcess
@@ -73,8 +76,8 @@ class VideoStage:
             except UserError as error:
                 warnings.append(notices.SPEECH_NOT_CHECKED(cause=error))
         context = context_of(subject.text or heard, written, subject.comments, sampling.texts)
-        vectors = await in_background(self._encode, model.encoder, frames)
-        footage = await in_background(footage_of, model, subject.title, context, frames, vectors)
+        encode = partial(self._encode, model.encoder)
+        footage = await in_background(footage_of, model, subject.title, context, frames, encode)
         return VideoResult(replace(footage, screen_text=written, transcript=heard), warnings)
 
     async def _loaded(self) -> VideoModel:
@@ -98,9 +101,9 @@ class VideoStage:
             self._transcriber = await in_background(Transcriber, await self._models.built(SPEECH), self._threads)
         return await in_background(self._transcriber.transcribe, file)
 
-    def _encode(self, encoder: Encoder, frames: Sequence[Frame]) -> Floats:
+    def _encode(self, encoder: Encoder, pictures: Sequence[Image.Image]) -> Floats:
         vectors = []
-        for _, picture in frames:
+        for picture in pictures:
             key = hashlib.sha256(b"%d" % picture.width + picture.tobytes()).digest()
             with self._encoding:
                 if key not in self._vectors:
@@ -116,8 +119,7 @@ def _frames_of(subject: Subject, sampling: Sampling) -> list[Frame]:
         places = choose(range(len(subject.frames)), Sampling(frames=sampling.frames))
         times = subject.frame_times
         frames = [Frame(times[at] if times else None, load_picture(bytes_of(subject.frames[at]))) for at in places]
-    # A fade to black says nothing of the title.
-    return [frame for frame in frames if not is_blank(frame)] or frames[:1]
+    return [frames[at] for at in not_blank([frame.picture for frame in frames])]
 
 
 def _text_in(frames: Sequence[Frame]) -> str:
