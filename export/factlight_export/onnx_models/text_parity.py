@@ -28,6 +28,7 @@ def probe_texts(manifest: Manifest) -> Sequence[tuple[str, ...]]:
 
 
 def probe_tokens(tokenizer: Tokenizer) -> list[list[int]]:
+    tokenizer.no_padding()
     return [token_ids(tokenizer, reading) for reading in text_probes.readings(PROBES)]
 
 

@@ -33,9 +33,10 @@ def weights_of(model: Any) -> Weights:
 
 def text_reference(model: Any, tokenizer: Any, manifest: Manifest) -> Reference:
     """Where a stage passes text, each side uses its own tokenizer, so those are compared too."""
-    inputs = [{"input_ids": ids} for ids in probe_tokens(tokenizer.backend_tokenizer)]
     if texts := probe_texts(manifest):
         inputs = [dict(tokenizer(*parts, truncation=True, max_length=manifest.max_tokens)) for parts in texts]
+    else:
+        inputs = [{"input_ids": ids} for ids in probe_tokens(tokenizer.backend_tokenizer)]
     with _watched(model) as spreads:
         outputs = _outputs(model, tokenizer, inputs, is_per_token=manifest.task != CLASSIFIER)
     return Reference(compared_figures(outputs, manifest), spreads)
