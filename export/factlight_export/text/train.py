@@ -26,6 +26,7 @@ from factlight_server.models.catalog import LICENCE_OF_BASE, SCREEN
 from factlight_server.models.manifest import NEVER_SURE, Manifest, write_manifest
 from factlight_server.models.session import TextModel
 from factlight_server.stages.screen.scoring import fake_margin, p_fake
+from factlight_server.stages.screen.word_model import FILE
 
 
 def train_text(files: Sequence[Path], recipe: Recipe, out: Path) -> None:
@@ -47,7 +48,7 @@ def train_text(files: Sequence[Path], recipe: Recipe, out: Path) -> None:
     thresholds = calibrate(held_out, margins, recipe.error_rate, recipe.false_alarm_rate)
     right = [(p_fake(*margin, thresholds) > 0.5) == row.fake for margin, row in zip(margins, held_out, strict=True)]
     accuracy = sum(right) / len(right)
-    manifest = replace(manifest, thresholds=thresholds)
+    manifest = replace(manifest, thresholds=thresholds, version=manifest.version[:4] + version_of(out / FILE)[:4])
     write_manifest(out, manifest.with_figures(calibration_rows=len(held_out), calibration_accuracy=accuracy))
     print(
         f"Held-out accuracy {accuracy:.1%}. Sure below a p_fake of {thresholds.real_below} "

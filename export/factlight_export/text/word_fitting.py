@@ -11,7 +11,7 @@ from factlight_server.stages.screen.word_model import WordModel, word_counts
 
 _MIN_ARTICLES = 3
 # At full weight, a file of real rows alone teaches that its topics are real.
-_ORDINARY_WEIGHT = 0.1
+_ORDINARY_WEIGHT = 0.25
 
 
 def fit_word_model(articles: Sequence[Article], weights: dict[str, float]) -> WordModel:
