@@ -4,6 +4,7 @@ Each timed request has frames that the server has not seen.
 """
 
 import os
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -24,8 +25,6 @@ from factlight_server.settings import read_settings
 from factlight_server.stages.video.model import VideoModel
 from factlight_server.stages.video.siglip import SiglipEncoder
 
-RUNS = 12
-
 
 def peak_megabytes(pictures: list[Image.Image], minutes: int) -> float:
     with TemporaryDirectory() as folder:
@@ -45,18 +44,20 @@ def peak_megabytes(pictures: list[Image.Image], minutes: int) -> float:
     return usage.ru_maxrss / 1000
 
 
-def footage_milliseconds(requests: list[tuple[str, list[str]]]) -> float:
+def footage_milliseconds(requests: list[tuple[str, list[str]]]) -> list[float]:
     """On a server of its own, which has cached no frame. The first request loads the models."""
     with running_server() as url, Client(url) as client:
         taken = milliseconds(lambda one: client.check(title=one[0], frames=one[1], depth="screen").footage, requests)
-    return median(taken[1:])
+    return taken[1:]
 
 
 def main(table: Path) -> None:
     subprocess.run(["factlight", "build", "video-encoder", "video"], check=True)
-    clips = {clip.files[0]: clip.title for clip in read_clips(table)}
-    decoded = ((title, [one.picture for one in read_frames(file, Sampling())]) for file, title in clips.items())
-    videos = [video for video in decoded if len(video[1]) == 16][: RUNS + 1]
+    rows = read_clips(table)
+    # Each video once, under a true title or a false one.
+    clips = {clip.files[0]: clip.title for clip in random.Random(0).sample(rows, len(rows))}
+    every = [(title, [one.picture for one in read_frames(file, Sampling())]) for file, title in clips.items()]
+    videos = [video for video in every if len(video[1]) == 16]
     for minutes in (1, 10):
         print(f"{minutes} min of video: {peak_megabytes(videos[0][1], minutes):.0f} MB at the peak")
 
@@ -67,9 +68,8 @@ def main(table: Path) -> None:
         taken = milliseconds(lambda some: model.score(some, frames), [texts[:count]] * 100)
         print(f"H-Forge and the head, on {name}: {median(taken):.1f} ms")
 
-    for step in (1, 2, 4):
-        requests = [(title, [as_data_url(one) for one in pictures[::step]]) for title, pictures in videos]
-        print(f"{16 // step} frames to a `footage` result over HTTP: {footage_milliseconds(requests):.0f} ms")
+    taken = footage_milliseconds([(title, [as_data_url(one) for one in pictures]) for title, pictures in every])
+    print(f"To a `footage` result over HTTP: median {median(taken):.0f} ms, slowest {max(taken):.0f} ms")
 
 
 if __name__ == "__main__":
