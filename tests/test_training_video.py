@@ -1,6 +1,9 @@
 """`train video`, `export` and serving, on tiny random checkpoints of both encoders."""
 
 import json
+import random
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -9,7 +12,9 @@ from safetensors.torch import load_file
 from support.videos import ball
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
+from factlight_export.video.datasets import Clip
 from factlight_export.video.qwen import Qwen
+from factlight_export.video.swaps import Swaps
 
 COLOURS = ["red", "green", "blue", "black", "orange", "purple", "brown"]
 MARKS = ["<|endoftext|>", "<|im_start|>", "<|im_end|>", "<|vision_start|>", "<|vision_end|>", "<|image_pad|>"]
@@ -61,6 +66,14 @@ def table(folder, with_fakes):
     fakes = [row | {"label": "fake", "title": "The doctors were shocked by this"} for row in rows if with_fakes]
     (folder / "rows.jsonl").write_text("\n".join(map(json.dumps, rows + fakes)))
     return folder / "rows.jsonl"
+
+
+def test_each_title_is_swapped_as_often_as_it_is_true_and_among_its_like():
+    clips = [Clip(str(at), False, str(at), (Path(str(at)),)) for at in range(40)]
+    cache = SimpleNamespace(text=lambda title: torch.tensor([[float(title), 0]]))
+    swapped = [clip for clip in Swaps(clips, cache).draw(random.Random(0)) if clip.fake]
+    assert sorted(int(clip.title) for clip in swapped) == list(range(40))
+    assert all(0 < abs(int(clip.title) - int(clip.id)) < 5 for clip in swapped)
 
 
 def test_qwen_loads_the_checkpoints_weights_and_keeps_marks_in_a_title_as_text(tmp_path):

@@ -7,6 +7,8 @@ from PIL import Image
 from support.videos import ball, data_url, rolling, write_video
 
 from factlight import AsyncClient, InvalidRequest
+from factlight_server.models.video_design import Reading
+from factlight_server.stages.video.scenes import rounds_of
 
 pytestmark = pytest.mark.usefixtures("video_models")
 TRUE, FALSE = "A red circle on a white background", "Firefighters rescue a dog from a flooded street"
@@ -42,11 +44,26 @@ def test_frames_get_a_finding_and_a_trace_at_once_but_no_verdict(server):
         (FALSE, [data_url(Image.new("RGB", (64, 64)))], "blank_footage"),
         ("Die Feuerwehr rettet einen Hund aus der überfluteten Straße", FRAMES, "unsupported_language"),
         ("", FRAMES, "short_title"),
+        (TRUE, FRAMES[:1], "one_picture"),
     ],
 )
 def test_it_stays_quiet_where_it_cannot_judge(server, title, frames, code):
     check = server.client.check(title=title, frames=frames, depth="screen")
     assert (check.footage.finding, check.footage.abstention.code, codes(check)) == ("unsure", code, [])
+
+
+def test_frames_are_read_evenly_and_none_that_repeats_a_scene():
+    shades = [Image.new("RGB", (32, 32), (16 * step,) * 3) for step in range(16)]
+    assert rounds_of(shades, Reading()) == [[2, 6, 10, 14], list(range(0, 16, 2)), list(range(16))]
+    assert rounds_of(shades[:1] * 12 + shades[9:10] * 4, Reading()) == [[2, 6, 14]] * 3
+    assert rounds_of(shades[:1], Reading()) == [[0]] * 3
+    assert rounds_of(shades[:1] * 3, None) == [[0, 1, 2]]
+
+
+def test_a_clear_case_is_settled_on_four_frames_and_the_rest_have_no_weight(server):
+    frames = [data_url(ball(colour, step)) for colour in ("red", "blue", "black", "green") for step in (0, 15, 30, 45)]
+    trace = server.client.check(title=FALSE, frames=frames, depth="screen").footage.trace
+    assert len(trace) == 16 and [at for at, frame in enumerate(trace) if frame.weight] == [2, 6, 10, 14]
 
 
 def test_an_upload_is_read_and_heard_and_its_spoken_claim_is_weighed(server, tmp_path):

@@ -46,8 +46,8 @@ def footage_of(
     abstention = _reason_to_abstain(model, title, frames, vectors)
     if abstention is None and design.real_below <= p_fake <= design.fake_above:
         abstention = notices.UNSURE_OF_FOOTAGE()
-    if abstention is None and design.labels == "mismatch" and not _only_describes(title):
-        abstention = _doubt_of_a_headline(model, vectors, is_mismatch=p_fake > design.fake_above)
+    if abstention is None and design.labels == "mismatch":
+        abstention = _beyond_knowing(model, title, vectors, is_mismatch=p_fake > design.fake_above)
     side: Verdict = "uncertain" if abstention else "fake" if p_fake > design.fake_above else "real"
     return Footage(
         p_mismatch=round(p_fake, 4),
@@ -88,11 +88,13 @@ def _only_describes(title: str) -> bool:
     return bool(_ARTICLE.search(title)) and not _PARTICULAR.search(title)
 
 
-def _doubt_of_a_headline(model: VideoModel, vectors: Floats, *, is_mismatch: bool) -> Notice | None:
-    """The head learnt from descriptions, and a headline says more than can be seen."""
-    if is_mismatch:
-        return notices.MAYBE_TALKING() if model.shows_talking(vectors, model.design.maybe_talking_from) else None
-    return notices.ONE_PICTURE() if len(vectors) == 1 else None
+def _beyond_knowing(model: VideoModel, title: str, vectors: Floats, *, is_mismatch: bool) -> Notice | None:
+    if not is_mismatch:
+        # Most false captions describe their photo well.
+        return notices.ONE_PICTURE() if len(vectors) == 1 else None
+    # The head learnt from descriptions, and a headline says more than can be seen.
+    may_be_talk = not _only_describes(title) and model.shows_talking(vectors, model.design.maybe_talking_from)
+    return notices.MAYBE_TALKING() if may_be_talk else None
 
 
 def _trace(
