@@ -17,7 +17,7 @@ Harris Hillary Huckabee Kaine Kasich Kerry Macron McCain McCarthy McConnell Mela
 Ocasio-Cortez Palin Pelosi Pence Putin Reagan Reid Romney Rubio Sanders Santorum Schumer Starmer Sunak Trudeau
 Trump Vance Walz Warren"""
 # These are also things, which take a capital at the start of a sentence and in headlines.
-_LAST_OR_THING = ("Bush", "Gore")
+_LAST_OR_THING = "Bush Gore"
 _PLACE_BEFORE = "Santa Vera County Lake Fort Port Mount Cape"
 _PLACE_AFTER = "County Township Parish Street Avenue Road Hill Lake River Creek Bay Island Airport"
 
@@ -26,22 +26,25 @@ def _any_of(words: str) -> str:
     return "|".join(spelling for word in words.split() for spelling in (word, word.upper()))
 
 
-def _person(last_names: str) -> str:
-    """The lookahead spares trying every name at every word."""
-    not_after = "".join(f"(?<!{word} )" for word in _any_of(_PLACE_BEFORE).split("|"))
-    given = rf"(?:(?:{_any_of(_FIRST)}) )?(?:(?:[A-Z]\.|Rodham|Hussein) )?"
-    last = rf"(?:{_any_of(last_names)})(?=s?\b)"
-    return rf"(?=[A-Z])\b{given}(?={last}){not_after}{last}(?! (?:{_any_of(_PLACE_AFTER)})\b)"
+_NOT_AFTER_A_PLACE = "".join(f"(?<!{word} )" for word in _any_of(_PLACE_BEFORE).split("|"))
+_ENDS_A_NAME = rf"(?=s?\b)(?! (?:{_any_of(_PLACE_AFTER)})\b)"
+_GIVEN, _MIDDLE = rf"(?:(?:{_any_of(_FIRST)}) )", r"(?:(?:[A-Z]\.|Rodham|Hussein) )"
+_SURELY_LAST = rf"(?=(?:{_any_of(_LAST)})){_NOT_AFTER_A_PLACE}(?:{_any_of(_LAST)})"
+# The lookahead spares trying every name at every word.
+_PERSON = (
+    rf"(?=[A-Z])\b(?:{_GIVEN}?{_MIDDLE}?{_SURELY_LAST}|(?:{_GIVEN}{_MIDDLE}?|{_MIDDLE})(?:{_any_of(_LAST_OR_THING)}))"
+)
 
 
-def _as_a_name(word: str) -> str:
+def _if_used_as_a_name(word: str) -> Rule:
     before = rf"\b(?:[a-z]+,?|{_any_of(_FIRST)}|[A-Z]\.|President|Mr\.?|Mrs\.?|Gov\.?)"
-    return rf"{before} {word}\b(?! [A-Z])|\b{word}(?:'s|, | (?:said|says|told|has|was|[a-z]+ed)\b)"
+    as_a_name = rf"{before} {word}\b(?! [A-Z])|\b{word}(?:'s|, | (?:said|says|told|has|was|[a-z]+ed)\b)"
+    return Rule(rf"{word[0]}(?<!\w.)(?:{_any_of(word[1:])}){_ENDS_A_NAME}", SOMEONE, only_with=as_a_name)
 
 
 NAME_RULES = (
-    Rule(_person(_LAST), SOMEONE),
-    *(Rule(_person(word), SOMEONE, only_with=_as_a_name(word)) for word in _LAST_OR_THING),
+    Rule(_PERSON + _ENDS_A_NAME, SOMEONE),
+    *map(_if_used_as_a_name, _LAST_OR_THING.split()),
     Rule(rf"(?=[RDG])\b(?:{_any_of('Republican Democratic Democrat Dem GOP')})(?=[sS]?\b)", SOME_PARTY),
 )
 

@@ -22,8 +22,8 @@ _CLEANING = (
         r"|toggle caption|Getty Images|\((?:CNN|AP|AFP|Reuters|\w+\.com)\)",
         " ",
     ),
-    Rule(r"\s\s+|[^\S ]", " "),
-    Rule(r"^ | $", ""),
+    Rule(r"\s(?:\s+|(?<! ))", " "),
+    Rule(r" (?:$|(?<!..))", ""),
 )
 _NAMELESS = (Rule(f"{SOMEONE}|{SOME_PARTY}", ""), Rule(r"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*", "N"))
 
@@ -33,9 +33,9 @@ def _cleaned(text: str) -> str:
 
 
 def _masked(title: str, text: str, chars: int) -> list[str]:
-    headline = _cleaned(title[:_TITLE_CHARS])
-    whole = f"{headline}\n{_cleaned(text[:_READ_CHARS])}"
-    return [mask_names(part, whole) for part in (headline, _cleaned(text[:chars]))]
+    headline, opening = _cleaned(title[:_TITLE_CHARS]), _cleaned(text[:_READ_CHARS])
+    body = opening if min(chars, len(text)) <= _READ_CHARS else _cleaned(text[:chars])
+    return [mask_names(part, f"{headline}\n{opening}") for part in (headline, body)]
 
 
 def screen_input(title: str, text: str) -> str:
