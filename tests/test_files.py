@@ -8,7 +8,7 @@ import pytest
 from factlight_server.errors import InvalidInput
 from factlight_server.inputs.files.requests import BadRow, requests_from
 from factlight_server.inputs.files.rows import read_rows
-from factlight_server.inputs.files.text import read_titled_text
+from factlight_server.inputs.files.text import read_text, read_titled_text
 from factlight_server.settings import read_settings
 from factlight_server.text.dates import read_date
 
@@ -128,6 +128,11 @@ def test_a_table_is_never_held_whole(tmp_path, name, row):
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert count == 5000 and peak < file.stat().st_size / 10
+
+
+def test_a_page_that_breaks_off_in_a_tag_is_read(tmp_path):
+    (page := tmp_path / "page.html").write_text("<p>Hello</p><meta")
+    assert read_text(page) == "<p>Hello</p><meta"
 
 
 def test_a_saved_page_is_decoded_by_its_declared_charset(tmp_path):

@@ -17,6 +17,7 @@ REPLIES = {
     "/to-file": Reply(status=302, headers={"Location": "file:///story"}),
     "/header": Reply("<p>Привет</p>".encode("cp1251"), headers={"Content-Type": "text/html; charset=windows-1251"}),
     "/meta": Reply('<meta charset="koi8-r"><p>Привет</p>'.encode("koi8-r"), headers={"Content-Type": "text/html"}),
+    "/cut": "<p>Hello</p><META",
     "/gone": Reply(status=404),
     "/huge": b"x" * (MAX_PAGE_BYTES + 1),
     "/song": Reply(b"ID3", headers={"Content-Type": "audio/mpeg"}),
@@ -55,6 +56,10 @@ async def test_a_private_address_is_refused_before_any_request(site):
     with pytest.raises(InvalidInput, match="private address"):
         await fetch_page(f"{site.url}/story".replace("127.0.0.1", "localhost"), "Agent", allow_private=False)
     assert site.asked == []
+
+
+async def test_a_page_that_breaks_off_in_a_tag_is_read(site):
+    assert (await fetch_page(f"{site.url}/cut", "Agent", allow_private=True))[1] == "<p>Hello</p>"
 
 
 async def test_redirects_are_followed(site):

@@ -1,6 +1,8 @@
 """A user's own screen through train, export, eval and check, on a tiny random base."""
 
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -27,6 +29,10 @@ def test_a_trained_model_is_exported_and_served(tiny, product, tmp_path, method)
     assert product.run("export", trained, "--out", served, "--precision", precision).returncode == 0
     (report,) = product.json_lines("eval", tiny / "dev.jsonl", screen_model=served)
     assert report["accuracy"]["value"] >= 0.95
+
+    (check,) = product.json_lines("check", WORDS["fake"], "--depth=screen", screen_model=served)
+    alone = subprocess.run([sys.executable, served / "predict.py", WORDS["fake"], ""], stdout=subprocess.PIPE)
+    assert json.loads(alone.stdout)["p_fake"] == pytest.approx(check["screen"]["p_fake"], abs=0.001)
 
     model, texts = TextModel(served), [[0, 5, 2], [0, *range(5, 15), 2]]
     assert model.can_batch == (precision == "fp16")

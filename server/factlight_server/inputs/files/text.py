@@ -75,8 +75,9 @@ def _opened_as_text(path: Path) -> Iterator[TextIO]:
         opening = file.peek(_OPENING_BYTES)
         charset, mark = read_bom(opening)
         file.read(len(mark or b""))
-        charset = charset or (format_of(path) in PAGE_FORMATS and html_body_declared_encoding(opening)) or "utf-8"
-        with io.TextIOWrapper(file, charset, errors=_AS_WINDOWS_1252) as text:
+        # w3lib panics at bytes that end in "<meta".
+        declared = format_of(path) in PAGE_FORMATS and html_body_declared_encoding(opening + b" ")
+        with io.TextIOWrapper(file, charset or declared or "utf-8", errors=_AS_WINDOWS_1252) as text:
             yield text
 
 

@@ -122,6 +122,8 @@ async def _read(response: httpx.Response) -> str | bytes:
         return body
     if "html" not in content_type:
         raise not_a_page
+    # w3lib panics at bytes that end in "<meta".
+    body = body[:-5] if body[-5:].lower() == b"<meta" else body
     _, html = await asyncio.to_thread(html_to_unicode, content_type, body)
     return html
 
