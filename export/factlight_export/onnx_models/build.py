@@ -134,8 +134,8 @@ def _convert_another_architecture(source: Path, folder: Path) -> None:
         from onnxruntime_genai.models.builder import create_model
     except ImportError as error:
         raise UserError(
-            "Converting this kind of model needs the `export` extra, and no ARM Linux. "
-            "Or name a ready one in FACTLIGHT_LLM_FILE."
+            "Converting this kind of model needs the `server` and `export` extras, and no ARM Linux. In a checkout, "
+            "run: scripts/run build llm. Or name a ready one in FACTLIGHT_LLM_FILE."
         ) from error
 
     print("  converting to int4 ONNX; this takes minutes, and 10 GB of memory for a billion weights", file=sys.stderr)
