@@ -53,7 +53,7 @@ def bert(layers: Layers, *, classifies: bool) -> str:
     """Each token's last state, or a classifier's logits."""
     config, node = layers.weights.config, layers.node
     names = _DISTILBERT if config["model_type"] == "distilbert" else _BERT
-    depth, heads = (config.get(long, config.get(short)) for long, short in _SIZES)
+    depth, heads = (config[long if long in config else short] for long, short in _SIZES)
     epsilon = config.get("layer_norm_eps", 1e-12)
     ids, mask = (layers.graph.input(name, TensorProto.INT64, _TEXTS) for name in ("input_ids", "attention_mask"))
     padding = node("Cast", mask, to=TensorProto.INT32)

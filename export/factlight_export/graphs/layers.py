@@ -24,9 +24,8 @@ class Layers:
     def __init__(self, graph: Graph, weights: Weights, precision: str, spreads: Spreads | None = None) -> None:
         self.graph, self.weights, self.node = graph, weights, graph.node
         self._precision, self._spreads = precision, spreads or {}
-        self._numbers, self._kind = (
-            (np.float16, TensorProto.FLOAT16) if precision == FP16 else (np.float32, TensorProto.FLOAT)
-        )
+        self._numbers: Any = np.float16 if precision == FP16 else np.float32
+        self._kind = TensorProto.FLOAT16 if precision == FP16 else TensorProto.FLOAT
 
     def floats(self, values: Any) -> Any:
         return np.asarray(values, self._numbers)

@@ -40,7 +40,8 @@ def _encoder(layers: Layers) -> None:
 
 def _decoder(layers: Layers, *, is_first: bool) -> None:
     graph, config, node = layers.graph, layers.weights.config, layers.node
-    heads, presents = config["decoder_attention_heads"], {}
+    heads = config["decoder_attention_heads"]
+    presents: dict[str, str] = {}
 
     def given(name: str, length: str) -> str:
         return graph.input(name, TensorProto.FLOAT, [1, length, config["d_model"]])

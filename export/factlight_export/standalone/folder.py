@@ -44,4 +44,4 @@ def add_standalone(folder: Path) -> None:
 
 def _filled(name: str, facts: dict[str, object]) -> str:
     template = (files(__package__) / "templates" / name).read_text(encoding="utf-8")
-    return Template(template, keep_trailing_newline=True, trim_blocks=True).render(facts)
+    return str(Template(template, keep_trailing_newline=True, trim_blocks=True).render(facts))

@@ -44,7 +44,7 @@ class Scorer:
         found, reading = self._p_fake(clips), self.recipe.design.reading
         for number in range(1, self.rounds):
             if reading and len(doubtful := np.flatnonzero(np.abs(found - 0.5) < reading.clear_from)):
-                found[doubtful] = self._p_fake([clips[at]._replace(round=number) for at in doubtful])
+                found[doubtful] = self._p_fake([clips[at]._replace(round=number) for at in doubtful.tolist()])
         return found
 
     @torch.no_grad()
