@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from factlight_export.graphs.weights import same_everywhere
 from factlight_export.graphs.writer import MICROSOFT, Graph
 from factlight_server.models.session import Floats
 
@@ -37,4 +38,4 @@ def multiply_in_int8(
         steps = np.abs(smoothed).max(1).clip(_TINY) / np.float32(_WEIGHT_LEVELS)
         levels = np.rint(smoothed.T / steps).astype(np.int8)
         product = node("MatMulIntegerToFloat", rounded, levels, one, steps, np.uint8(zero), domain=MICROSOFT)
-        yield node("Mul", product, step), matrix @ mean
+        yield node("Mul", product, step), same_everywhere(matrix, mean)

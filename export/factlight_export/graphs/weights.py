@@ -21,6 +21,12 @@ def plain_name(name: str) -> str:
     return _PREFIX.sub("", name)
 
 
+def same_everywhere(left: Floats, right: Floats) -> Floats:
+    """Their product. In 32 bits its last digit would differ between machines, and int8 magnifies that."""
+    product: Floats = (left.astype(np.float64) @ right.astype(np.float64)).astype(np.float32)
+    return product
+
+
 class Weights:
     def __init__(self, config: dict[str, Any], readers: dict[str, Callable[[], Any]], lora_scale: float = 0) -> None:
         self.config = config
@@ -41,7 +47,7 @@ class Weights:
     def __getitem__(self, name: str) -> Floats:
         tensor: Floats = self.as_stored(name).astype(np.float32, copy=False)
         down, up = (f"{name.removesuffix('.weight')}.lora_{part}.weight" for part in "AB")
-        return tensor + self._lora_scale * (self[up] @ self[down]) if down in self else tensor
+        return tensor + self._lora_scale * same_everywhere(self[up], self[down]) if down in self else tensor
 
     def as_stored(self, name: str) -> Any:
         """For a large table, which would take twice the memory in 32 bits."""

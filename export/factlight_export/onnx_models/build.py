@@ -57,12 +57,14 @@ def build(spec: ModelSpec, models: Path) -> None:
 
 
 def export_shipped(spec: ModelSpec, out: Path, models: Path) -> None:
+    """A copy of the very build that is served."""
     require_empty(out)
+    build(spec, models)
     with staged(out.resolve()) as folder:
-        _fill(spec, folder)
+        shutil.copytree(spec.folder(models), folder, dirs_exist_ok=True)
         if spec == VIDEO:
             add_usual_encoder(folder, models)
-            add_standalone(folder)
+        add_standalone(folder)
 
 
 def add_usual_encoder(folder: Path, models: Path) -> None:
