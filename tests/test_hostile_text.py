@@ -29,6 +29,7 @@ from factlight_server.stages.screen.text import screen_input
 from factlight_server.stages.sentences.references import resolved
 from factlight_server.text.assertions import assertion
 from factlight_server.text.dates import date_if_clear
+from factlight_server.text.rewriting import Rule
 from factlight_server.text.words import names, passages
 
 PIECES = [
@@ -67,7 +68,10 @@ def as_read_by(pattern, text):
 def patterns():
     names = [found.name for found in pkgutil.walk_packages(factlight_server.__path__, "factlight_server.")]
     values = [value for name in names if "migrations" not in name for value in vars(import_module(name)).values()]
-    return {value for value in values if isinstance(value, re.Pattern)}
+    rules = [one for value in values if isinstance(value, tuple) for one in value if isinstance(one, Rule)]
+    assert rules
+    of_rules = {re.compile(source) for rule in rules for source in (rule.pattern, rule.only_with) if source}
+    return {value for value in values if isinstance(value, re.Pattern)} | of_rules
 
 
 def test_no_pattern_takes_more_than_linear_time(patterns):

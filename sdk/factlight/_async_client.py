@@ -59,27 +59,11 @@ class AsyncClient:
     async def get(self, check: Check | str) -> Check:
         return protocol.decode(await self._send("GET", protocol.check_path(check)), Check)
 
-    async def checks(self, **filters: Unpack[protocol.Filters]) -> AsyncIterator[CheckSummary]:
-        after = None
-        while True:
-            page = protocol.decode(
-                await self._send("GET", protocol.list_path("checks", filters, after)), list[CheckSummary]
-            )
-            for one in page:
-                yield one
-            if len(page) < protocol.PAGE:
-                return
-            after = page[-1].cursor
+    def checks(self, **filters: Unpack[protocol.Filters]) -> AsyncIterator[CheckSummary]:
+        return self._listed("checks", list[CheckSummary], filters)
 
-    async def items(self, **filters: Unpack[protocol.Filters]) -> AsyncIterator[Item]:
-        after = None
-        while True:
-            page = protocol.decode(await self._send("GET", protocol.list_path("items", filters, after)), list[Item])
-            for one in page:
-                yield one
-            if len(page) < protocol.PAGE:
-                return
-            after = page[-1].cursor
+    def items(self, **filters: Unpack[protocol.Filters]) -> AsyncIterator[Item]:
+        return self._listed("items", list[Item], filters)
 
     async def history(self, check: Check | str) -> list[CheckSummary]:
         return protocol.decode(await self._send("GET", f"{protocol.check_path(check)}/history"), list[CheckSummary])
@@ -171,6 +155,18 @@ class AsyncClient:
                 return [protocol.refused(error)]
             # One malformed request must not take the others with it.
             return [(await self._start_all([fields]))[0] for fields in part]
+
+    async def _listed(
+        self, name: str, kind: type[list[protocol.Listed]], filters: protocol.Filters
+    ) -> AsyncIterator[protocol.Listed]:
+        after = None
+        while True:
+            page = protocol.decode(await self._send("GET", protocol.list_path(name, filters, after)), kind)
+            for one in page:
+                yield one
+            if len(page) < protocol.PAGE:
+                return
+            after = page[-1].cursor
 
     async def _send(self, method: str, path: str, body: bytes | protocol.AsyncFileBody | None = None) -> bytes:
         retries = protocol.Retries(self._retries, self._http.base_url)

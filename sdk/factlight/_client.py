@@ -64,23 +64,11 @@ class Client:
 
     def checks(self, **filters: Unpack[protocol.Filters]) -> Iterator[CheckSummary]:
         """Every stored check that fits, the newest first. Pages are fetched as they are needed."""
-        after = None
-        while True:
-            page = protocol.decode(self._send("GET", protocol.list_path("checks", filters, after)), list[CheckSummary])
-            yield from page
-            if len(page) < protocol.PAGE:
-                return
-            after = page[-1].cursor
+        return self._listed("checks", list[CheckSummary], filters)
 
     def items(self, **filters: Unpack[protocol.Filters]) -> Iterator[Item]:
         """As `checks`, with all checks of one article, claim or video as one."""
-        after = None
-        while True:
-            page = protocol.decode(self._send("GET", protocol.list_path("items", filters, after)), list[Item])
-            yield from page
-            if len(page) < protocol.PAGE:
-                return
-            after = page[-1].cursor
+        return self._listed("items", list[Item], filters)
 
     def history(self, check: Check | str) -> list[CheckSummary]:
         """The checks of the same item, the newest first, each with any correction."""
@@ -174,6 +162,17 @@ class Client:
                 return [protocol.refused(error)]
             # One malformed request must not take the others with it.
             return [self._start_all([fields])[0] for fields in part]
+
+    def _listed(
+        self, name: str, kind: type[list[protocol.Listed]], filters: protocol.Filters
+    ) -> Iterator[protocol.Listed]:
+        after = None
+        while True:
+            page = protocol.decode(self._send("GET", protocol.list_path(name, filters, after)), kind)
+            yield from page
+            if len(page) < protocol.PAGE:
+                return
+            after = page[-1].cursor
 
     def _send(self, method: str, path: str, body: bytes | protocol.FileBody | None = None) -> bytes:
         retries = protocol.Retries(self._retries, self._http.base_url)

@@ -15,10 +15,11 @@ import msgspec
 
 from factlight import _errors as errors
 from factlight._request import Depth, Document, Kind, Verdict
-from factlight._result import Check, Outcome, Problem
+from factlight._result import Check, CheckSummary, Item, Outcome, Problem
 from factlight._version import __version__
 
 T = TypeVar("T")
+Listed = TypeVar("Listed", CheckSummary, Item)
 
 DEFAULT_URL = "http://127.0.0.1:8787"
 DEFAULT_TIMEOUT = 30.0

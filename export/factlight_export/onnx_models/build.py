@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 from msgspec.structs import replace
 
 from factlight_export.graphs.decoder import convert_decoder, is_llama_like
+from factlight_export.graphs.layers import FP32
 from factlight_export.graphs.siglip import write_siglip
 from factlight_export.graphs.text import write_text_model
 from factlight_export.graphs.weights import Weights
@@ -117,7 +118,7 @@ def _speech(spec: ModelSpec, folder: Path) -> None:
     filters = json.loads((source / "preprocessor_config.json").read_bytes())["mel_filters"]
     np.save(folder / "mel.npy", np.array(filters, np.float32).T)
     write_whisper(Weights.in_folder(source), folder)
-    ladder_from("fp32").descend(manifest_of(spec, source), folder, lambda _precision: whisper_gap(folder, reference))
+    ladder_from(FP32).descend(manifest_of(spec, source), folder, lambda _precision: whisper_gap(folder, reference))
 
 
 def _llm(spec: ModelSpec, folder: Path) -> None:

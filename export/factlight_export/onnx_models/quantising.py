@@ -14,6 +14,7 @@ def write_in(precision: str, source: Path, file: Path, *, infers_shapes: bool) -
     if precision == INT8:
         # Type inference stops at fused operators.
         extra = {"DefaultTensorType": onnx.TensorProto.FLOAT, "MatMulConstBOnly": True}
+        # `reduce_range`: full-range weights overflow on x86 processors without VNNI.
         quantize_dynamic(
             source, file, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True, extra_options=extra
         )

@@ -76,6 +76,11 @@ async def key_of(request: Request[Any, Any, Any]) -> Key | None:
     return key
 
 
+def require_operator(key: Key | None, to: str) -> None:
+    if key:
+        raise PermissionDeniedException(f"Only the person who runs this server can {to}.")
+
+
 async def only_own_checks(connection: ASGIConnection[Any, Any, Any, Any], _handler: object) -> None:
     """Another key's check looks just like one that does not exist."""
     if (check_id := connection.path_params.get("check_id")) is not None:

@@ -5,10 +5,9 @@ from typing import Annotated
 
 from litestar import put
 from litestar.di import NamedDependency
-from litestar.exceptions import PermissionDeniedException
 from msgspec import Meta, Struct
 
-from factlight_server.api.access import Caller
+from factlight_server.api.access import Caller, require_operator
 from factlight_server.api.checks import REFUSED, require_json_object
 from factlight_server.service.service import Service
 
@@ -20,6 +19,5 @@ class Contact(Struct):
 @put("/v1/contact", tags=["Server"], status_code=204, before_request=require_json_object, responses=REFUSED)
 async def set_contact(service: NamedDependency[Service], key: Caller, data: Contact) -> None:
     """Stores how outside sources can reach whoever runs this server. Only the operator may set it."""
-    if key:
-        raise PermissionDeniedException("Only the person who runs this server can set the contact.")
+    require_operator(key, to="set the contact")
     await asyncio.to_thread(service.set_contact, data.contact)

@@ -4,23 +4,17 @@ from typing import Annotated, Any
 
 from litestar import Controller, Request, delete, get, post
 from litestar.di import NamedDependency
-from litestar.exceptions import NotFoundException, PermissionDeniedException
+from litestar.exceptions import NotFoundException
 from litestar.params import FromPath, QueryParameter
 from msgspec.structs import replace
 
 from factlight import Feed, Library, LibraryHit, LibraryImport
-from factlight_server.api.access import Caller
+from factlight_server.api.access import Caller, require_operator
 from factlight_server.api.checks import REFUSED, UNKNOWN
 from factlight_server.inputs.decoding import MAX_VIDEO_BYTES
 from factlight_server.service.service import Service
-from factlight_server.store.keys import Key
 
 _MAX_QUERY_CHARS = 1000
-
-
-def _require_operator(key: Key | None) -> None:
-    if key:
-        raise PermissionDeniedException("Only the person who runs this server can change its library.")
 
 
 class LibraryRoutes(Controller):
@@ -58,20 +52,20 @@ class LibraryRoutes(Controller):
         name: Annotated[str, QueryParameter(description="The file's name, whose ending says how it is read.")],
     ) -> LibraryImport:
         """The body is the file itself. It takes the place of an earlier upload of that name."""
-        _require_operator(key)
+        require_operator(key, to="change its library")
         return await service.librarian.add(name, request.stream())
 
     @delete("/files/{file_id:int}", responses=UNKNOWN)
     async def remove_from_library(self, service: NamedDependency[Service], key: Caller, file_id: FromPath[int]) -> None:
         """Removes a file's documents. A feed is no longer updated either."""
-        _require_operator(key)
+        require_operator(key, to="change its library")
         if not await service.librarian.remove(file_id):
             raise NotFoundException("The library has no such file.")
 
     @post("/update", status_code=202, responses=REFUSED)
     async def update_library(self, service: NamedDependency[Service], key: Caller) -> Library:
         """Starts to fetch the feed of fact checks, which is then kept fresh. `GET /v1/library` shows the progress."""
-        _require_operator(key)
+        require_operator(key, to="change its library")
         await service.librarian.update()
         return await service.librarian.listing()
 

@@ -2,10 +2,9 @@
 
 from litestar import Controller, get, put
 from litestar.di import NamedDependency
-from litestar.exceptions import PermissionDeniedException
 
 from factlight import Setup, SetupChanges
-from factlight_server.api.access import Caller
+from factlight_server.api.access import Caller, require_operator
 from factlight_server.api.checks import REFUSED, require_json_object
 from factlight_server.api.library import without_address
 from factlight_server.service.service import Service
@@ -24,8 +23,7 @@ class SetupRoutes(Controller):
     @put(before_request=require_json_object, responses=REFUSED)
     async def change_setup(self, service: NamedDependency[Service], key: Caller, data: SetupChanges) -> Setup:
         """Turns searches on or off, or stores the contact. Only the operator may, and an environment variable wins."""
-        if key:
-            raise PermissionDeniedException("Only the person who runs this server can change its setup.")
+        require_operator(key, to="change its setup")
         await service.choices.change(data)
         return await _setup(service, key)
 

@@ -9,9 +9,15 @@ from factlight_server.models.session import Floats, TextModel
 _BATCH = 8
 
 
+def directions(token_vectors: Floats) -> Floats:
+    """Each at length 1."""
+    unit: Floats = token_vectors / np.linalg.norm(token_vectors, axis=1, keepdims=True)
+    return unit
+
+
 def bert_score(claim: Floats, passage: Floats) -> float:
     """BERTScore F1 of two texts' token vectors. The first and last tokens can be matched but are not scored."""
-    claim, passage = (vectors / np.linalg.norm(vectors, axis=1, keepdims=True) for vectors in (claim, passage))
+    claim, passage = directions(claim), directions(passage)
     if min(len(claim), len(passage)) <= 2:
         return 0.0
     # Not `@`: the BLAS threads that it wakes go on spinning, and take the cores from the models.

@@ -10,7 +10,7 @@ from factlight_server.text.letters import plain_letters
 
 # Python's own \w ends a Hindi word at each vowel sign.
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]++|(?:(?!\p{Han})[\p{L}\p{M}\p{N}])++")
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]")
+UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]")
 _CAPITALISED = regex.compile(r"(?<=[\p{L}\p{N},;] [\"“«„(]?)\p{Lu}[\p{L}\p{M}]{2,}+")
 _ALIKE_PAIRS = re.compile(r"ph|ck|[sz]ch|[bcdgjkst]h|x|c(?=[eiy])|m(?=[dgkstjc])")
 _AS_ONE = {"ph": "f", "ck": "k", "x": "ks", "c": "s", "ch": "k", "m": "n"}
@@ -21,7 +21,7 @@ def words_in_any_script(text: str) -> list[str]:
     """In lower case. Where a script has no spaces, each two letters count as a word."""
     found: list[str] = []
     for word in _WORD.findall(plain_letters(text).casefold()):
-        found += [word[at : at + 2] for at in range(max(1, len(word) - 1))] if _UNSPACED.match(word) else [word]
+        found += [word[at : at + 2] for at in range(max(1, len(word) - 1))] if UNSPACED.match(word) else [word]
     return found
 
 

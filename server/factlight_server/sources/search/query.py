@@ -9,7 +9,7 @@ from stopwordsiso import stopwords
 from factlight_server.models.names import find_names
 from factlight_server.models.session import TextModel
 from factlight_server.models.vectors import meaning
-from factlight_server.text.foreign_words import words_in_any_script
+from factlight_server.text.foreign_words import UNSPACED, words_in_any_script
 from factlight_server.text.language import ENGLISH
 from factlight_server.text.letters import plain_letters
 from factlight_server.text.words import keywords, words
@@ -18,7 +18,6 @@ _MOST_WORDS = 30
 _MOST_IN_A_NAME = 4
 _LINK = regex.compile(r"https?://\S+|@\w+")
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]")
 _CAPITALISED = r"\p{Lu}[\p{Latin}\p{Cyrillic}\p{Greek}\p{Armenian}\p{M}-]++"
 _NAME = regex.compile(rf"\b{_CAPITALISED}(?: (?:de |del |da |van |von )?{_CAPITALISED})*")
 _OPENS_SENTENCE = regex.compile(r"(?<=(?:^|[.!?:\n])\W*)")
@@ -75,5 +74,5 @@ def search_words(text: str) -> list[str]:
     """Lower case would spoil a Turkish İ, and only the ASCII words can be taken for operators."""
     found: list[str] = []
     for word in _WORD.findall(text):
-        found += words_in_any_script(word) if word.isascii() or _UNSPACED.search(word) else [word]
+        found += words_in_any_script(word) if word.isascii() or UNSPACED.search(word) else [word]
     return found

@@ -103,12 +103,10 @@ class ForeignReader:
         return stance_of(self._models.stance, passage=passage, claim=claim)
 
     def _is_hinted(self, passage: str, stance: Stance, hint: Stance) -> bool:
+        if stance.p_supports < hint.p_supports or stance.p_contradicts > hint.p_contradicts:
+            return False
         ours, theirs = (meaning(self._models.encoder.run(text)) for text in (self._claim.text, passage))
-        return (
-            stance.p_supports >= hint.p_supports
-            and stance.p_contradicts <= hint.p_contradicts
-            and float(ours @ theirs) >= _ALIKE_FROM
-        )
+        return float(ours @ theirs) >= _ALIKE_FROM
 
     def _restated(self, swapped: dict[Figure, Figure]) -> str:
         claim = self._claim.text

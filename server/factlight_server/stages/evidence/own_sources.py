@@ -57,12 +57,10 @@ class OwnSources:
 
     def weigh(self, claim: str, as_written: str) -> list[EvidenceItem]:
         if same := self._same(as_written):
-            items = [self._item(claim, *same, Reading(_OF_A_TWIN, 0, notices.SUPPORTS(quote=quoted(same[1]))))]
-        elif (altered := self._altered(as_written)) and not self._holds_elsewhere(claim, altered[1]):
-            items = [self._item(claim, *altered[:2], Reading(0, _OF_A_TWIN, altered[2]))]
-        else:
-            items = self._read(claim, as_written)
-        return items
+            return [self._item(claim, *same, Reading(_OF_A_TWIN, 0, notices.SUPPORTS(quote=quoted(same[1]))))]
+        if (altered := self._altered(as_written)) and not self._holds_elsewhere(claim, altered[1]):
+            return [self._item(claim, *altered[:2], Reading(0, _OF_A_TWIN, altered[2]))]
+        return self._read(claim, as_written)
 
     def _same(self, as_written: str) -> tuple[Candidate, str] | None:
         own = tokens(as_written)

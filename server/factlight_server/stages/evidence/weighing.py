@@ -27,9 +27,7 @@ _MIN_RELEVANCE = 0.2
 FOR_A_QUESTION = 2
 
 
-def weigh(
-    claim: str, documents: Sequence[Candidate], models: EvidenceModels, rate: RateOutlet, first_id: int = 1
-) -> list[EvidenceItem]:
+def weigh(claim: str, documents: Sequence[Candidate], models: EvidenceModels, rate: RateOutlet) -> list[EvidenceItem]:
     """One item a document, the most reliable first."""
     found = [one for one in islice(excerpts(claim, documents, models.encoder), _SCORED) if is_english(one.text)]
     reader = Reader(models, claim)
@@ -40,7 +38,7 @@ def weigh(
         with_settling_sentence(reader, excerpt, item) if item is leading[item.stance] else item
         for excerpt, item in read
     ]
-    return [replace(item, id=number) for number, item in enumerate(items, first_id)]
+    return [replace(item, id=number) for number, item in enumerate(items, 1)]
 
 
 def weigh_for_question(

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from factlight_server.models.session import Floats, TextModel
+from factlight_server.models.vectors import directions
 from factlight_server.sources.candidate import Candidate
 from factlight_server.stages.published.signals import Signals, are_rivals, crowd_of, same_time
 from factlight_server.text.foreign_words import capitalised, sound, words_in_any_script
@@ -27,7 +28,7 @@ def foreign_signals_of(
     cosines, rivals = np.einsum("cv,v->c", np.array(vectors), vector), are_rivals(vectors)
     crowd = crowd_of(cosines, rivals)
 
-    said = _directions(encoder.run(post.words))
+    said = directions(encoder.run(post.words))
 
     def rarity(name: str, at: int) -> float:
         # A short sound is matched by chance more often.
@@ -49,13 +50,8 @@ def foreign_signals_of(
 def _aligned(encoder: TextModel, said: Floats, claim: str) -> float:
     """How well each piece of the claim has a counterpart in the text. Rare pieces, which have high ids, count most."""
     weights = np.log(np.maximum(encoder.tokenizer.encode(claim).ids, _COMMON) / _COMMON) + 1e-6
-    best = np.einsum("cv,sv->cs", _directions(encoder.run(claim)), said).max(axis=1)
+    best = np.einsum("cv,sv->cs", directions(encoder.run(claim)), said).max(axis=1)
     return float(np.average(best, weights=weights))
-
-
-def _directions(vectors: Floats) -> Floats:
-    unit: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-    return unit
 
 
 def _names(claim: str) -> set[str]:

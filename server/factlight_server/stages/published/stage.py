@@ -78,7 +78,7 @@ class PublishedStage:
             return Published()
         if not await self._others.index(encoder):
             raise UserError("The library is still being prepared for other languages. Check again later.")
-        found = await in_background(self._matches_across, subject, encoder)
+        found = await in_background(self._matches_across, subject, encoder.remembering())
         # Between English and English the other matcher is better.
         return Published([one for one in found if language != ENGLISH or not is_english(one.claim)])
 
@@ -125,13 +125,11 @@ class PublishedStage:
             vector = meaning(encoder.run(post.words))
             found = self._library.fact_checks_like(f"{post.words} {post.author}", vector) if post.words else []
             signals = signals_of(post, vector, found, rarity_by(encoder))
+            strong = _strong(shipped_matcher(), signals, found)
             # To the English encoder all texts of another language are alike, so there only the same words count.
-            is_readable = is_english(post.words)
-            shown += [
-                one
-                for one in _strong(shipped_matcher(), signals, found)
-                if is_readable or words_in_any_script(one.claim) == words_in_any_script(post.words)
-            ]
+            if strong and not is_english(post.words):
+                strong = [one for one in strong if words_in_any_script(one.claim) == words_in_any_script(post.words)]
+            shown += strong
         return best_first(shown)
 
     def _matches_across(self, subject: Subject, encoder: TextModel) -> list[FactCheck]:

@@ -35,7 +35,7 @@ async function offerExtension() {
 
 async function load() {
   // If the server is down, the next request says so.
-  offerExtension().catch(() => {});
+  if (byId("extension-offer").hidden) offerExtension().catch(() => {});
   showSetup(await api.setup());
   await loadList();
   if (!byId("examples").hasChildNodes()) fill(byId("examples"), ...(await api.examples()).map(drawExample));

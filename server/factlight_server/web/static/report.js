@@ -29,8 +29,6 @@ import { chip, look, lookOf, nameOf, stateOfWeighed, wasOnlyScreened } from "./v
  *   AI review is offered.
  * @property {() => unknown} [openSetup] Shows a page with `mountSetup`, for the hints that need the operator's choice:
  *   allowing searches, downloading the fact checks, giving a contact. Without it they are left out.
- * @property {(check: Check) => Promise<unknown>} [search] For "Search the web" on a check that was not searched for.
- *   By default that is `recheck` with `private: false`, for this one check.
  * @property {(check: Check) => Promise<CheckSummary[]>} [history] `Api.history`. It gives the item's other checks, and
  *   the saved correction.
  * @property {(other: CheckSummary) => unknown} [open] Shows a check from the history.
@@ -77,7 +75,7 @@ export function mountReport(root, actions) {
   const onHint = {
     english: editClaim,
     evidence: () => recheck({ depth: "evidence" }),
-    search: () => (actions.search ? attempt(actions.search(check)) : recheck({ private: false })),
+    search: () => recheck({ private: false }),
     allowSearches: openSetup,
     contact: openSetup,
     retry: () => recheck({}),
