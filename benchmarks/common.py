@@ -21,7 +21,7 @@ T = TypeVar("T")
 def fresh_product() -> Iterator[Product]:
     """With an empty data folder. Its models are built first, so no build is timed."""
     subprocess.run(
-        ["factlight", "build", "screen", "encoder", "sentences", "names", "stance"],
+        ["factlight", "build", "screen", "encoder", "sentences", "names", "ranker", "stance"],
         check=True,
         stderr=subprocess.DEVNULL,
     )

@@ -1,4 +1,7 @@
-"""The time of an evidence check, and of a search in a large library. Usage: evidence_speed.py CLAIMS ARTICLES..."""
+"""The time of a claim with ten results, of filling a library, and of a claim against it.
+
+Usage: evidence_speed.py DATA_FOLDER [ARTICLES...]    With articles, also a search of 100,000 of their passages.
+"""
 
 import sys
 from collections.abc import Iterator
@@ -6,9 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from common import milliseconds, running_server
+from common import fresh_product, milliseconds
 
-from factlight import Client
 from factlight_server.inputs.files.entries import LibraryEntry
 from factlight_server.inputs.files.rows import Row, read_rows
 from factlight_server.models.catalog import ENCODER
@@ -29,15 +31,21 @@ def report(name: str, times: list[float]) -> None:
     )
 
 
-def time_checks(claims: list[Row]) -> None:
-    with running_server() as url, Client(url) as client:
+def time_checks(data: Path, searched: list[Row], trivia: list[Row]) -> None:
+    """Over HTTP. The first check, which loads the models, is left out."""
+    with fresh_product() as product:
+        server = product.serve(threads=0)
 
-        def check(row: Row) -> None:
-            client.wait(
-                client.check(kind="claim", title=row.text("title"), evidence=row.fields["evidence"], depth="evidence")
-            )
+        def check(fields: dict[str, object]) -> None:
+            server.finish(kind="claim", depth="evidence", **fields)
 
-        report("A claim with its passages, over HTTP", milliseconds(check, claims[: CHECKS + 1])[1:])
+        with_ten = [{"title": row.text("title"), "evidence": row.fields["evidence"]} for row in searched]
+        report("A claim with ten results", milliseconds(check, with_ten[: CHECKS + 1])[1:])
+        files = [data / "corpus" / f"{name}.jsonl.gz" for name in ("wikipedia", "medicine")]
+        (adding,) = milliseconds(lambda own: product.run("library", "add", *own, threads=0).check_returncode(), [files])
+        print(f"Adding the documents: {adding / 1000:.0f} s")
+        alone: list[dict[str, object]] = [{"title": row.text("title")} for row in trivia[: CHECKS + 1]]
+        report("A claim against the library", milliseconds(check, alone)[1:])
 
 
 def entries(files: list[Path]) -> Iterator[LibraryEntry]:
@@ -65,6 +73,9 @@ def time_searches(claims: list[Row], articles: list[Path]) -> None:
 
 
 if __name__ == "__main__":
-    rows = read_rows(Path(sys.argv[1]))
-    time_checks(rows)
-    time_searches(rows, [Path(argument) for argument in sys.argv[2:]])
+    folder, *articles = map(Path, sys.argv[1:])
+    rumours = read_rows(folder / "searched/rumours.dev.jsonl.gz")
+    claims = read_rows(folder / "claims/trivia.dev.jsonl.gz")
+    time_checks(folder, [row for row in rumours if len(row.fields["evidence"]) == 10], claims)
+    if articles:
+        time_searches(claims, articles)

@@ -12,7 +12,7 @@ from itertools import chain
 from pathlib import Path
 
 from factlight_server.inputs.files.rows import Row, read_rows
-from factlight_server.stages.evidence.reading import quoted
+from factlight_server.text.quoting import quoted
 
 PASSAGES = 4
 

@@ -14,7 +14,7 @@ from factlight_server.models.catalog import PERSUASION, SENTENCES
 from factlight_server.models.sentences import sentence_starts, unpunctuated
 from factlight_server.models.session import TextModel
 from factlight_server.settings import read_settings
-from factlight_server.stages.evidence.statements import read_statements
+from factlight_server.stages.evidence.state.statements import read_statements
 from factlight_server.stages.persuasion.tagger import find_marks
 from factlight_server.text.words import sentences
 

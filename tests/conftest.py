@@ -13,6 +13,7 @@ from factlight_server.models.catalog import (
     FOR_OTHER_LANGUAGES,
     NAMES,
     PERSUASION,
+    RANKER,
     SCREEN,
     SENTENCES,
     SPEECH,
@@ -54,10 +55,8 @@ def built(tmp_path_factory):
 def models(built, worker_id):
     """The folder of the models, with those that a server needs for text."""
     # Two workers start from opposite ends, and so share the building.
-    folders = [
-        built(spec)
-        for spec in [STANCE, ENCODER, SENTENCES, NAMES, PERSUASION, FINAL, SCREEN][:: -1 if worker_id == "gw1" else 1]
-    ]
+    specs = [STANCE, ENCODER, SENTENCES, NAMES, RANKER, PERSUASION, FINAL, SCREEN]
+    folders = [built(spec) for spec in specs[:: -1 if worker_id == "gw1" else 1]]
     return folders[0].parent
 
 

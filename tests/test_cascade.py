@@ -2,13 +2,12 @@
 
 import pytest
 from msgspec.structs import replace
-from support.records import RULE, RUNNING, items
+from support.records import RUNNING, decided, items
 
 from factlight import Claim, Footage, Screen
 from factlight_server import notices
 from factlight_server.check.cascade import next_stage
 from factlight_server.inputs.subject import Subject
-from factlight_server.stages.evidence.conclusion import conclude
 
 
 def screened(reason):
@@ -17,7 +16,7 @@ def screened(reason):
 
 
 def weighed(*described):
-    return replace(RUNNING, claim=Claim(text="It fell.", origin="caller"), evidence=conclude(items(*described), RULE))
+    return replace(RUNNING, claim=Claim(text="It fell.", origin="caller"), evidence=decided(items(*described)))
 
 
 SEEN = replace(RUNNING, footage=Footage(p_mismatch=0, finding="match", verdict="uncertain", trace=[], model=""))

@@ -9,7 +9,7 @@ from factlight import Scores
 from factlight_server.models.catalog import ENCODER
 from factlight_server.models.session import TextModel
 from factlight_server.models.vectors import bert_score
-from factlight_server.stages.evidence import scores
+from factlight_server.stages.evidence.rank import scores
 from factlight_server.text.bm25 import lexical_scores
 from factlight_server.text.words import MAX_PASSAGE_CHARS, passages, sentences
 

@@ -18,15 +18,15 @@ from factlight_server.inputs.files.entries import Account
 from factlight_server.inputs.files.ratings import read_ratings
 from factlight_server.inputs.files.requests import requests_from
 from factlight_server.inputs.subject import Subject
+from factlight_server.models.pronouns import resolved
 from factlight_server.models.wording.planted import without_planted
 from factlight_server.sources.outlets.ratings import source_of
 from factlight_server.sources.outlets.urls import page_key
 from factlight_server.sources.pages.wiki_text import article_text
-from factlight_server.stages.evidence.figures import compare
+from factlight_server.stages.evidence.read.figures import compare
 from factlight_server.stages.panel.grounding import grounded
 from factlight_server.stages.screen.abstention import reason_to_abstain
 from factlight_server.stages.screen.text import screen_input
-from factlight_server.stages.sentences.references import resolved
 from factlight_server.text.assertions import assertion
 from factlight_server.text.dates import date_if_clear
 from factlight_server.text.rewriting import Rule

@@ -14,7 +14,7 @@ from support.product import Product, example
 from factlight import InvalidRequest
 from factlight_server.models.catalog import STANCE
 from factlight_server.models.session import TextModel
-from factlight_server.stages.evidence.stance import stance_of
+from factlight_server.models.stance import stance_of
 
 
 @pytest.fixture(scope="module")
@@ -167,7 +167,7 @@ def test_a_long_article_is_checked_on_its_main_claims_and_a_false_one_withholds_
 
 def test_doctor_tries_each_part_and_says_how_to_mend_it(video_models, small_llm, product, sources, llm):
     well = product.run("doctor", llm=llm.url, **sources.settings)
-    assert well.returncode == 0 and well.stdout.count("ok ") == 19, well.stdout
+    assert well.returncode == 0 and well.stdout.count("ok ") == 20, well.stdout
     sources.fault = lambda asked: FORBIDDEN if asked.path.endswith(("/search", ":search")) else None
     ill = product.run("doctor", **sources.settings)
     assert ill.returncode == 1 and "search.formats" in ill.stdout and "FACTLIGHT_BRAVE_KEY" in ill.stdout

@@ -8,10 +8,11 @@ from support.product import Product
 from support.reviews import FERRY, feed, review
 
 from factlight_server.models.catalog import FOR_OTHER_LANGUAGES
-from factlight_server.text.foreign_figures import agree, figures_in
-from factlight_server.text.foreign_roles import moves_a_role_mark
-from factlight_server.text.foreign_words import sound, words_in_any_script
 from factlight_server.text.language import language_of
+from factlight_server.text.locale_figures import figures_in
+from factlight_server.text.quantities import agrees, conflicts
+from factlight_server.text.roles import moves_a_role_mark
+from factlight_server.text.scripts import sound, words_in_any_script
 from factlight_server.text.words import sentences
 
 POOL = "El ayuntamiento de Valdecuervo cerró la piscina municipal por una avería."
@@ -35,14 +36,19 @@ LEMONS = "Beber agua caliente con limón cura el cáncer en tres semanas."
 )
 def test_a_figure_is_read_in_its_languages_way(text, language, english):
     found = figures_in(text, language)
-    assert not any(agree(one, figures_in("17 ships", "en")[0]) for one in found)
+    assert not any(agrees(one, figures_in("17 ships", "en")[0]) for one in found)
     if english:
         (own,), (given,) = found, figures_in(english, "en")
-        assert agree(own, given)
+        assert agrees(own, given)
 
 
 def test_the_same_digits_are_another_number_in_another_language():
-    assert not agree(*(figures_in("1.250", language)[0] for language in ("de", "en")))
+    assert not agrees(*(figures_in("1.250", language)[0] for language in ("de", "en")))
+
+
+def test_units_are_converted_in_any_language():
+    (own,) = figures_in("2 Kilometer", "de")
+    assert agrees(own, *figures_in("2,000 metres", "en")) and conflicts(own, *figures_in("2 metres", "en"))
 
 
 def test_names_words_and_sentences_in_other_scripts():
@@ -96,6 +102,9 @@ def polyglot(models, foreign_models, tmp_path_factory):
         ("पुल मंगलवार को गिर गया।", "The bridge did not collapse on Tuesday, and is open as usual.", "fake"),
         ("Ana Ruiz derrotó a Marta Soler en la final.", "A Ana Ruiz la derrotó Marta Soler en la final.", "uncertain"),
         ("Die Brücke in Sellin ist eingestürzt.", "Posts say that the bridge in Sellin has collapsed.", "uncertain"),
+        ("Die Brücke in Sellin ist 40 Kilometer lang.", "The bridge in Sellin is 40 metres long.", "fake"),
+        ("¿Cerró el ayuntamiento de Valdecuervo la piscina municipal?", POOL, "real"),
+        ("El alcalde Pedro Salas dimitió el lunes.", "The mayor, Tom Hale, resigned on Monday.", "uncertain"),
         (POOL, POOL.replace("Valdecuervo", "Torremocha"), "uncertain"),
         (POOL, f"Corre el rumor, sin confirmar, de que e{POOL[1:]}", "uncertain"),
     ],

@@ -16,7 +16,7 @@ from factlight_server.models.llm.endpoint import EndpointLlm
 from factlight_server.models.llm.form_filler import FormFiller
 from factlight_server.models.llm.interface import Call, LlmError, as_data, strict_schema
 from factlight_server.settings import Settings
-from factlight_server.stages.evidence.claim import reworded
+from factlight_server.stages.evidence.state.claims import reworded
 from factlight_server.stages.metered_llm import MeteredLlm
 from factlight_server.stages.method import Method
 from factlight_server.store.database import open_database

@@ -1,21 +1,19 @@
 import pytest
 from msgspec.structs import replace
-from support.records import RULE, RUNNING, item, items
+from support.records import RUNNING, decided, item, items
 
 from factlight import Judgement, Panel
 from factlight_export.judge_fitting import Judged, fit_judge
-from factlight_server.stages.evidence.conclusion import conclude
+from factlight_server import notices
+from factlight_server.stages.evidence.decide.judge import ruling, with_judge
 from factlight_server.stages.method import Method
-from factlight_server.stages.panel.authority import decision, ruling
 from factlight_server.stages.panel.context import within
 from factlight_server.stages.panel.final_input import reading_of
 from factlight_server.stages.panel.grounding import can_answer, grounded, split_outside
-from factlight_server.stages.panel.judge_rule import read_judge_rule
 
-CONTRADICTED = conclude(items("against", "against"), RULE)
-CONTESTED = conclude(items("against high", "against", "for"), RULE)
-THIN = conclude([item("against", sure=0.81), item("silent", number=2)], RULE)
-JUDGE_RULE = read_judge_rule()
+CONTRADICTED = decided(items("against", "against"))
+CONTESTED = decided(items("against high", "against", "for"))
+THIN = decided([item("against", "web", sure=0.81), item("silent", number=2)])
 
 
 def judge(verdict, cited=(1,), sure=0.99):
@@ -69,7 +67,7 @@ def test_a_name_or_number_that_the_judge_was_not_shown_is_outside_knowledge():
 @pytest.mark.parametrize("full", [False, True])
 def test_persuasion_alone_makes_no_claim_fake(full):
     method = Method(full_authority=full)
-    found = [decision(THIN, judge("fake", [cited]), method, None, after_persuasion=True)[0] for cited in (2, 1)]
+    found = [with_judge(THIN, judge("fake", [cited]), method, None, after_persuasion=True)[0] for cited in (2, 1)]
     assert found == ["uncertain", "fake"]
 
 
@@ -90,13 +88,23 @@ def test_persuasion_alone_makes_no_claim_fake(full):
         (["for high", "against high"], judge("fake", cited=[2]), "uncertain"),
     ],
 )
-def test_the_shipped_rule_weighs_the_judge_with_the_evidence(described, judged, verdict):
-    assert JUDGE_RULE.decide(conclude(items(*described), RULE), judged)[0] == verdict
+def test_a_judge_that_has_always_been_right_still_needs_grounds(described, judged, verdict):
+    cases = [Judged(side, "model", decided(items("silent")), judge(side)) for side in ("real", "fake")] * 50
+    for side, stance, other in (("real", "for", "fake"), ("fake", "against", "real")):
+        cases += [Judged(other, "model", decided(items(stance)), judge(other, cited=[]))] * 20
+        cases += [Judged(side, "model", decided(items(stance)), judge(side))] * 20
+    assert fit_judge(cases, 0.2, 0.2).decide(decided(items(*described)), judged)[0] == verdict
+
+
+def test_no_judge_overrules_a_fact_check():
+    rated = replace(item("debunks"), origin="library", reason=notices.RATED(claim="It fell.", rating="False"))
+    found = with_judge(decided([rated]), judge("real"), Method(full_authority=True), None, after_persuasion=False)
+    assert found[0] == "fake"
 
 
 @pytest.mark.parametrize(("right", "verdict"), [(True, "fake"), (False, "uncertain")])
 def test_a_judge_reverses_a_verdict_only_once_it_has_earned_that(right, verdict):
-    ticked, unsettled = (conclude(items(side), RULE) for side in ("for", "silent"))
+    ticked, unsettled = (decided(items(side)) for side in ("for", "silent"))
     cases = [Judged(side, "model", unsettled, judge(side)) for side in ("real", "fake")] * 50
     cases += [Judged("fake" if right or number else "real", "model", ticked, judge("fake")) for number in (0, 1, 1)] * 4
     assert fit_judge(cases, 0.2, 0.45).decide(ticked, judge("fake"))[0] == verdict
@@ -125,7 +133,7 @@ def test_a_full_memory_keeps_something_of_every_note():
 def test_the_final_classifier_is_told_no_verdict():
     def reading(verdict, side):
         panel = Panel(model="", exchanges=[], judge=judge(verdict))
-        return reading_of(replace(RUNNING, evidence=conclude(items(side), RULE), panel=panel), "")
+        return reading_of(replace(RUNNING, evidence=decided(items(side)), panel=panel), "")
 
     assert reading("fake", "against") == reading("real", "for")
     assert reading("fake", "against").justification == "It is open. The bridge is open."

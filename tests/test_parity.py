@@ -29,9 +29,9 @@ from factlight_server.models import catalog, shipped
 from factlight_server.models.loader import Models
 from factlight_server.models.manifest import Manifest, read_manifest, write_manifest
 from factlight_server.models.session import TextModel, softmax
+from factlight_server.models.stance import stance_of
 from factlight_server.models.vectors import bert_score, meaning
 from factlight_server.settings import read_settings
-from factlight_server.stages.evidence.stance import stance_of
 from factlight_server.stages.panel.final_input import Reading, token_ids
 from factlight_server.stages.screen.scoring import fake_margin
 from factlight_server.stages.video.model import VideoModel

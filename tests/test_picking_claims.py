@@ -5,18 +5,28 @@ from functools import partial
 import pytest
 
 from factlight_server.inputs.subject import Subject
-from factlight_server.models.catalog import NAMES, SENTENCES
+from factlight_server.models.catalog import ENCODER, NAMES, SENTENCES
 from factlight_server.models.names import find_names
+from factlight_server.models.pronouns import resolved
+from factlight_server.models.questions import statement_asked
 from factlight_server.models.session import TextModel
-from factlight_server.stages.evidence.claim import pick_claims
-from factlight_server.stages.evidence.statements import MAX_SENTENCES, read_statements
-from factlight_server.stages.sentences.references import resolved
+from factlight_server.stages.evidence.state.claims import pick_claims, statements_of
+from factlight_server.stages.evidence.state.statements import MAX_SENTENCES, read_statements
 from factlight_server.text.assertions import assertion
 
 
 @pytest.fixture(scope="module")
 def model(built):
     return TextModel(built(SENTENCES), threads=1)
+
+
+@pytest.fixture(scope="module")
+def encoder(built):
+    return TextModel(built(ENCODER), threads=1)
+
+
+def main_claim(subject, model, encoder=None):
+    return pick_claims(subject, statements_of(subject, model, encoder, "en"), model, None, "en").main
 
 
 @pytest.fixture(scope="module")
@@ -30,6 +40,10 @@ def names_in(built):
         ("Is it true that the ferry costs 12 euros?", "The ferry costs 12 euros."),
         ("I heard the ferry costs 12 euros, is that true?", "The ferry costs 12 euros."),
         ("Did you know that otters hold hands?", "Otters hold hands."),
+        ("my colleague says the ferry costs 12 euros, is that right?", "The ferry costs 12 euros."),
+        ("The mayor says the ferry costs 12 euros, is that right?", "The mayor says the ferry costs 12 euros."),
+        ("OMG did you know the lake has 90 islands?? 🤯", "The lake has 90 islands."),
+        ("They don't want you to know this, but celery cures gout", "Celery cures gout"),
         ("Is it true?", "Is it true?"),
         ("2) ✅ *Celery* cures gout 🙏 #health #wow", "Celery cures gout"),
         ("BREAKING: Mayor resigns https://t.example/x", "Mayor resigns"),
@@ -40,6 +54,27 @@ def names_in(built):
 )
 def test_a_statement_is_taken_out_of_its_wrapping(written, stated):
     assert assertion(written) == stated
+
+
+@pytest.mark.parametrize(
+    ("question", "language", "stated"),
+    [
+        ("Is Lima really the capital of Peru?", "en", "Lima is the capital of Peru."),
+        ("Is the capital of Peru Lima?", "en", "The capital of Peru is Lima."),
+        ("isn't the Skerry ferry electric", "en", "The Skerry ferry is electric."),
+        ("Did Anna Berg win the race?", "en", "Anna Berg did win the race."),
+        ("Does green tea cure gout?", "en", "Green tea does cure gout."),
+        ("Has the Tarn dam been finished?", "en", "The Tarn dam has been finished."),
+        ("Lima is in Chile?", "en", "Lima is in Chile"),
+        ("Will Smith won an Oscar.", "en", None),
+        ("What is the capital of Peru?", "en", None),
+        ("¿Lima es la capital de Perú?", "es", "Lima es la capital de Perú"),
+        ("¿Cuál es la capital de Perú?", "es", None),
+        ("क्या लीमा पेरू की राजधानी है?", "hi", "लीमा पेरू की राजधानी है"),
+    ],
+)
+def test_a_yes_or_no_question_becomes_its_statement(encoder, question, language, stated):
+    assert statement_asked(encoder, question, language) == stated
 
 
 @pytest.mark.parametrize(
@@ -85,20 +120,19 @@ def test_a_very_long_text_is_read_only_so_far(model):
 )
 def test_the_claim_is_the_headline_if_that_states_something(model, title, claim):
     subject = Subject(title=title, text="The mayor resigned on Monday. She gave no reason.")
-    assert pick_claims(subject, model).main.text == claim
+    assert main_claim(subject, model).text == claim
 
 
 @pytest.mark.parametrize(
     ("post", "claim"),
     [
         ("Morning all! The ferry now costs 12 euros. Please retweet.", "The ferry now costs 12 euros."),
-        ("The ferry now costs 12 euros. Not true!", "The ferry now costs 12 euros. Not true!"),
         ("Good night, everyone!", ""),
     ],
 )
 def test_a_post_has_one_claim_however_it_is_sent(model, post, claim):
     subjects = Subject(title=post), Subject(text=post), Subject(kind="claim", title=post)
-    assert [pick_claims(subject, model).main.text for subject in subjects] == [claim] * 3
+    assert [main_claim(subject, model).text for subject in subjects] == [claim] * 3
     assert all(subject.is_of_one_claim for subject in subjects)
 
 

@@ -104,7 +104,6 @@ def test_a_text_that_makes_the_claim_gets_what_the_checkers_found(stocked, claim
     "claim",
     [
         "Senator Odile Marsh did not vote to put a tax on rainwater.",
-        "Did Senator Odile Marsh really vote to put a tax on rainwater?",
         "I doubt that Senator Odile Marsh voted to put a tax on rainwater.",
         "The story that Senator Odile Marsh voted to put a tax on rainwater is a hoax.",
         "The Lindow dam was finished two years early, because the builders left out the steel.",
@@ -112,6 +111,11 @@ def test_a_text_that_makes_the_claim_gets_what_the_checkers_found(stocked, claim
 )
 def test_a_text_that_doubts_denies_or_adds_to_the_claim_gets_no_verdict_from_it(stocked, claim):
     assert checked(stocked, claim).verdict == "uncertain"
+
+
+def test_a_question_is_answered_by_the_fact_check_of_its_statement(stocked):
+    check = checked(stocked, "Did Senator Odile Marsh really vote to put a tax on rainwater?")
+    assert (check.answer, check.evidence.rule) == ("no", "fact_check")
 
 
 def test_a_post_that_also_names_other_people_still_matches(stocked):

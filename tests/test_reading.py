@@ -1,21 +1,23 @@
 """What the real models make of near misses."""
 
 import pytest
-from support.records import RULE
+from msgspec.structs import replace
+from support.records import decided
 
+from factlight import Claim
 from factlight_server.inputs.subject import Subject
-from factlight_server.models.catalog import ENCODER, NAMES, STANCE
-from factlight_server.models.names import find_names
+from factlight_server.models.catalog import ENCODER, NAMES, RANKER, STANCE
 from factlight_server.models.session import TextModel
 from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.outlets.ratings import source_of
 from factlight_server.sources.pages.claim_review import Review
-from factlight_server.stages.evidence.conclusion import conclude
-from factlight_server.stages.evidence.explanation import explain
-from factlight_server.stages.evidence.figures import compare
-from factlight_server.stages.evidence.independence import independent_of
-from factlight_server.stages.evidence.reading import EvidenceModels
-from factlight_server.stages.evidence.weighing import weigh
+from factlight_server.stages.evidence.cut.passages import cut, slices
+from factlight_server.stages.evidence.decide.explanation import explain
+from factlight_server.stages.evidence.gather.independence import independent_of
+from factlight_server.stages.evidence.gather.trust import trust_in
+from factlight_server.stages.evidence.read.figures import compare
+from factlight_server.stages.evidence.read.items import items_for
+from factlight_server.stages.evidence.toolkit import english_toolkit
 
 CLINIC = "The Ravensholt clinic will stay open at weekends, the health board decided on Friday."
 FILLER = "The market sells vegetables, cheese and bread. Visitors can park behind the church. Dogs must be on a lead.\n"
@@ -23,7 +25,7 @@ FILLER = "The market sells vegetables, cheese and bread. Visitors can park behin
 
 @pytest.fixture(scope="module")
 def served(built):
-    return EvidenceModels(*(TextModel(built(spec), threads=1) for spec in (ENCODER, NAMES, STANCE)))
+    return english_toolkit(*(TextModel(built(spec), threads=1) for spec in (RANKER, ENCODER, STANCE, NAMES)))
 
 
 def page(text, title=None, url=""):
@@ -31,7 +33,9 @@ def page(text, title=None, url=""):
 
 
 def weighed(served, claim, *documents):
-    return conclude(weigh(claim, documents, served, source_of), RULE)
+    stated = Claim(text=claim, origin="caller")
+    found = items_for(stated, [(one, "en") for one in documents], served, source_of)
+    return decided([replace(item, id=number) for number, item in enumerate(found, 1)], stated)
 
 
 @pytest.mark.parametrize(
@@ -108,7 +112,7 @@ def test_a_mirror_with_other_text_is_no_support_but_a_debunk_that_quotes_it_all_
 
 def test_names_are_found_whatever_opens_the_sentence(served):
     texts = ["Eating carrots improves night vision.", "Officials in New York met Ines Calloway of Unicef."]
-    found = [[name.text for name in find_names(served.names, text)] for text in texts]
+    found = [[name.text for name in served.english_names(text)] for text in texts]
     assert found == [[], ["New York", "Ines Calloway", "Unicef"]]
 
 
@@ -125,11 +129,44 @@ def test_a_claim_is_restated_with_the_figure_for_the_same_thing():
         ("On Tuesday night the Harrowmere Bridge collapsed.", "Not true", "contradicts"),
         ("On Tuesday night the Harrowmere Bridge collapsed.", "Mostly True", "supports"),
         ("On Tuesday night the Harrowmere Bridge collapsed.", "Half true", "neutral"),
-        ("The Harrowmere Bridge did not collapse on Tuesday night.", "False", "neutral"),
-        ("A bomb made the Harrowmere Bridge collapse on Tuesday night.", "False", "neutral"),
+        ("The Harrowmere Bridge did not collapse on Tuesday night.", "False", None),
+        ("A bomb made the Harrowmere Bridge collapse on Tuesday night.", "False", None),
     ],
 )
 def test_a_fact_check_counts_only_for_the_claim_that_it_rates(served, rated, rating, stance):
     check = Candidate("", None, None, f"Claim: {rated} Rating: {rating}", "caller", review=Review(rated, rating))
-    (item,) = weighed(served, "The Harrowmere Bridge collapsed on Tuesday night.", check).items
-    assert item.stance == stance
+    found = weighed(served, "The Harrowmere Bridge collapsed on Tuesday night.", check).items
+    assert [item.stance for item in found] == ([stance] if stance else [])
+
+
+def test_a_page_about_a_neighbour_contradicts_nothing(served):
+    text = f"Location: on the North Sea, between Belgium and Germany\n\nCapital: Amsterdam\n\n{FILLER * 4}"
+    claims = "Brussels is the capital of Belgium.", "Rotterdam is the capital of the Netherlands."
+    assert [weighed(served, claim, page(text, "Netherlands")).verdict for claim in claims] == ["uncertain", "fake"]
+
+
+def test_a_passage_carries_its_heading_whom_it_means_and_what_takes_it_back():
+    text = f"{FILLER * 4}The lido\nAnna Berg runs it. She is closing it in May. That is false.\n{FILLER}"
+    passage = next(one for one in cut(text, "en") if text[slice(*one.sentence)].startswith("She"))
+    assert slices(page(text), [passage]) == ["The lido\nAnna Berg runs it. She is closing it in May. That is false."]
+
+
+@pytest.mark.parametrize(
+    ("origin", "hosts", "text", "trust"),
+    [
+        ("caller", [""] * 9, CLINIC, "trusted"),
+        ("caller", ["a.example", "b.example"], CLINIC, "trusted"),
+        ("library", [f"{name}.example" for name in "abcdef"], CLINIC, "trusted"),
+        ("tavily", ["en.wikipedia.org", "reuters.com"], CLINIC, "trusted"),
+        ("tavily", ["a.example"], CLINIC, "open"),
+        ("tavily", ["reuters.com"], f"... {CLINIC}", "open"),
+        # The caller passes on a search.
+        ("caller", [f"{name}.example" for name in "abcdef"], CLINIC, "open"),
+        ("caller", ["a.example"], f"{CLINIC} ...", "open"),
+        ("caller", ["facebook.com"], CLINIC, "low"),
+    ],
+)
+def test_how_far_a_document_is_trusted(origin, hosts, text, trust):
+    urls = [host and f"https://{host}/a" for host in hosts]
+    found = [(Candidate(url, None, None, text, origin), source_of(url)) for url in urls]
+    assert {*trust_in(found, own_evidence_only=False)} == {trust}

@@ -1,20 +1,23 @@
 """The shipped rule, the paper's, their words, and the fitting."""
 
 import random
+from datetime import date
 
 import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from support.product import EXAMPLES
-from support.records import RULE, item, items
+from support.records import RULE, decided, item, items
 
+from factlight import Claim
 from factlight_export.rule_fitting import Case, fit_article_bound, fit_rule
 from factlight_server.errors import InvalidInput
-from factlight_server.stages.evidence.conclusion import conclude
-from factlight_server.stages.evidence.explanation import explain
-from factlight_server.stages.evidence.paper_rule import decide_as_the_paper
-from factlight_server.stages.evidence.rule import decide, read_rule
+from factlight_server.stages.evidence.decide.explanation import explain
+from factlight_server.stages.evidence.decide.paper_rule import by_the_paper
+from factlight_server.stages.evidence.decide.rule import by_rule, read_rule
+from factlight_server.stages.evidence.decide.signals import signals
 
 
 @pytest.mark.parametrize(
@@ -32,13 +35,17 @@ from factlight_server.stages.evidence.rule import decide, read_rule
         (["for high", "against", "against"], "real", "strong_support"),
         (["for high", "against high"], "uncertain", "conflict"),
         (["for", "against"], "uncertain", "conflict"),
-        (["against", *["for"] * 9], "uncertain", "conflict"),
         (["for low"], "uncertain", "weak_support"),
         (["against low"] * 3, "uncertain", "thin"),
+        # The open web repeats hoaxes.
+        (["for web"], "uncertain", "thin"),
+        (["for web"] * 3, "real", "support"),
+        (["debunks web", *["for web"] * 4], "fake", "contradiction"),
+        (["against", *["for web"] * 4], "fake", "contradiction"),
     ],
 )
 def test_the_decision(described, verdict, case):
-    assert decide(items(*described), RULE) == (verdict, case)
+    assert by_rule(items(*described), RULE)[:2] == (verdict, case)
 
 
 @pytest.mark.parametrize(
@@ -54,7 +61,7 @@ def test_the_decision(described, verdict, case):
     ],
 )
 def test_the_papers_decision(described, verdict, case):
-    assert decide_as_the_paper(items(*described)) == (verdict, case)
+    assert by_the_paper(items(*described))[:2] == (verdict, case)
 
 
 @given(
@@ -62,26 +69,26 @@ def test_the_papers_decision(described, verdict, case):
         st.builds(
             item,
             st.sampled_from(["for", "against", "silent", "hearsay"]),
-            st.sampled_from(["high", "unknown", "low"]),
+            st.sampled_from(["high", "unknown", "web", "low"]),
             st.integers(1, 9),
             st.floats(0.5, 0.999),
         )
     )
 )
 def test_a_verdict_has_a_document_on_its_side_and_keeps_to_its_error_rate(found):
-    evidence = conclude(found, RULE)
+    evidence = decided(found)
     if evidence.verdict != "uncertain":
         side = "supports" if evidence.verdict == "real" else "contradicts"
         assert any(one.stance == side and one.source.rating != "low" for one in found)
-        assert evidence.confidence >= round(100 * (1 - RULE.curve(evidence.verdict).error_rate))
+        risk = max(RULE.curve(trust, evidence.verdict).error_rate for trust in ("trusted", "open"))
+        assert evidence.confidence >= round(100 * (1 - risk))
 
 
 @pytest.mark.parametrize(("side", "verdict"), [("for", "real"), ("against", "fake")])
 def test_confidence_follows_the_evidence_and_a_leaning_is_no_verdict(side, verdict):
-    doubtful, likely, sure = (RULE.chance([item(side, sure=sure)], verdict) for sure in (0.55, 0.97, 0.999))
-    assert doubtful < likely < sure
-    among_others = [item(side, sure=0.55), item("silent", number=2), item("silent", number=3)]
-    assert explain(conclude(among_others, RULE)).startswith("The evidence leans")
+    likely, sure = (decided([item(side, sure=sure)]) for sure in (0.97, 0.999))
+    assert likely.verdict == sure.verdict == verdict and likely.confidence < sure.confidence
+    assert explain(decided([item(side, "web", sure=0.55)])).startswith("The evidence leans")
 
 
 @pytest.mark.parametrize(
@@ -97,12 +104,12 @@ def test_confidence_follows_the_evidence_and_a_leaning_is_no_verdict(side, verdi
     ],
 )
 def test_the_words_say_how_much_stands_behind_a_verdict(found, opening, single):
-    evidence = conclude(found, RULE)
+    evidence = decided(found)
     assert explain(evidence).startswith(opening) and evidence.single_source == single
 
 
 def test_a_footnote_in_a_quote_does_not_pass_for_a_citation():
-    assert "[7]" not in explain(conclude([item("for", quote="The bridge is open to all traffic.[7] It is.")], RULE))
+    assert "[7]" not in explain(decided([item("for", quote="The bridge is open to all traffic.[7] It is.")]))
 
 
 def test_fitting_finds_how_often_a_reading_is_right():
@@ -113,25 +120,31 @@ def test_fitting_finds_how_often_a_reading_is_right():
         for sure, right in ((0.6, 0.3), (0.99, 0.9))
         for _ in range(300)
     ]
-    rule = fit_rule(cases, tick_error=0.05, cross_error=0.2)
-    assert [rule.chance([item("for", sure=sure)], "real") for sure in (0.6, 0.99)] == pytest.approx(
-        [0.3, 0.9], abs=0.05
-    )
-    assert [decide([item(side, sure=0.99)], rule).verdict for side in ("for", "against")] == ["uncertain", "fake"]
+    rule = fit_rule(cases, {"real": 0.05, "fake": 0.2}, wrong_share=0.05)
+    found = [signals([item("for", sure=sure)], "real", "trusted") for sure in (0.6, 0.99)]
+    assert list(map(rule.trusted.real.chance, found)) == pytest.approx([0.3, 0.9], abs=0.05)
+    assert [by_rule([item(side, sure=0.99)], rule).verdict for side in ("for", "against")] == ["uncertain", "fake"]
     with pytest.raises(InvalidInput, match="It takes 10 claims"):
-        fit_rule(cases[:5], 0.2, 0.2)
+        fit_rule(cases[:5], {"real": 0.2, "fake": 0.2}, 0.05)
+
+
+@pytest.mark.parametrize(("wrong_share", "verdict"), [(0.2, "real"), (0.05, "uncertain")])
+def test_fitting_keeps_the_share_of_false_claims_that_get_a_tick_under_its_limit(wrong_share, verdict):
+    counts = {("real", 0.999): 50, ("real", 0.8): 50, ("fake", 0.8): 10}
+    cases = [Case(label, [item("for", sure=sure)]) for (label, sure), count in counts.items() for _ in range(count)]
+    rule = fit_rule([*cases, *[Case("fake", items("silent"))] * 90], {"real": 0.3, "fake": 0.3}, wrong_share)
+    assert [by_rule([item("for", sure=sure)], rule).verdict for sure in (0.8, 0.999)] == [verdict, "real"]
 
 
 def test_the_bound_for_articles_is_tightened_until_few_true_ones_are_accused():
-    lukewarm = next(
-        found for n in range(500, 1000) if decide(found := [item("against", sure=n / 1000)], RULE).verdict == "fake"
-    )
+    growing = ([item("debunks", "web", sure=n / 1000)] for n in range(500, 1000))
+    lukewarm = next(found for found in growing if by_rule(found, RULE).verdict == "fake")
     strict = fit_article_bound(RULE, [lukewarm] * 3 + [items("for")] * 97).for_articles()
-    assert (decide(lukewarm, strict).verdict, decide(items("against"), strict).verdict) == ("uncertain", "fake")
+    assert (by_rule(lukewarm, strict).verdict, by_rule(items("against"), strict).verdict) == ("uncertain", "fake")
 
 
 def test_a_fitted_rule_is_loaded_by_a_setting(product, tmp_path):
-    never = msgspec.structs.replace(RULE, real=msgspec.structs.replace(RULE.real, error_rate=0))
+    never = replace(RULE, trusted=replace(RULE.trusted, real=replace(RULE.trusted.real, error_rate=0)))
     (file := tmp_path / "rule.json").write_bytes(msgspec.json.encode(never))
     checks = [product.json_lines("check", EXAMPLES / "ferry.json", **own)[0] for own in ({}, {"rule": file})]
     assert [check["verdict"] for check in checks] == ["real", "uncertain"]
@@ -140,9 +153,34 @@ def test_a_fitted_rule_is_loaded_by_a_setting(product, tmp_path):
         read_rule(file)
 
 
-@pytest.mark.parametrize(("side", "verdict"), [("for", "real"), ("against", "fake")])
-def test_one_document_among_many_counts_for_less_and_many_that_agree_do_not(side, verdict):
-    alone, among_many, agreeing = (
-        RULE.chance(items(*described), verdict) for described in ([side], [side, *["silent"] * 9], [side] * 10)
-    )
-    assert among_many < alone <= agreeing
+@pytest.mark.parametrize("described", [["for"], ["against"], ["for web"] * 3, ["debunks web"], ["for high"] * 3])
+def test_silent_documents_change_nothing(described):
+    alone, among_many = (decided(items(*described, *more)) for more in ([], ["silent", "silent web"] * 4))
+    assert (among_many.verdict, among_many.confidence) == (alone.verdict, alone.confidence) and alone.confidence
+
+
+def test_several_pages_of_one_site_are_one_source():
+    assert decided([item("for", "web", n, host=f"{n}.paper.co.uk") for n in (1, 2, 3)]).verdict == "uncertain"
+
+
+@pytest.mark.parametrize(
+    ("text", "made_on", "verdict", "as_of"),
+    [
+        ("Ada Quill is the mayor.", None, "fake", date(2025, 6, 1)),
+        ("Ada Quill is the mayor.", date(2020, 1, 1), "real", date(2019, 6, 1)),
+        ("Ada Quill is the mayor.", date(2010, 1, 1), "uncertain", None),
+        # What happened once does not change, so there the two disagree.
+        ("Ada Quill won the race.", None, "uncertain", None),
+    ],
+)
+def test_how_things_stand_is_weighed_by_the_evidence_nearest_to_the_claims_date(text, made_on, verdict, as_of):
+    found = [item("for", date=date(2019, 6, 1)), item("against", number=2, date=date(2025, 6, 1))]
+    evidence = decided(found, Claim(text=text, origin="caller", made_on=made_on))
+    assert (evidence.verdict, evidence.as_of) == (verdict, as_of)
+    assert (f"as of {as_of}" in explain(evidence)) == bool(as_of)
+
+
+def test_a_later_repetition_outdates_neither_a_debunk_nor_a_trusted_source():
+    later = [item("for", "web", number, date=date(2025, 6, 1)) for number in (2, 3, 4)]
+    for earlier in (item("debunks", "web", date=date(2019, 6, 1)), item("against", date=date(2019, 6, 1))):
+        assert decided([earlier, *later], Claim(text="Celery is a cure for gout.", origin="caller")).verdict == "fake"

@@ -19,8 +19,8 @@ from factlight_export.graphs.writer import writing_small
 from factlight_export.standalone.hypergraph import hypergraph
 from factlight_server.models.catalog import SCREEN, STANCE
 from factlight_server.models.session import TextModel
+from factlight_server.models.stance import stance_of
 from factlight_server.models.video_design import Forge
-from factlight_server.stages.evidence.stance import stance_of
 from factlight_server.stages.video.hypergraph import forge
 
 CALLER = """

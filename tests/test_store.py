@@ -104,6 +104,15 @@ def test_a_library_of_the_first_format_is_still_searched(tmp_path):
     assert found(Library(open_database(tmp_path)), "bridge") == ["The bridge shut."]
 
 
+def test_an_upgrade_lets_passages_be_found_by_their_documents_title(tmp_path):
+    with database_of_format("0001", tmp_path) as connection:
+        connection.exec_driver_sql("INSERT INTO library_files VALUES (1, 'notes', '')")
+        connection.exec_driver_sql("INSERT INTO library_documents VALUES (1, 1, '', 'Peru', NULL, 'Capital: Lima')")
+        connection.exec_driver_sql("INSERT INTO library_passages VALUES (1, 1, 'Capital: Lima')")
+    library = Library(open_database(tmp_path))
+    assert found(library, "Peru") == found(library, "Lima") == ["Capital: Lima"]
+
+
 def test_a_lost_worker_is_counted_once_however_many_notice(tmp_path):
     engine = open_database(tmp_path)
     row = {"id": "a", "fingerprint": "", "subject": b"", "result": b"", "created_at": 0, "reusable_until": 0}

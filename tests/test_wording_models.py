@@ -12,8 +12,7 @@ from factlight_server.inputs.subject import Subject
 from factlight_server.models.wording.debunks import is_debunk, is_fact_check_address, windows
 from factlight_server.models.wording.detector import PLANTED, SHIPPED, detector
 from factlight_server.models.wording.planted import without_planted
-from factlight_server.models.wording.ratings import meaning_of, rating_words
-from factlight_server.stages.evidence.reviews import verdict_of
+from factlight_server.models.wording.ratings import meaning_of, rating_words, verdict_of
 
 NEWS = "The council met on Monday to discuss the harbour budget. Members will vote on it next month. "
 FINDING = "We found no evidence that it happened, and the photo has been edited. We rate this claim false."

@@ -7,11 +7,13 @@ from pathlib import Path
 import transformers
 from msgspec.structs import replace
 
+from factlight import Verdict
 from factlight_export.confidence_fitting import fit_confidence
 from factlight_export.distil.loop import distil, roll_back
 from factlight_export.final.train import train_final
 from factlight_export.judge_fitting import fit_judge_on
 from factlight_export.onnx_models.trained import export_trained
+from factlight_export.question_fitting import fit_questions
 from factlight_export.rule_fitting import fit_rule_on
 from factlight_export.stance.train import train_stance
 from factlight_export.standalone.folder import CARD
@@ -37,7 +39,10 @@ def run(options: argparse.Namespace) -> None:
     if options.command == "export":
         _export(options)
     elif options.target == "rule":
-        fit_rule_on(options.files, options.out, options.tick_error, options.cross_error)
+        risks: dict[Verdict, float] = {"real": options.tick_error, "fake": options.cross_error}
+        fit_rule_on(options.files, options.library, options.out, risks, options.wrong_share)
+    elif options.target == "questions":
+        fit_questions(options.files, options.out)
     elif options.target == "judge":
         fit_judge_on(options.files, options.out, options.tick_error, options.cross_error)
     elif options.target == "wording":
@@ -54,7 +59,14 @@ def run(options: argparse.Namespace) -> None:
         roll_back(read_settings(), options.model)
     else:
         if options.target == "stance":
-            train_stance(options.files, options.out, _base(options), options.per_label, options.long_share)
+            train_stance(
+                options.files,
+                options.out,
+                _base(options),
+                options.per_label,
+                options.long_share,
+                multilingual=options.multilingual,
+            )
         elif options.target == "final":
             train_final(options.files, options.out, _base(options), blind=options.blind)
         elif options.target == "video":

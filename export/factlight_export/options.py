@@ -85,7 +85,8 @@ def command_line() -> argparse.ArgumentParser:
     option = targets.add_parser("stance", help="tune the stance model; the same command resumes").add_argument
     option("files", nargs="+", type=Path, metavar="FILE", help="rows with `claim`, `evidence`, and `stance` or `label`")
     option("--out", type=Path, required=True, help="folder for the checkpoint and the trained weights")
-    option("--base", help="an NLI model, by hub name or folder (default: DeBERTa-v3-base-mnli-fever-anli)")
+    option("--base", help="an NLI model, by hub name or folder (default: DeBERTa-v3-large-mnli-fever-anli-ling-wanli)")
+    option("--multilingual", action="store_true", help="tune the model for other languages, which has another base")
     option("--per-label", type=_positive, default=1100, help="the most rows of each stance to use (default: 1100)")
     option("--long-share", type=_share, default=1, help="use only this share of the long passages, which are slow")
 
@@ -105,6 +106,18 @@ def command_line() -> argparse.ArgumentParser:
                 default=0.25,
                 help=f"the most that a {sign} may risk (default: 0.25)",
             )
+        if name == "rule":
+            option("--library", type=Path, nargs="+", default=[], metavar="FILE", help="for rows with no `evidence`")
+            option(
+                "--wrong-share",
+                type=_share,
+                default=0.05,
+                help="the most of a file's true claims to cross, and of its false ones to tick (default: 0.05)",
+            )
+
+    option = targets.add_parser("questions", help="fit how a yes-or-no question becomes a statement").add_argument
+    option("files", nargs="+", type=Path, metavar="FILE", help="English claims or articles")
+    option("--out", type=Path, required=True, help="the .npy file to write")
 
     option = targets.add_parser(
         "wording", help="fit the models that spot debunks and planted instructions, and read ratings"
@@ -173,6 +186,8 @@ def command_line() -> argparse.ArgumentParser:
     option = commands.add_parser("eval").add_argument
     option("files", nargs="+", type=Path, metavar="FILE", help="rows as for `factlight check`, with a `label`")
     option("--depth", choices=get_args(Depth), help="default: screen for articles and videos, evidence for claims")
+    option("--library", type=Path, nargs="*", metavar="FILE", help="use a library of only these files, or an empty one")
+    option("--without-evidence", action="store_true", help="leave out the rows' own `evidence`, so it has to be found")
     option("--limit", type=_positive, help="only the first rows of each file")
     option("--by", action="append", default=[], metavar="COLUMN", help="also report for each value of a column")
     option("--pool", action="store_true", help="also report all files together")

@@ -88,6 +88,9 @@ class Claim(Struct, frozen=True, kw_only=True):
     origin: str
     # An ISO 639 code.
     language: str = "en"
+    # `statement`; `yes_no`, for a question that `text` gives as a statement; or `open`, for one that gets no verdict.
+    form: str = "statement"
+    made_on: Date | None = None
 
 
 class Scores(Struct, frozen=True, kw_only=True):
@@ -108,6 +111,8 @@ class EvidenceItem(Struct, frozen=True, kw_only=True):
     date: Date | None = None
     origin: str
     source: Source | None = None
+    # `trusted`, where one clear passage is enough; `open`, where it takes several sources; `low`, which counts nothing.
+    trust: str = "open"
     quote: str
     # All that was read of it, where that is more than the quote.
     passages: list[str] = []
@@ -143,6 +148,8 @@ class Evidence(Struct, frozen=True, kw_only=True):
     decisive: bool
     rule: str
     single_source: bool = False
+    # For a claim on how things stand, the date of the newest document that the verdict rests on.
+    as_of: Date | None = None
     support: float
     contradiction: float
     items: list[EvidenceItem]
@@ -344,6 +351,8 @@ class Check(Struct, frozen=True, kw_only=True):
     private: bool = False
     own_evidence_only: bool = False
     verdict: Verdict
+    # If a yes-or-no question was asked and is settled.
+    answer: Literal["yes", "no"] | None = None
     confidence: int
     basis: str
     justification: str

@@ -5,18 +5,22 @@ import asyncio
 import sys
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from factlight import CheckRequest, Depth
 from factlight_export.evaluation.ablations import ABLATIONS
+from factlight_export.evaluation.journal import digest
 from factlight_export.evaluation.metrics import Prediction, measure
 from factlight_export.evaluation.panel_figures import panel_figures
 from factlight_export.evaluation.rationale import rationale_figures
 from factlight_export.evaluation.runs import Case, Result, Run
 from factlight_export.evaluation.tables import Report, as_json, as_text, tables_of
 from factlight_export.labelled import read_labelled
+from factlight_export.own_library import library_of
 from factlight_server.errors import InvalidInput
 from factlight_server.inputs.files.requests import request_of
 from factlight_server.inputs.files.rows import Row
@@ -24,6 +28,7 @@ from factlight_server.models.catalog import FINAL
 from factlight_server.models.loader import Models
 from factlight_server.models.session import TextModel
 from factlight_server.settings import Settings, read_settings
+from factlight_server.store.database import open_store
 
 _POOLED = "all files"
 _FINDINGS = {"mismatch": "fake", "match": "real"}
@@ -64,7 +69,7 @@ def evaluate(options: argparse.Namespace) -> None:
 def _cases(options: argparse.Namespace, depth: Depth | None) -> list[Case]:
     # Satire is neither: it has no gold verdict to be scored against.
     cases = [
-        Case(str(path), row, _request(row, path.parent, depth))
+        Case(str(path), row, _request(row, path.parent, depth, without_evidence=options.without_evidence))
         for path in options.files
         for row in read_labelled(path)[: options.limit]
         if row.label() != "satire"
@@ -77,20 +82,24 @@ def _cases(options: argparse.Namespace, depth: Depth | None) -> list[Case]:
     return cases
 
 
-def _request(row: Row, folder: Path, depth: Depth | None) -> CheckRequest:
+def _request(row: Row, folder: Path, depth: Depth | None, *, without_evidence: bool) -> CheckRequest:
     request = request_of(row, folder)
+    request = replace(request, evidence=[]) if without_evidence else request
     return replace(request, depth=depth or ("evidence" if request.kind == "claim" else "screen"))
 
 
 def _results(
     settings: Settings, options: argparse.Namespace, cases: Sequence[Case], ablations: Sequence[str]
 ) -> dict[str, list[Result]]:
-    if not options.screen:
-        return asyncio.run(Run(settings, options.out).results(cases, ablations))
-    runs = {
-        str(folder): Run(replace(settings, screen_model=folder.absolute()), options.out) for folder in options.screen
-    }
-    return {name: asyncio.run(run.results(cases, []))[""] for name, run in runs.items()}
+    own = options.library
+    with nullcontext(open_store(settings)) if own is None else library_of(own, settings) as store:
+        run = partial(
+            Run, store=store, out=options.out, library="" if own is None else digest(*map(Path.read_bytes, own))
+        )
+        if not options.screen:
+            return asyncio.run(run(settings).results(cases, ablations))
+        runs = {str(folder): run(replace(settings, screen_model=folder.absolute())) for folder in options.screen}
+        return {name: asyncio.run(one.results(cases, []))[""] for name, one in runs.items()}
 
 
 def _grouped(

@@ -50,6 +50,7 @@ def measure(predictions: Sequence[Prediction]) -> dict[str, Figure]:
         "real_coverage": (verdict == "real")[gold == "real"],
         "fake_precision": (gold == "fake")[verdict == "fake"],
         "fake_coverage": (verdict == "fake")[gold == "fake"],
+        "false_ticks": (verdict == "real")[gold == "fake"],
         "false_alarms": (verdict == "fake")[gold == "real"],
     }
     figures = {name: wilson(int(hits.sum()), len(hits)) for name, hits in shares.items() if len(hits)}

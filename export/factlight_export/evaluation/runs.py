@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
+from sqlalchemy import Engine
 from tqdm import tqdm
 
 from factlight import Check, CheckRequest, Verdict, __version__
@@ -24,7 +25,6 @@ from factlight_server.notices import Effect, with_effect
 from factlight_server.settings import Settings
 from factlight_server.stages.method import Method
 from factlight_server.stages.panel.final_input import reading_of
-from factlight_server.store.database import open_store
 from factlight_server.store.revision import revision
 
 
@@ -49,9 +49,9 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Run:
-    def __init__(self, settings: Settings, out: Path | None) -> None:
+    def __init__(self, settings: Settings, store: Engine, out: Path | None, library: str = "") -> None:
+        """`library` tells one that was made for this run from any other."""
         self._settings = settings
-        store = open_store(settings)
         self.cascade = Cascade(settings, store)
         self._results = Journal(out and out / "checks.jsonl", Result)
         replies, llm = Journal(out and out / "llm.jsonl", Completion), self.cascade.llm
@@ -60,7 +60,7 @@ class Run:
         own = [folder for spec in (SCREEN, STANCE, FINAL, VIDEO) if (folder := self.cascade.models.own_folder(spec))]
         rules = self.cascade.rule, self.cascade.judge_rule
         self._setup = digest(
-            __version__, replace(settings, threads=0), revision(store), rules, *map(read_manifest, own)
+            __version__, replace(settings, threads=0), library or revision(store), rules, *map(read_manifest, own)
         )
 
     async def results(self, cases: Sequence[Case], ablations: Sequence[str]) -> dict[str, list[Result]]:

@@ -7,6 +7,10 @@ from typing import NamedTuple
 from factlight_export.evaluation.metrics import Figure, Prediction
 
 NAMES = {
+    "real_coverage": "Real rows called real",
+    "fake_coverage": "Fake rows called fake",
+    "false_alarms": "Real rows called fake",
+    "false_ticks": "Fake rows called real",
     "accuracy": "Accuracy",
     "balanced_accuracy": "Balanced accuracy",
     "auc": "AUC",
@@ -24,10 +28,7 @@ NAMES = {
     "verdict_accuracy": "  and is right",
     "decided_accuracy": "  not counting uncertain rows",
     "real_precision": "Right when it says real",
-    "real_coverage": "Real rows called real",
     "fake_precision": "Right when it says fake",
-    "fake_coverage": "Fake rows called fake",
-    "false_alarms": "Real rows called fake",
     "changed": "Verdicts the panel changed",
     "changed_rightly": "  from wrong to right",
     "changed_wrongly": "  from right to wrong",

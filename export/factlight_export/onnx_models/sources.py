@@ -16,7 +16,7 @@ REFERENCES = Path(__file__).parents[1] / "references"
 _UNTUNED = {
     "encoder": (ENCODER, 256),
     "multilingual-encoder": (ENCODER, 256),
-    "multilingual-stance": (CLASSIFIER, 448),
+    "ranker": (CLASSIFIER, 256),
     "names": (TAGGER, 128),
     "video-encoder": (ENCODER, 64),
     "speech": ("automatic-speech-recognition", 0),

@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import expit, softmax
 from tokenizers import Tokenizer
 
 from factlight_export.graphs.text import CLASSIFIER
@@ -22,7 +22,7 @@ def probe_texts(manifest: Manifest) -> Sequence[tuple[str, ...]]:
     """None for the final classifier, which is given tokens."""
     if manifest.task != CLASSIFIER:
         return [(text,) for pair in text_probes.pairs(PROBES // 2) for text in pair]
-    if "entailment" in manifest.labels:
+    if "entailment" in manifest.labels or len(manifest.labels) == 1:
         return text_probes.pairs(PROBES)
     return [(screen_input(*article),) for article in text_probes.articles(PROBES)] if manifest.thresholds else []
 
@@ -36,6 +36,8 @@ def compared_figures(outputs: Sequence[Floats], manifest: Manifest) -> Floats:
     """Probabilities, or an encoder's two similarities of each text and the next, which is its claim or a stranger."""
     if not manifest.labels:
         return np.array([(meaning(one) @ meaning(other), bert_score(one, other)) for one, other in pairwise(outputs)])
+    if len(manifest.labels) == 1:
+        return np.asarray(expit(np.vstack(outputs)))
     # A screen's logits count only as far as its calibration lets them.
     scale = manifest.thresholds.scale if manifest.thresholds else 1
     shares: Floats = softmax(scale * np.vstack(outputs), axis=1)

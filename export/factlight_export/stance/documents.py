@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import msgspec
 from tqdm import tqdm
@@ -10,38 +9,39 @@ from tqdm import tqdm
 from factlight import Document
 from factlight_export.stance.pairs import Pair
 from factlight_server.inputs.files.rows import Row
-from factlight_server.models.session import TextModel
 from factlight_server.sources.candidate import Candidate
-from factlight_server.stages.evidence.excerpts import MAX_EXCERPT_CHARS, excerpts
+from factlight_server.stages.evidence.cut.passages import Passage, slices
+from factlight_server.stages.evidence.rank.relevance import Ranker, rank
+from factlight_server.text.language import ENGLISH
 
 _LABELS = {"real": "entailment", "fake": "contradiction"}
-# Another sentence may settle the claim as well, so a page without its gold ones is a noisy example.
+# Another sentence may settle the claim as well, so a passage that is not gold is a noisy example.
 _WITHOUT_GOLD_SHARE = 0.3
 _OPENING_CHARS = 60
 
 
-def document_pairs(rows: Sequence[Row], encoder: TextModel, draw: random.Random) -> list[Pair]:
-    return [pair for row in tqdm(rows, "Choosing excerpts", mininterval=10) for pair in _pairs(row, encoder, draw)]
+def document_pairs(rows: Sequence[Row], ranker: Ranker, draw: random.Random) -> list[Pair]:
+    return [pair for row in tqdm(rows, "Ranking passages", mininterval=10) for pair in _pairs(row, ranker, draw)]
 
 
-def _pairs(row: Row, encoder: TextModel, draw: random.Random) -> Iterator[Pair]:
+def _pairs(row: Row, ranker: Ranker, draw: random.Random) -> Iterator[Pair]:
+    """The best passage if it is all that the label rests on, or else the best few if they are."""
     claim, document = row.text("title"), _document(row)
     unsettled = "partial" if row.text("support") == "partially_supported" else "neutral"
     label, title = _LABELS.get(row.label(), unsettled), document.title or ""
-    gold = [str(sentence) for sentence in row.fields.get("gold", [])]
+    gold = [str(sentence)[:_OPENING_CHARS] for sentence in row.fields.get("gold", [])]
 
-    def read(page: Candidate) -> str:
-        return " ".join(passage for excerpt in excerpts(claim, [page], encoder) for passage in excerpt.passages)
+    def read(passages: Sequence[Passage]) -> str:
+        return " ".join(slices(document, passages))
 
-    excerpt = read(document)
-    if label == unsettled or all(sentence[:_OPENING_CHARS] in excerpt for sentence in gold):
-        yield Pair(excerpt, claim, label, title)
-    if gold and len(together := " ".join(gold)) <= MAX_EXCERPT_CHARS:
-        yield Pair(together, claim, label, title)
-    if gold and label != unsettled and draw.random() < _WITHOUT_GOLD_SHARE:
-        rest = [line for line in document.text.splitlines() if not any(one[:_OPENING_CHARS] in line for one in gold)]
-        if excerpt := read(replace(document, text="\n".join(rest))):
-            yield Pair(excerpt, claim, "neutral", title)
+    for found in rank(claim, [(document, ENGLISH)], ranker):
+        texts = [read(found.passages[:1]), read(found.passages)] if gold else [read(found.passages)]
+        if whole := next((text for text in texts if all(one in text for one in gold)), None):
+            yield Pair(whole, claim, label, title)
+        rest = [read([passage]) for passage in found.passages[1:]]
+        others = [text for text in rest if not any(one in text for one in gold)]
+        if gold and others and draw.random() < _WITHOUT_GOLD_SHARE:
+            yield Pair(others[-1], claim, "neutral", title)
 
 
 def _document(row: Row) -> Candidate:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from factlight_server.inputs.files.rows import Row, read_rows
-from factlight_server.stages.evidence.excerpts import titled
+from factlight_server.stages.evidence.cut.passages import titled
 
 STANCES = {
     "supports": "entailment",
@@ -20,6 +20,9 @@ STANCES = {
 }
 WRITTEN = Path(__file__).parent / "written"
 _WRITTEN_FILES = ("local", "reference", "figures", "viral")
+# These are like what is served, so all their pairs are used.
+_SERVED_FILES = ("records", "results")
+_TRANSLATED_FILES = ("latin_scripts", "other_scripts")
 _HELD_OUT_SHARE = 0.1
 
 
@@ -45,6 +48,21 @@ def pair_of(row: Row) -> Pair:
 def written_pairs() -> list[Pair]:
     """Near misses that a model wrote and labelled. Public sets have hardly any."""
     return [pair for name in _WRITTEN_FILES for row in read_rows(WRITTEN / f"{name}.jsonl") for pair in _group(row)]
+
+
+def served_pairs() -> list[Pair]:
+    """Lines of almanacs, and search results, that a model wrote and labelled."""
+    return [pair for name in _SERVED_FILES for row in read_rows(WRITTEN / f"{name}.jsonl") for pair in _group(row)]
+
+
+def translated_pairs() -> Iterator[Pair]:
+    """Each text is there in English and one other language. Any pairing but English with English is given."""
+    rows = [row.fields for name in _TRANSLATED_FILES for row in read_rows(WRITTEN / f"{name}.jsonl")]
+    for row, before in zip(rows, [rows[-1], *rows], strict=False):
+        claims = [(claim, label) for stance, label in STANCES.items() for claim in row.get(stance, [])]
+        for claim, label in [*claims, (row["passage"], "entailment"), (before["passage"], "neutral")]:
+            for ours, theirs in ((0, 1), (1, 0), (1, 1)):
+                yield Pair(row["passage"][theirs], claim[ours], label)
 
 
 def is_held_out(pair: Pair) -> bool:

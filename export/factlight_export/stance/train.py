@@ -16,33 +16,38 @@ from factlight_export.hub import download
 from factlight_export.stance.documents import document_pairs
 from factlight_export.stance.hard_cases import hard_cases
 from factlight_export.stance.model import trainable
-from factlight_export.stance.pairs import Pair, is_held_out, pair_of, written_pairs
+from factlight_export.stance.pairs import Pair, is_held_out, pair_of, served_pairs, translated_pairs, written_pairs
 from factlight_server.errors import InvalidInput
 from factlight_server.inputs.files.rows import read_rows
-from factlight_server.models.catalog import ENCODER, LICENCE_OF_BASE, STANCE
+from factlight_server.models.catalog import LICENCE_OF_BASE, MULTILINGUAL_STANCE, RANKER, STANCE
 from factlight_server.models.loader import Models
 from factlight_server.models.manifest import Manifest, write_manifest
 from factlight_server.settings import read_settings
-from factlight_server.stages.evidence.excerpts import MAX_EXCERPT_CHARS
+from factlight_server.stages.evidence.rank.relevance import by_cross_encoder
+from factlight_server.stages.evidence.thresholds import CHARS_TOGETHER
 from factlight_server.text.words import MAX_PASSAGE_CHARS
 
 _SERVE_TOKENS = 448
 _BATCH = 16
-_LEARNING_RATE = 5e-4
-_WRITTEN_PER_LABEL = 1200
-_MADE_PER_LABEL = 180
+_LEARNING_RATE = 4e-4
+_WRITTEN_PER_LABEL = 350
+_MADE_PER_LABEL = 130
 
 
-def train_stance(files: Sequence[Path], out: Path, base: str | None, per_label: int, long_share: float) -> None:
+def train_stance(
+    files: Sequence[Path], out: Path, base: str | None, per_label: int, long_share: float, *, multilingual: bool
+) -> None:
     draw = random.Random(0)
     given = [
         one for one in _read_pairs(files, draw) if len(one.passage) < MAX_PASSAGE_CHARS or draw.random() < long_share
     ]
     pairs = _with_hard_cases(given, per_label, draw)
+    pairs += translated_pairs() if multilingual else _balanced(served_pairs(), per_label, draw)
     print(f"Training on {len(pairs)} pairs, made-up hard cases included.", file=sys.stderr)
 
-    revision = None if base else STANCE.revision
-    source = download(base := base or STANCE.base, revision)
+    usual = MULTILINGUAL_STANCE if multilingual else STANCE
+    revision = None if base else usual.revision
+    source = download(base := base or usual.base, revision)
     model, labels = trainable(source)
     out.mkdir(parents=True, exist_ok=True)
     tokenizer = AutoTokenizer.from_pretrained(source)
@@ -54,7 +59,7 @@ def train_stance(files: Sequence[Path], out: Path, base: str | None, per_label: 
         task=CLASSIFIER,
         base=base,
         revision=revision,
-        licence=STANCE.licence if revision else LICENCE_OF_BASE,
+        licence=usual.licence if revision else LICENCE_OF_BASE,
         version=save_adapter(model, base, out),
         labels=labels,
         max_tokens=tokens,
@@ -67,11 +72,11 @@ def _read_pairs(files: Sequence[Path], draw: random.Random) -> list[Pair]:
     whole = [row for row in rows if isinstance(row.fields.get("evidence"), list)]
     pairs = [pair_of(row) for row in rows if not isinstance(row.fields.get("evidence"), list)]
     # A longer passage is never served whole, and cutting it might remove what its label rests on.
-    pairs = [pair for pair in pairs if not is_held_out(pair) and len(pair.passage) <= MAX_EXCERPT_CHARS]
+    pairs = [pair for pair in pairs if not is_held_out(pair) and len(pair.passage) <= CHARS_TOGETHER]
     if whole:
-        pairs += document_pairs(whole, asyncio.run(Models(read_settings()).load(ENCODER)), draw)
+        pairs += document_pairs(whole, by_cross_encoder(asyncio.run(Models(read_settings()).load(RANKER))), draw)
     if not pairs:
-        raise InvalidInput(f"There is no pair to train on. A passage may have up to {MAX_EXCERPT_CHARS} characters.")
+        raise InvalidInput(f"There is no pair to train on. A passage may have up to {CHARS_TOGETHER} characters.")
     return pairs
 
 
@@ -79,7 +84,7 @@ def _with_hard_cases(given: Sequence[Pair], per_label: int, draw: random.Random)
     written = written_pairs()
     return [
         *_balanced(given, per_label, draw),
-        *_balanced(written, min(_WRITTEN_PER_LABEL, 2 * per_label), draw),
+        *_balanced(written, min(_WRITTEN_PER_LABEL, per_label), draw),
         *_balanced(list(hard_cases([*given, *written], draw)), min(_MADE_PER_LABEL, per_label), draw),
     ]
 

@@ -13,7 +13,7 @@ const LEFT_OUT =
   "[contenteditable]:not([contenteditable='false'])";
 export const BLOCKS = "p, div, li, br, tr, dd, dt, pre, blockquote, section, h1, h2, h3, h4, h5, h6";
 
-export type Article = { title: string; text: string };
+export type Article = { title: string; text: string; made_on?: string };
 
 let last: { pageText: string; article?: Article } | undefined;
 
@@ -40,7 +40,14 @@ function extractArticle(): Article | undefined {
   const text = paragraphsOf(article.content);
   if (wordCount(text) < MIN_WORDS || linked > MAX_LINKED_SHARE * text.length) return undefined;
   const title = tidy(findHeadline(article.title ?? "")?.innerText ?? article.title);
-  return { title: title.slice(0, MAX_TITLE_CHARS), text: text.slice(0, MAX_TEXT_CHARS) };
+  const made_on = dayOf(article.publishedTime);
+  return { title: title.slice(0, MAX_TITLE_CHARS), text: text.slice(0, MAX_TEXT_CHARS), ...(made_on && { made_on }) };
+}
+
+/** Only a real day, written as the standard has it. The server would refuse the check for any other. */
+function dayOf(published: string | null | undefined): string | undefined {
+  const day = published?.match(/^[12]\d{3}-\d\d-\d\d/)?.[0];
+  return day && new Date(day).toJSON()?.startsWith(day) ? day : undefined;
 }
 
 /** The visible heading most like the title. A page's first h1 is often the site's name. */

@@ -20,14 +20,14 @@ from factlight_server.notices import Effect, has_effect
 from factlight_server.settings import Settings
 from factlight_server.sources.outlets.ratings import source_of
 from factlight_server.sources.search.web import Web
-from factlight_server.stages.evidence.other_languages import OtherLanguages
-from factlight_server.stages.evidence.retrieval import Retriever
-from factlight_server.stages.evidence.rule import read_rule
+from factlight_server.stages.evidence.decide.judge_rule import read_judge_rule
+from factlight_server.stages.evidence.decide.rule import read_rule
+from factlight_server.stages.evidence.gather.retrieval import Retriever
 from factlight_server.stages.evidence.stage import EvidenceStage
 from factlight_server.stages.metered_llm import MeteredLlm
 from factlight_server.stages.method import method_for
+from factlight_server.stages.other_languages import OtherLanguages
 from factlight_server.stages.panel.confidence import read_calibration
-from factlight_server.stages.panel.judge_rule import read_judge_rule
 from factlight_server.stages.panel.result import PanelResult
 from factlight_server.stages.panel.stage import PanelStage
 from factlight_server.stages.persuasion.stage import mark_persuasion
@@ -83,7 +83,7 @@ class Cascade:
         self.method = method_for(settings)
         self.calibration = read_calibration(settings.panel_confidence)
         self.rule = read_rule(settings.rule)
-        self.judge_rule = read_judge_rule(settings.judge_rule)
+        self.judge_rule = read_judge_rule(settings.judge_rule) if settings.judge_rule else None
         self.spending = Spending(store, settings.llm_calls_per_day, settings.llm_tokens_per_day) if store else None
         self._rate = partial(source_of, imported=Ratings(store).of_hosts) if store else source_of
         self.web = Web(settings, NotesDespiteOutages(store) if store else None)
@@ -128,7 +128,7 @@ class Cascade:
         check = await self._looked_up(subject, check, lambda stage: stage.by_words(subject))
         if not subject.video:
             check = await self._looked_up(subject, check, lambda stage: stage.by_pictures(subject))
-        check = ruled(check, self._rate)
+        check = ruled(check)
         return outcome.moved_on(check, next_stage("screen", subject, check))
 
     async def advance(self, subject: Subject, check: Check, on_progress: OnProgress = _ignore) -> Check:
@@ -160,7 +160,7 @@ class Cascade:
         await self.models.close()
 
     def _concluded(self, subject: Subject, check: Check) -> Check:
-        return whole_text.with_coverage(whole_text.over_all_claims(subject, ruled(check, self._rate)))
+        return outcome.answered(whole_text.with_coverage(whole_text.over_all_claims(subject, ruled(check))))
 
     async def _screen_stage(self) -> ScreenStage:
         if self._screen is None:
@@ -195,19 +195,18 @@ class Cascade:
         self, subject: Subject, check: Check, llm: MeteredLlm | None, on_progress: OnProgress
     ) -> Check:
         inquiry = await self._evidence.begin(subject)
-        result = await self._evidence.run(inquiry, llm)
+        picked = await self._evidence.state(inquiry)
+        check = await self._looked_up(subject, check, lambda stage: stage.across_languages(subject))
+        if self._published:
+            check = replace(check, fact_checks=await self._published.read(subject, picked.main, check.fact_checks))
+        result = await self._evidence.run(inquiry, picked, check.fact_checks, llm)
         check = await asyncio.to_thread(outcome.after_evidence, subject, check, result)
         if subject.every_claim and not subject.claim:
-            async for sentences in check_sentences(
-                subject, result.claims.statements, result.weighed[0].claim.language, inquiry
-            ):
+            async for sentences in check_sentences(subject, picked.statements, picked.main.language, inquiry):
                 check = whole_text.with_sentences(check, sentences)
                 await on_progress(check)
             check = outcome.warned(check, *inquiry.warnings)
-        check = whole_text.if_nothing_to_check(check, result.claims.statements)
-        check = await self._looked_up(subject, check, lambda stage: stage.across_languages(subject))
-        if self._published and check.fact_checks and check.evidence:
-            check = replace(check, fact_checks=await self._published.read(subject, check.fact_checks))
+        check = whole_text.if_nothing_to_check(check, picked.statements)
         used_library = check.evidence and any(item.origin == "library" for item in check.evidence.items)
         if used_library and self.library and await asyncio.to_thread(self.library.has_outdated_files):
             check = outcome.warned(check, notices.LIBRARY_OUTDATED())

@@ -18,7 +18,7 @@ from factlight_server.sources.pages.extract import Page, extract_page
 from factlight_server.sources.search.web import Web
 from factlight_server.store.uploads import Uploads
 from factlight_server.text.captions import spoken_words
-from factlight_server.text.dates import read_date
+from factlight_server.text.dates import date_if_clear, read_date
 
 _MAX_TITLE_CHARS = 2000
 
@@ -56,7 +56,10 @@ async def fetched(subject: Subject, settings: Settings, web: Web) -> Subject:
 def _with_page(subject: Subject, page: Page) -> Subject:
     title, url = subject.title or page.title[:_MAX_TITLE_CHARS], subject.url or page.url
     is_listing = page.is_listing or bool(page.wall)
-    return replace(subject, title=title, text=page.text, url=url, is_listing=is_listing, wall=page.wall)
+    made_on = subject.made_on or date_if_clear(page.date)
+    return replace(
+        subject, title=title, text=page.text, url=url, made_on=made_on, is_listing=is_listing, wall=page.wall
+    )
 
 
 def _as_sent(request: CheckRequest, settings: Settings, owner: str) -> Subject:
@@ -82,6 +85,7 @@ def _as_sent(request: CheckRequest, settings: Settings, owner: str) -> Subject:
         text=text,
         url=url,
         claim=claim,
+        made_on=read_date(request.made_on) if request.made_on else None,
         image=request.image or "",
         frames=frames,
         frame_times=request.frame_times,

@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import UTC, datetime
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -9,18 +10,20 @@ from factlight import Check, Coverage, Final, Notice, Screen, Source
 from factlight_server import notices
 from factlight_server.inputs.subject import Subject
 from factlight_server.notices import Effect, with_effect
-from factlight_server.stages.evidence.claim import is_sensational
-from factlight_server.stages.evidence.conclusion import citations, cite, rests_on_one_source
-from factlight_server.stages.evidence.explanation import explain, finding
-from factlight_server.stages.evidence.reading import quoted
+from factlight_server.stages.evidence.decide.decision import FACT_CHECK, citations, cite, rests_on_one_source
+from factlight_server.stages.evidence.decide.explanation import explain, finding
 from factlight_server.stages.evidence.stage import EvidenceResult
-from factlight_server.stages.evidence.statements import MAX_SENTENCES
+from factlight_server.stages.evidence.state.claims import is_sensational
+from factlight_server.stages.evidence.state.statements import MAX_SENTENCES
 from factlight_server.stages.panel.confidence import Calibration
 from factlight_server.stages.panel.result import PanelResult
 from factlight_server.stages.screen.scoring import explain as explain_screen
 from factlight_server.stages.video.footage import explain as explain_footage
 from factlight_server.stages.video.stage import VideoResult
 from factlight_server.store.filing import first_words
+from factlight_server.text.quoting import quoted
+
+_ANSWERS: dict[str, Literal["yes", "no"]] = {"real": "yes", "fake": "no"}
 
 
 def warned(check: Check, *warnings: Notice) -> Check:
@@ -31,13 +34,13 @@ def warned(check: Check, *warnings: Notice) -> Check:
 def moved_on(check: Check, stage: str | None) -> Check:
     """Owing `stage`, or finished if that is None."""
     cited = {citation.id for citation in check.citations if check.verdict != "uncertain"}
+    weighed = [*filter(None, [check.evidence]), *(other.evidence for other in check.other_claims)]
+    items = [item for evidence in weighed if evidence.rule != FACT_CHECK for item in evidence.items]
     return replace(
         check,
         stage=stage,
         status="running" if stage else "done",
-        single_source=rests_on_one_source(
-            [item for item in check.evidence.items if item.id in cited] if check.evidence else []
-        ),
+        single_source=rests_on_one_source([item for item in items if item.id in cited]),
         checked_at=datetime.now(UTC),
     )
 
@@ -101,8 +104,9 @@ def after_evidence(subject: Subject, check: Check, result: EvidenceResult) -> Ch
         justification=explain(evidence),
         citations=citations(evidence, evidence.verdict),
     )
-    checked = max(1, result.claims.in_main) + len(others) if main.claim.text else 0
-    check = replace(check, coverage=Coverage(claims=max(checked, result.claims.found), checked=checked))
+    checked, picked = bool(main.claim.text) + len(others), result.claims
+    found = bool(picked.main.text) + len(picked.further) + len(picked.rest)
+    check = replace(check, coverage=Coverage(claims=max(checked, found), checked=checked))
     if len(result.claims.statements) == MAX_SENTENCES:
         check = warned(check, notices.TEXT_CUT(sentences=MAX_SENTENCES))
     if evidence.rule == "weak_support":
@@ -141,6 +145,14 @@ def after_panel(
     return _settled_by(result.final, subject, check, calibration) if result.final and final_settles else check
 
 
+def answered(check: Check) -> Check:
+    """Applied after every stage, since each writes its own justification."""
+    is_asked = check.claim is not None and check.claim.form == "yes_no"
+    answer = _ANSWERS.get(check.verdict) if is_asked else None
+    opening = f"{answer.title()}. " if answer else ""
+    return replace(check, answer=answer, justification=opening + check.justification.removeprefix(opening))
+
+
 def as_the_paper_accuses(check: Check) -> Check:
     """Eq. 9's fake without a contradicting passage."""
     grounds = with_effect(check.warnings, Effect.FAKE_BY_THE_PAPER)
@@ -153,7 +165,7 @@ def _settled_by(final: Final, subject: Subject, check: Check, calibration: Calib
     """The classifier settles only an open claim, and only on a side that a passage takes."""
     assert check.evidence
     cited = citations(check.evidence, final.verdict)
-    if check.verdict != "uncertain" or not cited:
+    if check.verdict != "uncertain" or not cited or check.evidence.rule == FACT_CHECK:
         return check
     settled = replace(
         check,
@@ -173,23 +185,29 @@ def _confidence(probability: float) -> int:
 
 
 def _as_the_articles(subject: Subject, check: Check) -> Check:
-    """The main claim's verdict is the article's, with two exceptions that leave it open."""
-    if subject.own_evidence_only and (wrong := [one for one in check.other_claims if one.evidence.verdict == "fake"]):
-        # A writer stands by every sentence of a draft.
-        evidence = wrong[0].evidence
-        reason = f"{quoted(wrong[0].claim.text)} {explain(evidence)}"
-        return replace(
-            check,
-            verdict="fake",
-            confidence=evidence.confidence,
-            justification=reason,
-            citations=citations(evidence, "fake"),
-        )
+    """The main claim's verdict is the text's, unless another of its claims stands in the way."""
     if subject.is_debunk and not (subject.claim or subject.own_evidence_only):
         return _left_open(check, notices.DEBUNK()) if check.verdict == "fake" else check
-    # A sentence picked from the body may be one that the article only reports, so it accuses nobody.
-    if any(other.evidence.verdict == "fake" for other in check.other_claims):
-        return (_left_open if check.verdict == "real" else warned)(check, notices.CLAIM_CONTRADICTED())
+    if check.verdict == "fake":
+        return check
+    if wrong := next((one for one in check.other_claims if one.evidence.verdict == "fake"), None):
+        evidence = wrong.evidence
+        reason = f"One of its claims is contradicted: {quoted(wrong.claim.text)} {explain(evidence)}"
+        check = replace(check, justification=reason, citations=citations(evidence, "fake"))
+        # A writer stands by every sentence of a draft or a post. An article may only report the one that we picked.
+        if subject.own_evidence_only or subject.is_of_one_claim:
+            return replace(check, verdict="fake", confidence=evidence.confidence)
+        return _left_open(check, notices.CLAIM_CONTRADICTED())
+    is_rated = check.evidence is not None and check.evidence.rule == FACT_CHECK
+    if subject.is_of_one_claim and check.verdict == "real" and not is_rated:
+        if open_ := next((one for one in check.other_claims if one.evidence.verdict != "real"), None):
+            reason = f"{check.justification} But another of its claims is not settled: {quoted(open_.claim.text)}"
+            return replace(check, verdict="uncertain", confidence=0, justification=reason)
+        if check.coverage and check.coverage.checked < check.coverage.claims and not subject.every_claim:
+            return replace(check, verdict="uncertain", confidence=0)
+        return replace(
+            check, confidence=min([check.confidence, *(one.evidence.confidence for one in check.other_claims)])
+        )
     return check
 
 

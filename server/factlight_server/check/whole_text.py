@@ -10,10 +10,10 @@ from factlight import Check, Coverage, Notice, Sentence, Verdict
 from factlight_server import notices
 from factlight_server.check.outcome import warned
 from factlight_server.inputs.subject import Subject
-from factlight_server.stages.evidence.explanation import explain_briefly
-from factlight_server.stages.evidence.reading import quoted
-from factlight_server.stages.evidence.statements import Statement
-from factlight_server.stages.published.ruling import RULE
+from factlight_server.stages.evidence.decide.decision import FACT_CHECK
+from factlight_server.stages.evidence.decide.explanation import explain_briefly
+from factlight_server.stages.evidence.state.statements import Statement
+from factlight_server.text.quoting import quoted
 
 _COVERS = re.compile(r" This covers \d+ of the \d+ claims in the text\.")
 _NOT_CLAIMS = {"opinion": "opinion", "question": "a question", "greeting": "a greeting or a request"}
@@ -29,14 +29,12 @@ def with_coverage(check: Check) -> Check:
 
 
 def if_nothing_to_check(check: Check, statements: Sequence[Statement]) -> Check:
-    if not check.coverage or check.coverage.claims or not statements:
+    is_rated = check.evidence and check.evidence.rule == FACT_CHECK
+    if not check.coverage or check.coverage.claims or check.coverage.checked or not statements or is_rated:
         return check
     kinds = [told for kind, told in _NOT_CLAIMS.items() if any(one.kind == kind for one in statements)]
     cause = f"only {' and '.join(kinds)}." if kinds else "no statement was found."
-    advice = (
-        " To check something, write it as a statement." if any(one.kind == "question" for one in statements) else ""
-    )
-    notice = notices.NOTHING_TO_CHECK(cause=cause + advice)
+    notice = notices.NOTHING_TO_CHECK(cause=cause)
     return warned(replace(check, justification=notice.message), notice)
 
 
@@ -60,7 +58,7 @@ def over_all_claims(subject: Subject, check: Check) -> Check:
     checked = [*_headline(check), *(one for one in check.sentences if one.verdict)]
     if not check.sentences or not checked or not (coverage := check.coverage):
         return check
-    if check.evidence and check.evidence.rule == RULE and check.verdict == "fake":
+    if check.evidence and check.evidence.rule == FACT_CHECK and check.verdict == "fake":
         return check
     counts = Counter(one.verdict for one in checked)
     verdict: Verdict = "uncertain"

@@ -13,6 +13,11 @@ from factlight_server.text.safety import printable
 _SCREEN_HEADINGS = {"real": "READS LIKE ORDINARY REPORTING", "fake": "READS LIKE MISINFORMATION"}
 _EVIDENCE_HEADINGS = {"real": "THE EVIDENCE SUPPORTS IT", "fake": "THE EVIDENCE CONTRADICTS IT"}
 _ONE_SOURCE_HEADINGS = {"real": "A SOURCE SUPPORTS IT", "fake": "A SOURCE CONTRADICTS IT"}
+_OPEN_HEADINGS = {
+    "claim_contradicted": "ONE OF ITS CLAIMS IS CONTRADICTED",
+    "nothing_to_check": "NOTHING HERE TO CHECK",
+    "open_question": "AN OPEN QUESTION",
+}
 _MARKS: dict[Verdict | None, str] = {
     "fake": "contradicted",
     "uncertain": "unsupported",
@@ -115,11 +120,12 @@ def _heading(check: Check) -> str:
     if check.status == "failed":
         return "FAILED"
     if check.verdict == "uncertain":
-        states_nothing = any(warning.code == "nothing_to_check" for warning in check.warnings)
-        words = "NOTHING HERE TO CHECK" if states_nothing else "NOT SETTLED"
+        codes = [*(warning.code for warning in check.warnings), check.evidence.rule if check.evidence else ""]
+        words = next((words for code, words in _OPEN_HEADINGS.items() if code in codes), "NOT SETTLED")
         return f"{words}  (verdict: uncertain; basis: {check.basis})"
     weighed = _ONE_SOURCE_HEADINGS if check.single_source else _EVIDENCE_HEADINGS
     words = (_SCREEN_HEADINGS if check.basis == "screen" else weighed)[check.verdict]
+    words = f"{check.answer.upper()}: {words}" if check.answer else words
     return f"{words}  (verdict: {check.verdict}; confidence: {check.confidence}; basis: {check.basis})"
 
 
@@ -129,9 +135,9 @@ def _sentences(sentences: list[Sentence]) -> list[str]:
     lines = [line(f"Sentences: {tally}.", 2)]
     for sentence in sentences:
         mark = _MARKS[sentence.verdict]
-        lines.append(
-            line(f"[{mark.upper() if sentence.verdict in ('fake', 'uncertain') else mark}] {sentence.text}", 4)
-        )
+        mark = mark.upper() if sentence.verdict in ("fake", "uncertain") else mark
+        confidence = f" (confidence: {sentence.confidence})" if sentence.confidence else ""
+        lines.append(line(f"[{mark}] {sentence.text}{confidence}", 4))
         quotes = any(cited.quote in sentence.reason.message for cited in sentence.citations)
         if not (quotes and sentence.verdict == "real"):
             lines.append(line(sentence.reason.message, 8))

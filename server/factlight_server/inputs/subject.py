@@ -1,5 +1,7 @@
 """What a check is about, once the page has been fetched and its article extracted."""
 
+from datetime import date
+
 import msgspec
 
 from factlight import Depth, Document, Kind
@@ -19,6 +21,7 @@ class Subject(msgspec.Struct, frozen=True, kw_only=True):
     # The address that was fetched, if the caller sent nothing else.
     link: str = ""
     claim: str = ""
+    made_on: date | None = None
     image: str = ""
     # A video's `text` is its transcript, and its footage is either frames or a file.
     frames: list[str] = []

@@ -59,10 +59,18 @@ SCREEN = ModelSpec(
 FINAL = replace(SCREEN, name="final", build=2, precision="fp32")
 STANCE = ModelSpec(
     "stance",
-    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
-    "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
+    "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
     "MIT",
-    380,
+    880,
+    precision="fp32",
+)
+RANKER = ModelSpec(
+    "ranker",
+    "cross-encoder/ms-marco-MiniLM-L6-v2",
+    "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    "Apache-2.0",
+    92,
     precision="fp32",
 )
 ENCODER = ModelSpec(
@@ -123,7 +131,7 @@ _SMALL_LLM = ModelSpec(
     275,
     build=1,
 )
-FOR_EVIDENCE = (ENCODER, SENTENCES, NAMES, STANCE)
+FOR_EVIDENCE = (ENCODER, SENTENCES, NAMES, RANKER, STANCE)
 FOR_OTHER_LANGUAGES = (MULTILINGUAL_ENCODER, MULTILINGUAL_STANCE)
 _OF_TEXT = (SCREEN, *FOR_EVIDENCE, FINAL, PERSUASION, *FOR_OTHER_LANGUAGES)
 SPECS = {spec.name: spec for spec in (*_OF_TEXT, VIDEO_ENCODER, VIDEO, SPEECH, LLM)}

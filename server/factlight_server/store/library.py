@@ -27,6 +27,7 @@ from factlight_server.store.schema import library_files as files
 from factlight_server.store.still_index import StillIndex
 
 _MAX_DOCUMENTS = 20
+_DOCUMENTS_FOUND, _FACT_CHECKS_FOUND = 10, 4
 
 
 class Library:
@@ -92,8 +93,11 @@ class Library:
 
     def search(self, claim: str, vector: Floats, across: bool = False) -> list[Candidate]:
         """With `across`, the vector is the multilingual encoder's."""
-        index = self._index_across if across else self._index
-        ranks = {id_: rank for rank, id_ in enumerate(index.search(claim, vector))}
+        of_documents, of_fact_checks = (self._index_across if across else self._index).search(claim, vector)
+        return [*self._holding(of_fact_checks, _FACT_CHECKS_FOUND), *self._holding(of_documents, _DOCUMENTS_FOUND)]
+
+    def _holding(self, passages: list[int], most: int) -> list[Candidate]:
+        ranks = {id_: rank for rank, id_ in enumerate(passages)}
         hits = select(library_passages.c.id, library_passages.c.document_id, library_passages.c.text)
         matched: dict[int, str] = {}
         with self._engine.connect() as connection:
@@ -101,7 +105,7 @@ class Library:
                 connection.execute(hits.where(library_passages.c.id.in_(ranks))), key=lambda h: ranks[h.id]
             ):
                 matched.setdefault(hit.document_id, hit.text)
-            best = list(matched)[:_MAX_DOCUMENTS]
+            best = list(matched)[:most]
             rows = connection.execute(select(documents).where(documents.c.id.in_(best))).all()
         return [_candidate(row, matched[row.id]) for row in sorted(rows, key=lambda row: best.index(row.id))]
 
@@ -158,7 +162,7 @@ class Library:
 
 def _candidate(row: Any, matched: str | None = None) -> Candidate:
     """Of a long document, the paragraphs around the passage that was found."""
-    text = row.text
+    text, matched = row.text, matched and matched.removeprefix(f"{row.title}\n")
     if len(text) > READ_CHARS:
         start = max(0, text.find(matched or "") - READ_CHARS // 2)
         text = text[start : start + READ_CHARS]

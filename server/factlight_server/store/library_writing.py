@@ -27,6 +27,9 @@ OnProgress = Callable[[int, int], object]
 
 # Each batch is a transaction: a running server can write between them, and an import that is stopped goes on later.
 _BATCH = 500
+# Vectors take nearly all of an import's time. Past so many passages only each document's first gets one, and the rest
+# are found by their words.
+_ALL_BY_MEANING = 400
 
 
 class Change(NamedTuple):
@@ -91,7 +94,9 @@ def _batches(items: Iterable[Any]) -> Iterator[list[Any]]:
 
 def _insert(engine: Engine, path: str, batch: Sequence[tuple[str, LibraryEntry]], embed: Embed) -> None:
     parts = [(at, part) for at, (_, entry) in enumerate(batch) for part in _passages(entry.document)]
-    vectors = [vector.astype(STORED_TYPE).tobytes() for vector in embed([part for _, part in parts])] if parts else []
+    wanted = [n for n, (at, _) in enumerate(parts) if len(parts) <= _ALL_BY_MEANING or not n or parts[n - 1][0] != at]
+    made = zip(wanted, embed([parts[n][1] for n in wanted]) if wanted else [], strict=True)
+    vectors = {n: vector.astype(STORED_TYPE).tobytes() for n, vector in made}
     with engine.begin() as connection:
         file_id = _file_id(connection, path)
         rows = [_row(entry.document) | {"file_id": file_id, "digest": digest} for digest, entry in batch]
@@ -99,8 +104,7 @@ def _insert(engine: Engine, path: str, batch: Sequence[tuple[str, LibraryEntry]]
         entries = [(id_, entry) for id_, (_, entry) in zip(ids, batch, strict=True)]
         belongings = {
             library_passages: [
-                {"document_id": ids[at], "text": part, "vector": vector}
-                for (at, part), vector in zip(parts, vectors, strict=True)
+                {"document_id": ids[at], "text": part, "vector": vectors.get(n)} for n, (at, part) in enumerate(parts)
             ],
             library_appearances: [
                 {"document_id": id_, "address": key} for id_, entry in entries for key in _addresses(entry.document)
@@ -122,7 +126,9 @@ def _file_id(connection: Connection, path: str) -> int | None:
 
 
 def _passages(document: Candidate) -> list[str]:
-    return [matched_text(document)] if document.review else list(passages(document.text))
+    """With the title, which is often the only place that names the subject."""
+    title = f"{document.title}\n" if document.title else ""
+    return [matched_text(document)] if document.review else [title + one for one in passages(document.text)]
 
 
 def matched_text(check: Candidate) -> str:

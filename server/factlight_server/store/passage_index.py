@@ -40,7 +40,9 @@ _KINDS = (
     .select_from(library_passages.join(library_documents).join(library_files))
     .order_by(library_passages.c.id)
 )
-_ENGLISH_VECTORS = _KINDS.add_columns(library_passages.c.vector).where(library_files.c.encoder == ENCODER.version)
+_ENGLISH_VECTORS = _KINDS.add_columns(library_passages.c.vector).where(
+    library_files.c.encoder == ENCODER.version, library_passages.c.vector.is_not(None)
+)
 _MULTILINGUAL_VECTORS = _KINDS.add_columns(second := library_passages.c.multilingual_vector).where(second.is_not(None))
 
 
@@ -51,8 +53,8 @@ class _Vectors(NamedTuple):
     signs: NDArray[np.uint64]
     is_fact_check: NDArray[np.bool_]
 
-    def nearest(self, vector: Floats, most: int, *, fact_checks_only: bool = False) -> NDArray[np.int64]:
-        places = np.flatnonzero(self.is_fact_check) if fact_checks_only else np.arange(len(self.ids))
+    def nearest(self, vector: Floats, most: int, *, fact_checks: bool) -> NDArray[np.int64]:
+        places = np.flatnonzero(self.is_fact_check == fact_checks)
         if len(places) > _SHORTLIST:
             differing = np.bitwise_count(self.signs ^ _signs(vector[None])).sum(axis=0, dtype=np.uint16)
             places = places[np.argpartition(differing[places], _SHORTLIST)[:_SHORTLIST]]
@@ -81,13 +83,19 @@ class PassageIndex:
         self._loading = threading.Lock()
         self._loaded: tuple[int, _Vectors] | None = None
 
-    def search(self, claim: str, vector: Floats) -> list[int]:
-        """Ids of passages, the best first."""
-        vectors = self._vectors()
-        points: Counter[int] = Counter()
-        for ranking in (self._by_words(claim, _MAX_MATCHES), vectors.ids[vectors.nearest(vector, _HITS)].tolist()):
-            points.update({id_: 10**6 // (_RANK_OFFSET + rank) for rank, id_ in enumerate(ranking)})
-        return [id_ for id_, _ in points.most_common()]
+    def search(self, claim: str, vector: Floats) -> tuple[list[int], list[int]]:
+        """Ids of passages, the best first: of documents, and of fact checks, which would otherwise crowd them out."""
+        vectors, ids = self._vectors(), np.array(self._by_words(claim, _MAX_MATCHES, _MAX_MATCHES), np.int64)
+        is_fact_check = np.isin(ids, vectors.ids[vectors.is_fact_check])
+
+        def fused(*, fact_checks: bool) -> list[int]:
+            points: Counter[int] = Counter()
+            by_meaning = vectors.ids[vectors.nearest(vector, _HITS, fact_checks=fact_checks)]
+            for ranking in (ids[is_fact_check == fact_checks][:_HITS], by_meaning):
+                points.update({id_: 10**6 // (_RANK_OFFSET + rank) for rank, id_ in enumerate(ranking.tolist())})
+            return [id_ for id_, _ in points.most_common()]
+
+        return fused(fact_checks=False), fused(fact_checks=True)
 
     def has_fact_checks(self) -> bool:
         return bool(self._vectors().is_fact_check.any())
@@ -97,13 +105,13 @@ class PassageIndex:
         vectors = self._vectors()
         if not vectors.is_fact_check.any():
             return {}
-        ids = np.array(self._by_words(claim, _MAX_MATCHES_IN_A_HURRY), np.int64)
+        ids = np.array(self._by_words(claim, _MAX_MATCHES_IN_A_HURRY, _HITS), np.int64)
         places = np.searchsorted(vectors.ids, ids).clip(max=len(vectors.ids) - 1)
         by_words = places[(vectors.ids[places] == ids) & vectors.is_fact_check[places]][:_FACT_CHECKS]
-        places = np.union1d(by_words, vectors.nearest(vector, self._closest, fact_checks_only=True))
+        places = np.union1d(by_words, vectors.nearest(vector, self._closest, fact_checks=True))
         return dict(zip(vectors.ids[places].tolist(), vectors.matrix[places].astype(np.float32), strict=True))
 
-    def _by_words(self, claim: str, most: int) -> list[int]:
+    def _by_words(self, claim: str, most: int, limit: int) -> list[int]:
         # Keywords hold no quote marks, so quoting them keeps the claim from being read as query syntax.
         words = [f'"{word}"' for word in dict.fromkeys(keywords(claim))][:_MAX_QUERY_WORDS]
         with self._engine.connect() as connection:
@@ -113,7 +121,7 @@ class PassageIndex:
                 return []
             affordable = int(np.sum(np.cumsum([counts[word] for word in rarest]) <= most))
             query = " OR ".join(rarest[:affordable]) if counts[rarest[0]] < most else " ".join(rarest[:4])
-            return list(connection.scalars(self._ranked, {"query": query, "limit": _HITS}))
+            return list(connection.scalars(self._ranked, {"query": query, "limit": limit}))
 
     def _vectors(self) -> _Vectors:
         with self._loading:

@@ -13,20 +13,36 @@ _KICKER = re.compile(
     r"|fwd?|fact[ -]?check)\s*(?:[:!–—]+|-+\s)\s*",
     re.IGNORECASE,
 )
+# Words that only call for attention. With no comma or colon after them, most could be a part of the statement.
+_CHATTER = re.compile(
+    r"^(?:(?:omg|wow|lol|fyi|btw|apparently|ps|til)\b[,:!]* "
+    r"|(?:so|but|hey|hi|ok|okay|wait|guys|psa|reminder|(?:fun|random|crazy|wild) fact|quick question)[,:!]+ "
+    r"|(?:they|the media|nobody|no one) [^,.]{0,40}\b(?:tell|know|talk|mention)[^,.]{0,20}?(?:,? but|:) )++",
+    re.IGNORECASE,
+)
 _ASKED_FIRST = re.compile(
-    r"^(?:(?:so|but|hey|hi|ok|okay|wait),? )?"
+    r"^(?:(?:so|but|hey|hi|ok|okay|wait) )?"
     r"(?:is it (?:really |actually )?(?:true|correct|a fact|the case)(?: that\b|:| (?=\w+ \w+ \w))"
     r"|did you know(?: that\b|:| (?!how|wh))|true or false\b[:?,]?|(?:can|could) (?:you|someone|anyone) "
     r"(?:please )?(?:confirm|verify|check|tell me)(?: if it(?:'s|’s| is) true)? (?:that|if|whether)\b)\s*",
     re.IGNORECASE,
 )
 _ASKED_LAST = re.compile(
-    r"[,.?–—-] ?(?:is (?:it|this|that) (?:really )?(?:true|real|right|correct)|true or false|true|right)\s?\?+$",
+    r"(?:^|[,.?!–—-] ?| (?=is ))(?:(?:is|was) (?:it|this|that|he|she)|are they)(?: really| actually| even)? "
+    r"(?:true|real|right|correct|legit|so|accurate)\s?\?*$"
+    r"|(?:^|[,.?!–—-] ?)(?:true or (?:false|not)|true|right|correct|really|legit"
+    r"|(?:is|was|does|did)n['’]t (?:it|he|she)"
+    r"|can (?:you|someone|anyone) (?:check|confirm)(?: this| that| it)?|can (?:this|that) be (?:true|right))\s?\?+$",
     re.IGNORECASE,
 )
-_HEARD = re.compile(r"^I(?:'ve|’ve| have| just)? (?:heard|read|was told)(?: that)? (?!about|of|it\b)", re.IGNORECASE)
-_DENIAL = re.compile(
-    r"(?:\bnot|n['’]t) (?:true|so|real)\b|\b(?:untrue|false(?:ly)?|fake|hoax|myth|lies?|nonsense|rubbish|wrong|nope)\b",
+# Who passed it on is no part of the claim. What a named person said is.
+_HEARD = re.compile(
+    r"^(?:(?:I(?:'ve|’ve| have)? )?(?:just )?(?:heard|read|learned|learnt|found out|was told)"
+    r"(?<!^read)(?: (?:somewhere|online|today|on \w+))?"
+    r"|(?:(?:my|our) (?:\w+[ -]){0,2}?\w+|an? (?:friend|colleague|coworker|guy|neighbou?r)|someone|somebody)"
+    r"(?: (?:at|from|on|in) (?:\w+ ){0,2}?\w+)? (?:just |keeps |always )?"
+    r"(?:says|said|saying|claims|claimed|insists|reckons|thinks|swears|(?:told|tells|telling) (?:me|us)))"
+    r"(?: that)?:? (?!about|of|it\b|to\b|so\b)(?=\S+ \S+ \S)",
     re.IGNORECASE,
 )
 _ORNAMENTS = re.compile(
@@ -43,17 +59,19 @@ def assertion(sentence: str) -> str:
 
 
 def unasked(text: str) -> str:
-    """X, if the text asks whether X is true."""
-    inner = _ASKED_LAST.sub("", _ASKED_FIRST.sub("", text.strip()))
+    """X, if the text asks whether X is true, or passes X on as chat."""
+    said = _CHATTER.sub("", text.strip())
+    asked = _ASKED_LAST.sub("", _ASKED_FIRST.sub("", said))
+    inner = _CHATTER.sub("", _HEARD.sub("", asked))
     if inner == text.strip() or len(inner.split()) < 2:
         return text
-    inner = _HEARD.sub("", inner).rstrip("?!. ")
-    return f"{inner[:1].upper()}{inner[1:]}."
+    inner = inner if asked == said else f"{inner.rstrip('?!., ')}."
+    return f"{inner[:1].upper()}{inner[1:]}"
 
 
-def denies(sentence: str) -> bool:
-    """Whether it may take back the sentence beside it, which must then not be read alone."""
-    return _DENIAL.search(sentence) is not None
+def asks_if_true(text: str) -> bool:
+    said = _CHATTER.sub("", _ORNAMENTS.sub("", text[:_LONGEST]).strip())
+    return not said.lower().startswith("did you know") and bool(_ASKED_FIRST.search(said) or _ASKED_LAST.search(said))
 
 
 def _without_tags(text: str) -> str:

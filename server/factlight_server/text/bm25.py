@@ -1,7 +1,7 @@
 """How well passages match a claim's words (AMPEND-LS Eq. 1)."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from rank_bm25 import BM25Okapi
 
@@ -17,7 +17,7 @@ class _Bm25(BM25Okapi):
         }
 
 
-def lexical_scores(claim: str, passages: Sequence[str]) -> list[float]:
+def lexical_scores(claim: str, passages: Sequence[str], terms: Callable[[str], list[str]] = terms) -> list[float]:
     """BM25, as a share of the best passage's score, times the share of the claim's terms which that one has."""
     query, corpus = sorted(set(terms(claim))), [terms(passage) for passage in passages]
     if not any(corpus):

@@ -17,6 +17,9 @@ class Quantity:
     kind: str  # count, money, share, measure, ordinal or date; that of the likeliest reading
     readings: tuple[Amount, ...] = ()  # "5 pounds" has two
     period: Period | None = None
+    # Where units and hedges are only partly known, as in other languages: the number alone.
+    number: Amount | None = None
+    may_be_hedged: bool = False
 
 
 def quantities(text: str) -> list[Quantity]:
@@ -54,6 +57,8 @@ def conflicts(claimed: Quantity, given: Quantity) -> bool:
 
 
 def _pairs(claimed: Quantity, given: Quantity) -> list[tuple[Amount, Amount]]:
+    if claimed.number and given.number and not (claimed.readings and given.readings):
+        return [(claimed.number, given.number)]
     # The same word is read the same way on both sides, or 30 degrees would agree with 86 degrees.
     if [reading.unit for reading in claimed.readings] == [reading.unit for reading in given.readings]:
         return list(zip(claimed.readings, given.readings, strict=True))

@@ -1,7 +1,9 @@
 """Units and currencies: Babel knows how they are spelt, and Pint how large they are."""
 
+import re
 from collections import defaultdict
 from functools import cache
+from itertools import product
 from typing import Any, NamedTuple
 
 from factlight_server.text.numerals import phrase_key
@@ -33,6 +35,10 @@ _UNITS = """
     millisecond second minute hour day week fortnight month year decade century
     watt kilowatt megawatt gigawatt horsepower joule kilojoule kilocalorie kilowatt-hour
     byte kilobyte megabyte gigabyte terabyte petabyte
+"""
+_IN_EVERY_LANGUAGE = """
+    percent millimeter centimeter meter kilometer mile foot gram kilogram tonne liter hectare acre square-meter
+    square-kilometer kilometer-per-hour mile-per-hour minute hour day week month megawatt kilowatt
 """
 # Spellings that Babel lacks, and words that stand for several units.
 _SPELLINGS = {
@@ -71,6 +77,29 @@ def before_numbers() -> dict[str, Unit]:
     found |= {phrase_key(get_currency_symbol(code, "en")): _plain("money", code) for code in _currency_codes()}
     found |= {phrase_key(sign): _currencies()[phrase_key(name)] for sign, name in _SIGNS.items()}
     return {key: unit for key, unit in found.items() if key not in _EVERYDAY_WORDS}
+
+
+@cache
+def units_in(language: str) -> dict[str, tuple[Unit, ...]]:
+    """The commoner units and currencies, as that language spells them, in lower case."""
+    from babel.numbers import get_currency_name
+    from babel.units import format_unit
+
+    def spelt(number: int, name: str, length: Any, locale: str) -> str:
+        return re.sub(r"\d", "", format_unit(number, name, length, locale=locale)).strip().lower()
+
+    english = after_numbers()
+    found: dict[str, tuple[Unit, ...]] = {"%": (PERCENT,), **{sign: (before_numbers()[sign],) for sign in "$£€₹"}}
+    for name in _IN_EVERY_LANGUAGE.split():
+        meaning = english[phrase_key(spelt(2, name, "long", "en_US"))]
+        for locale in (language, "en_GB") if language == "en" else (language,):
+            # Some languages have a form for each of these numbers.
+            for number, length in product((1, 3, 5, 25), ("long", "short")):
+                found[spelt(number, name, length, locale)] = meaning
+    for code in ("USD", "EUR"):
+        for number in (1, 5):
+            found[get_currency_name(code, number, language).lower()] = english[code.lower()]
+    return {word: units for word, units in found.items() if word and word not in _EVERYDAY_WORDS}
 
 
 def _measures() -> dict[str, tuple[Unit, ...]]:

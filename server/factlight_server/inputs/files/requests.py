@@ -24,6 +24,7 @@ from factlight_server.inputs.files.text import (
     read_titled_text,
 )
 from factlight_server.inputs.files.videos import VIDEO_FORMATS, FileRequest, comments_in, file_named
+from factlight_server.text.dates import date_if_clear
 from factlight_server.text.safety import whole_characters
 
 _FORMATS = PAGE_FORMATS | TEXT_FORMATS | TABLE_FORMATS | IMAGE_FORMATS | VIDEO_FORMATS
@@ -102,6 +103,9 @@ def request_of(row: Row, folder: Path) -> CheckRequest:
         raise row.error("needs a `title`, `text`, `url` or `video`")
     kind = "claim" if content.keys() <= {"title", "url"} else "article"
     fields = row.fields | content | {"kind": row.text("kind").lower() or (kind if "title" in content else "article")}
+    # An article's own date is when its claims were made.
+    published = date_if_clear(row.text("date"))
+    fields["made_on"] = row.text("made_on") or (published and published.isoformat())
     if "depth" in fields:
         fields["depth"] = row.text("depth").lower()
     if isinstance(fields.get("evidence"), str):

@@ -11,6 +11,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from factlight import Verdict
 from factlight_server.models.wording.detector import SHIPPED
 from factlight_server.text.ngrams import words_and_pairs
 
@@ -29,6 +30,7 @@ RatingMeaning = Literal[
 
 FILE = "ratings.npz"
 SURE_FROM = 0.6
+_VERDICTS: dict[str, Verdict] = {"false": "fake", "miscaptioned": "fake", "true": "real"}
 _CLAUSE_END = re.compile(r"[.;:!?](?:\s|$)|\s[-\N{EN DASH}\N{EM DASH}]\s|[\N{DEVANAGARI DANDA}。]")
 _COMMA = re.compile(r"[,\N{ARABIC COMMA}\N{FULLWIDTH COMMA}]")
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*")
@@ -143,3 +145,8 @@ def rating_model(folder: Path = SHIPPED) -> RatingModel:
 @lru_cache(maxsize=4096)
 def meaning_of(rating: str) -> RatingMeaning:
     return rating_model().meaning(rating)
+
+
+def verdict_of(meaning: str) -> Verdict:
+    """Misleading, satire and the like are neither true nor false, and are shown in the publisher's words."""
+    return _VERDICTS.get(meaning, "uncertain")

@@ -9,9 +9,9 @@ from stopwordsiso import stopwords
 from factlight_server.models.names import find_names
 from factlight_server.models.session import TextModel
 from factlight_server.models.vectors import meaning
-from factlight_server.text.foreign_words import UNSPACED, words_in_any_script
 from factlight_server.text.language import ENGLISH
 from factlight_server.text.letters import plain_letters
+from factlight_server.text.scripts import UNSPACED, words_in_any_script
 from factlight_server.text.words import keywords, words
 
 _MOST_WORDS = 30

@@ -7,8 +7,8 @@ from anyascii import anyascii
 from factlight_server.sources.candidate import READ_CHARS
 from factlight_server.sources.search.query import Query, search_words
 from factlight_server.text.bm25 import lexical_scores
-from factlight_server.text.foreign_words import sound, words_in_any_script
 from factlight_server.text.language import ENGLISH
+from factlight_server.text.scripts import sound, words_in_any_script
 from factlight_server.text.words import terms, words
 
 _MAX_QUERY_CHARS = 250

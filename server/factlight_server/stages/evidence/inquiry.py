@@ -1,8 +1,9 @@
-"""One check's weighing of its claims. They share a search, the documents sent, and what the models have read."""
+"""The one way from a statement to its verdict. A check's claims share a search, and what the models have read."""
 
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -11,28 +12,19 @@ from factlight_server import notices
 from factlight_server.errors import ModelUnavailable
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.background import in_background
-from factlight_server.models.catalog import ENCODER, NAMES, STANCE
 from factlight_server.models.loader import Models
-from factlight_server.models.names import Name
 from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.outlets.ratings import RateOutlet
-from factlight_server.sources.search.source import Findings
 from factlight_server.sources.search.web import Search
-from factlight_server.stages.evidence.foreign_reading import ForeignModels, Words
-from factlight_server.stages.evidence.foreign_weighing import weigh_across
-from factlight_server.stages.evidence.independence import independent_of
-from factlight_server.stages.evidence.own_sources import OwnSources, by_trusted_sources
-from factlight_server.stages.evidence.reading import EvidenceModels
-from factlight_server.stages.evidence.retrieval import Retriever
-from factlight_server.stages.evidence.weighing import weigh
-from factlight_server.text.language import ENGLISH, is_english
+from factlight_server.stages.evidence.gather.independence import independent_of
+from factlight_server.stages.evidence.gather.retrieval import Retriever
+from factlight_server.stages.evidence.read.items import items_for
+from factlight_server.stages.evidence.thresholds import DOCUMENTS_READ, PAGES_KEPT, SEARCHED_SENTENCES
+from factlight_server.stages.evidence.toolkit import Toolkit, load_toolkit
+from factlight_server.text.language import ENGLISH, language_of
 from factlight_server.text.words import keywords
 
-Decide = Callable[[Sequence[EvidenceItem]], Evidence]
-
-# Each costs a request to every outside source. Later sentences get the pages that were found for the earlier ones.
-SEARCHED_SENTENCES = 20
-_PAGES_KEPT = 40
+Decide = Callable[[Claim, Sequence[EvidenceItem]], Evidence]
 
 
 class Inquiry:
@@ -43,13 +35,11 @@ class Inquiry:
         self.search = search
         self.decide = decide
         self._retriever = retriever
-        self._loader = models
+        self._models = models
         self._rate = rate
-        self._documents = [Candidate.of(document, "caller") for document in subject.documents]
-        self._models: EvidenceModels | None = None
-        self._foreign: ForeignModels | None = None
+        self._sent = [Candidate.of(document, "caller") for document in subject.documents]
+        self._toolkits: dict[bool, Toolkit] = {}
         self._warnings: list[Notice] = []
-        self._sent: OwnSources | None = None
         self._searches_left = SEARCHED_SENTENCES
         self._pages: list[Candidate] = []
 
@@ -64,68 +54,68 @@ class Inquiry:
         cause = "the check is private" if self.subject.private else "the server asks no outside source"
         return [notices.WEB_NOT_SEARCHED(cause=cause)]
 
-    async def models(self) -> EvidenceModels:
-        if self._models is None:
-            loaded = [await self._loader.load(spec) for spec in (ENCODER, NAMES, STANCE)]
-            self._models = EvidenceModels(*(model.remembering() for model in loaded))
-        return self._models
+    async def toolkit(self, *, is_english: bool = True) -> Toolkit:
+        if is_english not in self._toolkits:
+            self._toolkits[is_english] = await load_toolkit(self._models, is_english=is_english)
+        return self._toolkits[is_english]
 
-    async def sent(self) -> OwnSources:
-        """Unless they are all that counts, without copies of the checked text."""
-        if self._sent is None:
-            documents = self._documents if self.subject.own_evidence_only else await self._independent(self._documents)
-            self._sent = await asyncio.to_thread(OwnSources, documents, await self.models(), self._rate)
-        return self._sent
+    def keep(self, pages: Sequence[Candidate]) -> None:
+        """Pages that were found for one claim are at hand for the next."""
+        self._pages = [*pages, *self._pages[: max(0, PAGES_KEPT - len(pages))]]
 
-    async def weigh(self, claim: Claim, found: Findings, first_id: int = 1) -> Evidence:
-        if not claim.text:
-            return self.decide([])
-        if self.subject.own_evidence_only:
-            return await self._against_sent(claim, claim.text, first_id)
-        self._pages += found.documents
-        library = await self.from_library(claim.text, claim.language)
-        return await self._against(claim, [*self._documents, *found.documents, *library], first_id)
-
-    async def weigh_sentence(self, claim: Claim, as_written: str, topic: Sequence[Name]) -> Evidence:
-        """`claim` has its pronouns resolved. If there is a `topic`, only documents that name it may speak."""
-        if self.subject.own_evidence_only:
-            return await self._against_sent(claim, as_written)
-        query = " ".join([*(name.text for name in topic), claim.text])
+    async def search_for(self, query: str, language: str) -> None:
         self._searches_left -= 1
         queries = [query] if self._searches_left >= 0 else []
-        found = await self._retriever.from_web(self.subject, self.search, queries, (), claim.language)
-        self._pages = [*(page for one in found for page in one.documents), *self._pages][:_PAGES_KEPT]
-        others = [*self._pages, *await self.from_library(query, claim.language)]
-        documents = [*self._documents, *await asyncio.to_thread(_about, topic, others)]
-        evidence = await self._against(claim, documents)
+        for found in await self._retriever.from_web(self.subject, self.search, queries, (), language):
+            self.keep(found.documents)
+
+    async def weigh(
+        self, claim: Claim, *, as_written: str = "", topic: Sequence[str] = (), rated: Sequence[EvidenceItem] = ()
+    ) -> Evidence:
+        """`claim` has its pronouns resolved. If there is a `topic`, only documents that name it may speak."""
+        documents = await self.gather(claim.text, claim.language, topic) if claim.text else []
+        known = {(item.url, item.reason) for item in rated}
+        read = [item for item in await self.read(claim, documents) if (item.url, item.reason) not in known]
+        evidence = self.decide(claim, [replace(item, id=number) for number, item in enumerate([*rated, *read], 1)])
         # The pronoun may have meant someone else, so a cross must stand without our reading of it.
-        if evidence.verdict == "fake" and claim.text != as_written:
-            if (await self._against(replace(claim, text=as_written), documents)).verdict != "fake":
+        if evidence.verdict == "fake" and as_written not in ("", claim.text):
+            unresolved = replace(claim, text=as_written)
+            if self.decide(unresolved, await self.read(unresolved, documents)).verdict != "fake":
                 return replace(evidence, verdict="uncertain", confidence=0, decisive=False, rule="thin")
-        elif evidence.verdict == "uncertain" and claim.language == ENGLISH:
-            is_altered = await in_background((await self.sent()).has_altered_twin, as_written)
-            return await self._against_sent(claim, as_written) if is_altered else evidence
-        return evidence
+        return replace(evidence, rule="search_failed") if self.search.failures and not evidence.items else evidence
 
-    async def from_library(self, query: str, language: str) -> list[Candidate]:
-        found = await self._retriever.from_library(self.subject, query) if language == ENGLISH else []
+    async def gather(self, query: str, language: str, topic: Sequence[str] = ()) -> list[Candidate]:
+        """The documents at hand: the caller's, the pages found so far, and the library's."""
+        if self.subject.own_evidence_only:
+            return self._sent
+        query = " ".join([*topic, query])
+        others = [*self._pages, *(await self._retriever.from_library(query) if language == ENGLISH else [])]
         with self._noting_missing_models():
-            found += await self._retriever.from_library_across(self.subject, query, language)
-        return found
+            others += await self._retriever.from_library_across(query, language)
+        return await asyncio.to_thread(lambda: independent_of(self.subject, [*self._sent, *_about(topic, others)]))
 
-    async def read_across(self, claim: Claim, documents: Sequence[Candidate]) -> list[EvidenceItem]:
-        """Those of the documents that the English models cannot read against this claim."""
-        others = self._retriever.others
-        if claim.language == ENGLISH:
-            wanted = [one for one in documents if one.origin == "caller" or others.are_in_use]
-            documents = await asyncio.to_thread(lambda: [one for one in wanted if not is_english(one.text)])
-        if documents:
+    async def read(
+        self, claim: Claim, documents: Sequence[Candidate], question: str = "", most: int = DOCUMENTS_READ
+    ) -> list[EvidenceItem]:
+        english, others = await asyncio.to_thread(self._by_toolkit, claim, documents)
+        options = {"own_evidence_only": self.subject.own_evidence_only, "question": question, "most": most}
+        read = partial(items_for, claim, rate=self._rate, **options)  # type: ignore[arg-type]
+        items = await in_background(read, english, await self.toolkit()) if english else []
+        if others:
             with self._noting_missing_models():
-                self._foreign = self._foreign or await others.models(claim.language)
-                return await in_background(
-                    weigh_across, Words(claim.text, claim.language), documents, self._foreign, self._rate
-                )
-        return []
+                items += await in_background(read, others, await self.toolkit(is_english=False))
+        return items
+
+    def _by_toolkit(self, claim: Claim, documents: Sequence[Candidate]) -> list[list[tuple[Candidate, str]]]:
+        """A foreign page that a search turned up is no reason to fetch the multilingual models."""
+        groups: list[list[tuple[Candidate, str]]] = [[], []]
+        is_foreign_wanted = claim.language != ENGLISH or self._retriever.others.are_in_use
+        for one in documents:
+            language = language_of(one.review.claim if one.review else one.matched or one.text, claim.language)
+            is_foreign = {claim.language, language} != {ENGLISH}
+            if not is_foreign or is_foreign_wanted or one.origin == "caller":
+                groups[is_foreign].append((one, language))
+        return groups
 
     @contextmanager
     def _noting_missing_models(self) -> Iterator[None]:
@@ -134,29 +124,7 @@ class Inquiry:
         except ModelUnavailable as error:
             self._warnings = [notices.LANGUAGES_UNAVAILABLE(cause=error)]
 
-    async def _against(self, claim: Claim, documents: Sequence[Candidate], first_id: int = 1) -> Evidence:
-        candidates, items = await self._independent(documents), []
-        if candidates and claim.language == ENGLISH:
-            items = await in_background(weigh, claim.text, candidates, await self.models(), self._rate)
-        evidence = self.decide(_joined(items, await self.read_across(claim, candidates), first_id))
-        return replace(evidence, rule="search_failed") if self.search.failures and not evidence.items else evidence
 
-    async def _against_sent(self, claim: Claim, as_written: str, first_id: int = 1) -> Evidence:
-        sent = await self.sent()
-        items = await in_background(sent.weigh, claim.text, as_written) if claim.language == ENGLISH else []
-        return by_trusted_sources(_joined(items, await self.read_across(claim, sent.documents), first_id))
-
-    async def _independent(self, documents: Sequence[Candidate]) -> list[Candidate]:
-        return await asyncio.to_thread(independent_of, self.subject, documents)
-
-
-def _joined(english: list[EvidenceItem], foreign: list[EvidenceItem], first_id: int) -> list[EvidenceItem]:
-    """Beside English documents, another language's counts only if it takes a side."""
-    known = {item.quote for item in english}
-    added = [item for item in foreign if not english or (item.stance != "neutral" and item.quote not in known)]
-    return [replace(item, id=number) for number, item in enumerate([*english, *added], first_id)]
-
-
-def _about(topic: Sequence[Name], documents: Sequence[Candidate]) -> list[Candidate]:
-    named = [max(keywords(name.text), key=len) for name in topic]
+def _about(topic: Sequence[str], documents: Sequence[Candidate]) -> list[Candidate]:
+    named = [max(keywords(name), key=len) for name in topic]
     return [one for one in documents if not named or any(word in f"{one.title} {one.text}".lower() for word in named)]

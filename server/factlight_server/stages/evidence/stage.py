@@ -1,44 +1,44 @@
-"""The evidence stage: finds the claims, gathers documents, weighs them, and applies the rule."""
+"""The evidence stage: states a text's claims, searches for them, and has each weighed."""
 
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
 
 from msgspec.structs import replace
 
-from factlight import Check, Claim, Evidence, ImageReport, Notice, Triple, WeighedClaim
+from factlight import Check, Claim, Evidence, EvidenceItem, FactCheck, ImageReport, Notice, Triple, WeighedClaim
 from factlight_server import notices
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.background import in_background
-from factlight_server.models.catalog import SENTENCES
+from factlight_server.models.catalog import ENCODER, SENTENCES
 from factlight_server.models.llm.interface import LlmError
 from factlight_server.models.loader import Models
 from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.outlets.ratings import RateOutlet
-from factlight_server.stages.evidence.claim import (
+from factlight_server.sources.search.triples import most_relevant
+from factlight_server.stages.evidence.decide.decision import decide
+from factlight_server.stages.evidence.decide.rule import Rule
+from factlight_server.stages.evidence.gather.independence import same_words, unread
+from factlight_server.stages.evidence.gather.retrieval import Retriever
+from factlight_server.stages.evidence.inquiry import Inquiry
+from factlight_server.stages.evidence.read.items import item_of_fact_check
+from factlight_server.stages.evidence.state.claims import (
     Claims,
     claims_with_image,
     language_of_subject,
     name_entities,
     pick_claims,
     reworded,
+    statements_of,
 )
-from factlight_server.stages.evidence.conclusion import conclude
-from factlight_server.stages.evidence.independence import independent_of, unread
-from factlight_server.stages.evidence.inquiry import Inquiry
-from factlight_server.stages.evidence.retrieval import Retriever
-from factlight_server.stages.evidence.rule import Rule
-from factlight_server.stages.evidence.weighing import FOR_A_QUESTION, same_words, weigh_for_question
+from factlight_server.stages.evidence.thresholds import CLAIMS_UNDER_A_TICK, DOCUMENTS_FOR_A_PERSONA
 from factlight_server.stages.metered_llm import MeteredLlm
 from factlight_server.stages.method import Method
-from factlight_server.text.bm25 import lexical_scores
 from factlight_server.text.language import ENGLISH, MEASURED, language_name
 from factlight_server.text.words import names
 
 _CLAIM_SECONDS = 20
-_MAX_TRIPLES = 10
 _QUERY_WORDS = 20
 
 
@@ -61,16 +61,30 @@ class EvidenceStage:
 
     async def begin(self, subject: Subject) -> Inquiry:
         rule = self._rule if subject.is_of_one_claim else self._rule.for_articles()
-        decide = partial(conclude, rule=rule, as_the_paper=self._method.paper_rule)
-        return Inquiry(subject, await self._retriever.begin(subject), self._retriever, self._models, self._rate, decide)
+        decision = partial(decide, rule=rule, as_the_paper=self._method.paper_rule)
+        return Inquiry(
+            subject, await self._retriever.begin(subject), self._retriever, self._models, self._rate, decision
+        )
 
-    async def run(self, inquiry: Inquiry, llm: MeteredLlm | None) -> EvidenceResult:
-        subject, search = inquiry.subject, inquiry.search
+    async def state(self, inquiry: Inquiry) -> Claims:
+        subject = inquiry.subject
         language = await asyncio.to_thread(language_of_subject, subject)
-        picker = await self._models.load(SENTENCES) if language == ENGLISH else None
-        picked = await in_background(pick_claims, subject, picker, language)
-        main, entities, warnings = await self._main_claim(subject, picked.main, llm if picker else None)
-        claims = [replace(claim, language=language) for claim in (main, *picked.further)]
+        picker, encoder = [
+            await self._models.load(one) if language == ENGLISH else None for one in (SENTENCES, ENCODER)
+        ]
+        statements = await in_background(statements_of, subject, picker, encoder, language)
+        is_longer_post = subject.is_of_one_claim and len(statements) > 1 and language in MEASURED
+        toolkit = await inquiry.toolkit(is_english=language == ENGLISH) if is_longer_post else None
+        return await in_background(pick_claims, subject, statements, picker, toolkit, language)
+
+    async def run(
+        self, inquiry: Inquiry, picked: Claims, fact_checks: Sequence[FactCheck], llm: MeteredLlm | None
+    ) -> EvidenceResult:
+        """The `fact_checks` that matched the text enter the decision on its main claim."""
+        subject, search = inquiry.subject, inquiry.search
+        is_english = picked.main.language == ENGLISH
+        main, entities, warnings = await self._main_claim(subject, picked.main, llm if is_english else None)
+        claims = [main, *picked.further]
         looking = asyncio.create_task(self._retriever.by_image(subject, search))
         try:
             if subject.kind == "claim" and (report := (await looking).report):
@@ -82,11 +96,24 @@ class EvidenceStage:
             looking.cancel()
 
         weighed: list[WeighedClaim] = []
+
+        async def weigh(claim: Claim, triples: Sequence[Triple] = (), rated: Sequence[EvidenceItem] = ()) -> None:
+            claim = replace(claim, made_on=subject.made_on)
+            evidence = await inquiry.weigh(claim, as_written=picked.as_written.get(claim.text, ""), rated=rated)
+            before = sum(len(one.evidence.items) for one in weighed)
+            items = [replace(item, id=before + item.id) for item in evidence.items]
+            background = await asyncio.to_thread(most_relevant, claim.text, triples)
+            weighed.append(WeighedClaim(claim=claim, evidence=replace(evidence, items=items, triples=background)))
+
+        asserted = [one for one in fact_checks if one.asserted and one.meaning != "unknown"]
+        rated = await asyncio.to_thread(lambda: [item_of_fact_check(one, self._rate) for one in asserted])
         for claim, findings in zip(claims, found, strict=True):
-            findings.documents += image.pages
-            evidence = await inquiry.weigh(claim, findings, 1 + sum(len(one.evidence.items) for one in weighed))
-            triples = await asyncio.to_thread(_most_relevant, claim.text, findings.triples)
-            weighed.append(WeighedClaim(claim=claim, evidence=replace(evidence, triples=triples)))
+            inquiry.keep([*findings.documents, *image.pages])
+            await weigh(claim, findings.triples, [] if weighed else rated)
+        # A tick for the headline must not cover a sentence that the documents at hand contradict.
+        if not subject.every_claim and (subject.is_of_one_claim or weighed[0].evidence.verdict == "real"):
+            for claim in picked.rest[:CLAIMS_UNDER_A_TICK]:
+                await weigh(claim)
         warnings += image.warnings
         if claims[0].language not in MEASURED:
             warnings.append(notices.LANGUAGE_NOT_MEASURED(language=language_name(claims[0].language)))
@@ -107,30 +134,19 @@ class EvidenceStage:
     ) -> tuple[Evidence, list[Notice]]:
         """The evidence, with unread passages that bear on a persona's question, each weighed against the claim."""
         assert check.claim and check.evidence
-        claim, known = check.claim.text, check.evidence.items
-        query = " ".join(
-            [*(name for name in names(claim)[:2] if name not in question), *question.split()[:_QUERY_WORDS]]
-        )
-        inquiry = await self.begin(subject)
-        search = inquiry.search
-        documents = [Candidate.of(document, "caller") for document in subject.documents]
-        for found in await self._retriever.from_web(
-            subject, search, [query] if on_web else [], (), check.claim.language
-        ):
-            documents += found.documents
-        documents += await inquiry.from_library(query, check.claim.language)
-        if not (left := await asyncio.to_thread(lambda: unread(independent_of(subject, documents), known))):
-            return check.evidence, search.warnings
-        if check.claim.language == ENGLISH:
-            weighed = await in_background(weigh_for_question, query, claim, left, await inquiry.models(), self._rate)
-        else:
-            weighed = (await inquiry.read_across(check.claim, left))[:FOR_A_QUESTION]
+        claim, known = check.claim, check.evidence.items
+        named = [name for name in names(claim.text)[:2] if name not in question]
+        query, inquiry = " ".join([*named, *question.split()[:_QUERY_WORDS]]), await self.begin(subject)
+        if on_web:
+            await inquiry.search_for(query, claim.language)
+        left = await asyncio.to_thread(unread, await inquiry.gather(query, claim.language), known)
+        weighed = await inquiry.read(claim, left, query, DOCUMENTS_FOR_A_PERSONA)
         of_others = [item for other in check.other_claims for item in other.evidence.items]
         last_id = max((item.id for item in [*known, *of_others]), default=0)
         fresh = [item for item in weighed if not any(same_words(item.quote, other.quote) for other in known)]
         added = [replace(item, id=number, asked_by=persona) for number, item in enumerate(fresh, last_id + 1)]
-        evidence = replace(inquiry.decide([*known, *added]), triples=check.evidence.triples)
-        return evidence if added else check.evidence, search.warnings
+        evidence = replace(inquiry.decide(claim, [*known, *added]), triples=check.evidence.triples)
+        return evidence if added else check.evidence, inquiry.search.warnings
 
     async def _main_claim(
         self, subject: Subject, claim: Claim, llm: MeteredLlm | None
@@ -145,13 +161,3 @@ class EvidenceStage:
         except TimeoutError:
             return claim, [], [notices.LLM_UNAVAILABLE(cause="The LLM was too slow to find the claim.")]
         return claim, [], []
-
-
-def _most_relevant(claim: str, triples: Sequence[Triple]) -> list[Triple]:
-    """Those that share words with the claim, then each entity's leading ones in turn."""
-    shared = lexical_scores(claim, [f"{triple.relation} {triple.object}" for triple in triples])
-    places = {triple.url: count() for triple in triples}
-    order = [
-        (-score, next(places[triple.url]), at) for at, (score, triple) in enumerate(zip(shared, triples, strict=True))
-    ]
-    return [triples[at] for *_, at in sorted(order)[:_MAX_TRIPLES]]

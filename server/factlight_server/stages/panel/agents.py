@@ -9,9 +9,9 @@ import msgspec
 from factlight import EvidenceItem, Judgement, Verdict
 from factlight_server import notices
 from factlight_server.models.llm.interface import LlmError, Schema
-from factlight_server.stages.evidence.reading import quoted
-from factlight_server.stages.evidence.rule import SIDE_OF_VERDICT
-from factlight_server.stages.evidence.weighing import strength
+from factlight_server.stages.evidence.decide.decision import strength
+from factlight_server.stages.evidence.decide.judge_rule import can_ground
+from factlight_server.stages.evidence.decide.signals import SIDE_OF_VERDICT
 from factlight_server.stages.metered_llm import MeteredLlm, Reply
 from factlight_server.stages.panel import prompts
 from factlight_server.stages.panel.context import Context
@@ -22,7 +22,7 @@ from factlight_server.stages.panel.grounding import (
     known_citations,
     split_outside,
 )
-from factlight_server.stages.panel.judge_rule import can_ground
+from factlight_server.text.quoting import quoted
 
 _VERDICTS: dict[str, Verdict] = {"real": "real", "fake": "fake", "uncertain": "uncertain"}
 

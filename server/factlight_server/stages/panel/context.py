@@ -8,7 +8,7 @@ from factlight_server import notices
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.llm.interface import CHARS_PER_TOKEN, Llm, as_data
 from factlight_server.models.wording.planted import without_planted
-from factlight_server.stages.evidence.rule import heard
+from factlight_server.stages.evidence.decide.signals import counted_documents
 
 # The built-in model's time goes by what it reads: first of the evidence, then of what the personas found.
 _SMALL_CHARS, _SMALL_FURTHER_CHARS = 1500, 900
@@ -44,7 +44,7 @@ def context_for(llm: Llm, subject: Subject, check: Check, offered: Sequence[Evid
     room = int(llm.room * CHARS_PER_TOKEN * _CONTEXT_SHARE) - len(claim)
     if llm.small:
         # It is not told a document's rating, so it reads only those that count.
-        counted = [item for item in heard(offered) if item.reason != notices.MIRROR()]
+        counted = [item for item in counted_documents(offered) if item.reason != notices.MIRROR()]
         lines = _lines([item for item in counted if not item.asked_by], _SMALL_CHARS, with_provenance=False)
         lines |= _lines([item for item in counted if item.asked_by], _SMALL_FURTHER_CHARS, with_provenance=False)
     else:

@@ -9,13 +9,13 @@ from factlight import Check, Evidence, Exchange, Judgement, Notice, Panel, Persu
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.llm.interface import LlmError, as_data
 from factlight_server.models.loader import Models
+from factlight_server.stages.evidence.decide.judge import with_judge
+from factlight_server.stages.evidence.decide.judge_rule import JudgeRule
 from factlight_server.stages.evidence.stage import EvidenceStage
 from factlight_server.stages.metered_llm import MeteredLlm
 from factlight_server.stages.panel import prompts
 from factlight_server.stages.panel.agents import Agents
-from factlight_server.stages.panel.authority import decision
 from factlight_server.stages.panel.context import context_for
-from factlight_server.stages.panel.judge_rule import JudgeRule
 from factlight_server.stages.panel.persuasion_agent import analyse
 from factlight_server.stages.panel.result import PanelResult
 from factlight_server.stages.persuasion.stage import mark_persuasion
@@ -31,7 +31,13 @@ _CLOSING_CALLS = 2
 
 class Rounds:
     def __init__(
-        self, llm: MeteredLlm, subject: Subject, check: Check, finder: EvidenceStage, rule: JudgeRule, models: Models
+        self,
+        llm: MeteredLlm,
+        subject: Subject,
+        check: Check,
+        finder: EvidenceStage,
+        rule: JudgeRule | None,
+        models: Models,
     ) -> None:
         assert check.evidence
         self._llm = llm
@@ -40,7 +46,7 @@ class Rounds:
         self._check = check
         self._finder = finder
         self._models = models
-        self._rule = rule if subject.is_of_one_claim else rule.for_articles()
+        self._rule = rule and (rule if subject.is_of_one_claim else rule.for_articles())
         self._web_searches_left = llm.method.searches
         self._exchanges: list[Exchange] = []
         self._notes: list[str] = []
@@ -131,10 +137,15 @@ class Rounds:
         notes = self._notes if self._method.shows_evidence else [*self._notes, prompts.NO_EVIDENCE]
         opinion = await (await self._agents()).opinion(notes)
         # An endpoint's model may be known only now.
-        rule = self._rule if self._rule.model == self._llm.model.name and not self._method.paper_rule else None
-        verdict, confidence = decision(self._evidence, opinion, self._method, rule, after_persuasion=after_persuasion)
-        # The built-in model is measured only in English. Elsewhere its opinion is shown, and changes nothing.
-        if self._llm.model.small and self._check.claim and self._check.claim.language != ENGLISH:
+        rule = (
+            self._rule
+            if self._rule and self._rule.model == self._llm.model.name and not self._method.paper_rule
+            else None
+        )
+        verdict, confidence = with_judge(self._evidence, opinion, self._method, rule, after_persuasion=after_persuasion)
+        # The built-in model errs more often than the evidence stage may, so without a fitted rule it only advises.
+        is_measured = (rule or self._method.paper_rule) and self._check.claim and self._check.claim.language == ENGLISH
+        if self._llm.model.small and self._method.shows_evidence and not is_measured:
             verdict, confidence = self._evidence.verdict, None
         self._update(verdict=verdict, confidence=confidence)
         return replace(opinion, accepted=verdict == opinion.verdict)

@@ -10,11 +10,11 @@ from factlight_server.models.background import in_background
 from factlight_server.models.catalog import FINAL
 from factlight_server.models.llm.interface import LlmError
 from factlight_server.models.loader import Models
+from factlight_server.stages.evidence.decide.judge_rule import JudgeRule
 from factlight_server.stages.evidence.stage import EvidenceStage
 from factlight_server.stages.metered_llm import MeteredLlm
 from factlight_server.stages.panel.final_classifier import classify
 from factlight_server.stages.panel.final_input import reading_of
-from factlight_server.stages.panel.judge_rule import JudgeRule
 from factlight_server.stages.panel.result import PanelResult
 from factlight_server.stages.panel.rounds import OnProgress, Rounds
 from factlight_server.text.language import ENGLISH
@@ -25,7 +25,7 @@ _NO_EVIDENCE = Evidence(
 
 
 class PanelStage:
-    def __init__(self, models: Models, finder: EvidenceStage, rule: JudgeRule) -> None:
+    def __init__(self, models: Models, finder: EvidenceStage, rule: JudgeRule | None) -> None:
         self._models = models
         self._finder = finder
         self._rule = rule

@@ -9,8 +9,8 @@ from factlight_server.models.session import Floats, TextModel
 from factlight_server.models.vectors import directions
 from factlight_server.sources.candidate import Candidate
 from factlight_server.stages.published.signals import Signals, are_rivals, crowd_of, same_time
-from factlight_server.text.foreign_words import capitalised, sound, words_in_any_script
 from factlight_server.text.posts import Post
+from factlight_server.text.scripts import capitalised, sound, words_in_any_script
 
 _SHORTEST_SOUND = 2
 _COMMON = 500

@@ -1,40 +1,37 @@
 """Looks a check up in the library. Nothing leaves the machine."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
 
-from factlight import Copy, FactCheck
+from factlight import Claim, Copy, FactCheck
 from factlight_server.errors import UserError
 from factlight_server.inputs.decoding import Frame
 from factlight_server.inputs.likeness import Original
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.background import in_background
-from factlight_server.models.catalog import ENCODER, NAMES, STANCE
+from factlight_server.models.catalog import ENCODER, NAMES
 from factlight_server.models.loader import Models
 from factlight_server.models.session import Floats, TextModel
 from factlight_server.models.vectors import meaning
 from factlight_server.models.wording.ratings import meaning_of
 from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.outlets.urls import page_key, place_of
-from factlight_server.stages.evidence.foreign_reading import ForeignModels, Words
-from factlight_server.stages.evidence.foreign_weighing import bears_out
-from factlight_server.stages.evidence.other_languages import OtherLanguages
-from factlight_server.stages.evidence.reading import EvidenceModels, asserts, follows_from
+from factlight_server.stages.evidence.read.reader import makes_rated_claim
+from factlight_server.stages.evidence.toolkit import load_toolkit
+from factlight_server.stages.other_languages import OtherLanguages
 from factlight_server.stages.published.copies import copy_of, pictures_in
 from factlight_server.stages.published.foreign_signals import foreign_signals_of
 from factlight_server.stages.published.matcher import SHIPPED_ACROSS, Matcher, shipped_matcher
 from factlight_server.stages.published.namesakes import differs_in_a_name, may_differ_in_a_name
 from factlight_server.stages.published.signals import Signals, rarity_by, signals_of
-from factlight_server.text.assertions import assertion, unasked
-from factlight_server.text.foreign_words import words_in_any_script
+from factlight_server.text.assertions import unasked
 from factlight_server.text.language import ENGLISH, MEASURED, is_english, language_of
 from factlight_server.text.posts import read_post
-
-Reads = Callable[[str], bool]
+from factlight_server.text.scripts import words_in_any_script
 
 _MAX_FACT_CHECKS = 5
 _MAX_COPIES = 5
@@ -90,26 +87,26 @@ class PublishedStage:
         copies = await asyncio.to_thread(lambda: list(map(copy_of, others[:_MAX_COPIES])))
         return Published([_shown(one.document, 1, "picture") for one in found if one.document.review], copies)
 
-    async def read(self, subject: Subject, checks: Sequence[FactCheck]) -> list[FactCheck]:
-        """The same checks, each with whether the text makes its claim."""
-        language = await asyncio.to_thread(language_of, " ".join(_statements(subject)))
-        return [await self._read(subject, language, check) for check in checks]
+    async def read(self, subject: Subject, main: Claim, checks: Sequence[FactCheck]) -> list[FactCheck]:
+        """The same checks, each with whether the text makes its claim. A question makes the one that it asks about."""
+        texts = [main.text] if main.form == "yes_no" else _statements(subject)
+        said = [Claim(text=text, origin=main.origin, language=main.language) for text in texts]
+        return [await self._read(subject, said, check) for check in checks]
 
-    async def _read(self, subject: Subject, language: str, check: FactCheck) -> FactCheck:
-        theirs = language_of(check.claim, language)
-        if language == theirs == ENGLISH:
-            models = EvidenceModels(*[await self._models.load(spec) for spec in (ENCODER, NAMES, STANCE)])
-            makes, adds_nothing = (
-                partial(asserts, models, claim=check.claim),
-                partial(follows_from, models, claim=check.claim),
-            )
-        elif {language, theirs} <= {*MEASURED} and self._others.are_in_use:
-            foreign, rated = await self._others.models(language), Words(assertion(check.claim), theirs)
-            makes = partial(_makes_across, foreign, rated, language)
-            adds_nothing = partial(_follows_across, foreign, rated, language)
-        else:
+    async def _read(self, subject: Subject, said: Sequence[Claim], check: FactCheck) -> FactCheck:
+        language = said[0].language if said else ENGLISH
+        rated = Claim(text=check.claim, origin="", language=language_of(check.claim, language))
+        languages = {language, rated.language}
+        if languages != {ENGLISH} and not (languages <= {*MEASURED} and self._others.are_in_use):
             return check
-        return replace(check, asserted=await in_background(_is_asserted, subject, check, makes, adds_nothing))
+        is_the_check = bool(check.url) and page_key(check.url) == page_key(subject.url)
+        if not subject.claim and (is_the_check or subject.is_debunk):
+            return replace(check, asserted=False)
+        toolkit = await load_toolkit(self._models, is_english=languages == {ENGLISH})
+        # A true claim vouches only for the headline.
+        said = said[:1] if check.meaning == "true" else said
+        makes = partial(makes_rated_claim, toolkit, rated=rated, meaning=check.meaning)
+        return replace(check, asserted=await in_background(lambda: any(map(makes, said))))
 
     async def _is_about_another(self, subject: Subject, check: FactCheck) -> bool:
         """The same words about another person or place are as alike as can be, and no match."""
@@ -165,25 +162,6 @@ def _statements(subject: Subject) -> list[str]:
     is_wanted = len(subject.text) <= _MAX_POST_CHARS or not subject.title
     texts = subject.title, subject.text if is_wanted else ""
     return list(dict.fromkeys(unasked(text[:_MAX_POST_CHARS]) for text in texts if text))
-
-
-def _is_asserted(subject: Subject, check: FactCheck, makes: Reads, adds_nothing: Reads) -> bool:
-    is_the_check = bool(check.url) and page_key(check.url) == page_key(subject.url)
-    if not subject.claim and (is_the_check or subject.is_debunk):
-        return False
-    texts = _statements(subject)
-    if check.meaning == "true":
-        # A true claim vouches for nothing that the text adds to it.
-        texts = [text for text in texts[:1] if adds_nothing(text)]
-    return any(map(makes, texts))
-
-
-def _makes_across(models: ForeignModels, rated: Words, language: str, text: str) -> bool:
-    return bears_out(models, Words(assertion(text), language), rated)
-
-
-def _follows_across(models: ForeignModels, rated: Words, language: str, text: str) -> bool:
-    return bears_out(models, rated, Words(assertion(text), language))
 
 
 def _shown(check: Candidate, strength: float, matched_by: str) -> FactCheck:

@@ -1,7 +1,6 @@
 """Checks a text's claims in order, and gives the whole list again after each."""
 
 from collections.abc import AsyncIterator, Sequence
-from functools import cache, partial
 
 from msgspec.structs import replace
 
@@ -9,14 +8,14 @@ from factlight import Claim, Evidence, Notice, Sentence
 from factlight_server import notices
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.background import in_background
-from factlight_server.models.names import Name, find_names
-from factlight_server.stages.evidence.conclusion import citations
-from factlight_server.stages.evidence.explanation import explain_briefly
+from factlight_server.models.pronouns import LOOKED_BACK, NamesIn, resolved
+from factlight_server.stages.evidence.decide.decision import citations
+from factlight_server.stages.evidence.decide.explanation import explain_briefly
 from factlight_server.stages.evidence.inquiry import Inquiry
-from factlight_server.stages.evidence.own_sources import OwnSources
-from factlight_server.stages.evidence.statements import Statement
-from factlight_server.stages.sentences.references import LOOKED_BACK, NamesIn, resolved
+from factlight_server.stages.evidence.state.statements import Statement
+from factlight_server.stages.evidence.thresholds import SOURCED_CLAIM_FROM
 from factlight_server.text.language import ENGLISH, language_of
+from factlight_server.text.scripts import capitalised
 from factlight_server.text.words import keywords
 
 MAX_CLAIMS = 150
@@ -36,30 +35,42 @@ async def check_sentences(
     subject: Subject, statements: Sequence[Statement], language: str, inquiry: Inquiry
 ) -> AsyncIterator[list[Sentence]]:
     """The first list comes before any claim is checked."""
-    sentences = await in_background(_listed, subject, statements, language, await inquiry.sent())
+    sentences = await in_background(_listed, subject, statements, language)
     yield list(sentences)
-    names_in = cache(partial(find_names, (await inquiry.models()).names))
+    names_in = (await inquiry.toolkit()).english_names if language == ENGLISH else None
     said = [subject.title] if subject.text and subject.title else []
+    doubtful_left = MAX_CLAIMS
     for at, statement in enumerate(statements):
-        if not notices.WAITING.is_of(sentences[at].reason):
+        is_claim = notices.WAITING.is_of(sentences[at].reason)
+        is_doubtful = notices.OPINION.is_of(sentences[at].reason) and bool(subject.documents) and _has_facts(statement)
+        doubtful_left -= is_doubtful
+        if not is_claim and not (is_doubtful and doubtful_left >= 0):
             said += [statement.claim] if statement.kind == "opinion" else []
             continue
-        claim, topic = statement.claim, []
-        if language == ENGLISH:
-            claim = await in_background(resolved, claim, said, names_in)
-            topic = await in_background(_topic, claim, said, names_in)
-        said.append(claim)
-        evidence = await inquiry.weigh_sentence(
-            Claim(text=claim, origin="body", language=language), statement.claim, topic
-        )
-        sentences[at] = _settled(sentences[at], claim, evidence)
-        yield list(sentences)
+        text, topic = statement.claim, []
+        if names_in:
+            text = await in_background(resolved, text, said, names_in)
+            topic = await in_background(_topic, text, said, names_in)
+        said.append(text)
+        if is_claim:
+            await inquiry.search_for(" ".join([*topic, text]), language)
+        claim = Claim(text=text, origin="body", language=language, made_on=subject.made_on)
+        evidence = await inquiry.weigh(claim, as_written=statement.claim, topic=topic)
+        # Whatever it looks like, a sentence is a claim if a source settles it.
+        if is_claim or evidence.verdict != "uncertain":
+            sentences[at] = _settled(sentences[at], text, evidence)
+            yield list(sentences)
 
 
-def _listed(subject: Subject, statements: Sequence[Statement], language: str, sent: OwnSources) -> list[Sentence]:
+def _has_facts(statement: Statement) -> bool:
+    has_figure = any(map(str.isdecimal, statement.claim))
+    return statement.p_claim >= SOURCED_CLAIM_FROM or has_figure or bool(capitalised(statement.claim))
+
+
+def _listed(subject: Subject, statements: Sequence[Statement], language: str) -> list[Sentence]:
     sentences, room = [], MAX_CLAIMS
     for one in statements:
-        reason = _why_not_checked(one, language, sent) or (
+        reason = _why_not_checked(one, language) or (
             notices.WAITING() if room else notices.OVER_LIMIT(limit=MAX_CLAIMS)
         )
         room -= notices.WAITING.is_of(reason)
@@ -70,21 +81,18 @@ def _listed(subject: Subject, statements: Sequence[Statement], language: str, se
     return sentences
 
 
-def _why_not_checked(statement: Statement, language: str, sent: OwnSources) -> Notice | None:
+def _why_not_checked(statement: Statement, language: str) -> Notice | None:
     if len(statement.claim.split()) >= _LANGUAGE_WORDS and language_of(statement.claim, language) != language:
         return notices.OTHER_LANGUAGE()
-    # Whatever it looks like, a sentence is wrong if its source has it with another name or figure.
-    if statement.kind == "claim" or sent.has_altered_twin(statement.claim):
-        return None
-    return _NOT_CHECKED[statement.kind]()
+    return None if statement.kind == "claim" else _NOT_CHECKED[statement.kind]()
 
 
-def _topic(claim: str, earlier: Sequence[str], names_in: NamesIn) -> list[Name]:
+def _topic(claim: str, earlier: Sequence[str], names_in: NamesIn) -> list[str]:
     """What "the bridge" is of. A sentence that names something, or speaks of things in general, needs none."""
     if names_in(claim) or not {"the", "this", "these", "it", "they", "he", "she"} & {*claim.lower().split()}:
         return []
     near = dict.fromkeys([*earlier[:1], *reversed(earlier[-LOOKED_BACK:])])
-    named = dict.fromkeys(name for sentence in near for name in names_in(sentence) if keywords(name.text))
+    named = dict.fromkeys(name.text for sentence in near for name in names_in(sentence) if keywords(name.text))
     return list(named)[:_TOPIC_NAMES]
 
 

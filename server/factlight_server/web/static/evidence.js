@@ -6,7 +6,7 @@ import { day, named, t, withIsolatedQuotes } from "./strings.js";
 /** @import { Check, EvidenceItem, Source } from "./types.js" */
 
 // These reasons only repeat the item's quote.
-const QUOTING = ["supports", "contradicts", "debunks"];
+const QUOTING = ["supports", "contradicts", "debunks", "answers"];
 
 /** @param {Source} source */
 export function ratingOf(source) {
@@ -62,6 +62,9 @@ export function asJudged({ evidence, verdict, citations = [] }) {
 
 /** @param {EvidenceItem[]} items */
 export function drawEvidence(items) {
+  if (items.some(({ reason }) => reason?.code === "answers")) {
+    return [h("section", {}, h("h2", {}, t("report.answers")), h("ul", { class: "sources" }, ...items.map(drawItem)))];
+  }
   return ["contradicts", "supports", "neutral"].map((stance) => {
     const side = items.filter((item) => item.stance === stance);
     if (!side.length) return null;

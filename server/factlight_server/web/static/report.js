@@ -12,7 +12,7 @@ import { warningsOf } from "./notices.js";
 import { drawPanel, drawPersuasion } from "./panel.js";
 import { drawCopies, drawFactChecks } from "./published.js";
 import { mountSentences } from "./sentences.js";
-import { dateAndTime, t } from "./strings.js";
+import { dateAndTime, day, t } from "./strings.js";
 import { chip, look, lookOf, nameOf, stateOfWeighed, wasOnlyScreened } from "./verdict.js";
 
 /** @import { Check, CheckSummary, Feedback, Recheck, Setup } from "./types.js" */
@@ -150,7 +150,7 @@ export function mountReport(root, actions) {
     // How the page reads is no reason for a verdict on the reader's sentence.
     const isOfThePage = subject.own && wasOnlyScreened(check) && !check.claim;
     const { justification, confidence } = isOfThePage ? { justification: "", confidence: 0 } : check;
-    show.reasons({ justification, confidence, warnings: warningsOf(check) });
+    show.reasons({ justification, confidence, madeOn: check.claim?.made_on ?? "", warnings: warningsOf(check) });
     const offered = hintsFor(check, setup).filter((hint) => actions.openSetup || onHint[hint] !== openSetup);
     show.hints({
       hints: offered,
@@ -225,11 +225,12 @@ function drawOrigin({ name, url, own }) {
   return own && own !== name ? [h("p", { class: "quiet" }, t("report.notAbout"), " ", link(url, name))] : [];
 }
 
-/** @param {{ justification: string, confidence: number, warnings: string[] }} reasons */
-function drawReasons({ justification, confidence, warnings }) {
+/** @param {{ justification: string, confidence: number, madeOn: string, warnings: string[] }} reasons */
+function drawReasons({ justification, confidence, madeOn, warnings }) {
   return [
     h("p", {}, ...withCitations(justification)),
     confidence > 0 && h("p", { class: "quiet" }, t("report.confidence", { confidence })),
+    madeOn && h("p", { class: "quiet" }, t("report.madeOn", { date: day(madeOn) })),
     ...warnings.map((message) => h("p", { class: "warning" }, message)),
   ];
 }

@@ -31,7 +31,7 @@ function chipOf(mark, label) {
 
 /** Why a sentence has its mark, and the sources' own words. @param {Sentence} sentence */
 export function drawFinding(sentence) {
-  const { text, claim, reason, citations = [] } = sentence;
+  const { text, claim, reason, confidence = 0, citations = [] } = sentence;
   const mark = markOf(sentence);
   const onlyQuotes = mark === "supported" && citations.some(({ quote }) => reason.message.includes(quote));
   return [
@@ -41,6 +41,7 @@ export function drawFinding(sentence) {
       h("blockquote", { dir: "auto" }, quote),
       h("p", { class: "quiet", dir: "auto" }, link(url, title || url || t("report.source", { id }))),
     ]),
+    confidence > 0 && h("p", { class: "quiet" }, t("report.confidence", { confidence })),
     claim && claim !== text && h("p", { class: "quiet" }, t("sentences.checkedAs", { claim })),
   ];
 }

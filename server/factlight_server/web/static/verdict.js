@@ -14,7 +14,9 @@ const LOOKS = /** @type {const} */ ({
   contradicted: ["✕", "bad"],
   one_supports: ["✓", "calm"],
   one_contradicts: ["✕", "caution"],
+  part_contradicted: ["!", "caution"],
   unverified: ["?", "plain"],
+  open_question: ["i", "plain"],
   nothing_to_check: ["–", "plain"],
   checked_before: ["!", "caution"],
   checked_true: ["i", "calm"],
@@ -44,6 +46,14 @@ export function look(name, stage) {
 
 /** @param {Check | CheckSummary} check */
 export function lookOf(check) {
+  const found = lookOfVerdict(check);
+  const isAnswered = check.claim?.form === "yes_no" && check.verdict !== "uncertain";
+  if (!isAnswered) return found;
+  return { ...found, label: t(check.verdict === "real" ? "state.yes" : "state.no", { finding: found.label }) };
+}
+
+/** @param {Check | CheckSummary} check */
+function lookOfVerdict(check) {
   const state = stateOf(check);
   // A fact check of the page's address or picture is not about the reader's own sentence.
   const matches = (check.fact_checks ?? []).filter(
@@ -52,7 +62,7 @@ export function lookOf(check) {
   const rated = matches.filter(({ meaning }) => meaning !== "unknown");
   const first = rated.find(({ asserted }) => asserted) ?? matches[0];
   const isFromOtherEvidence = check.verdict !== "uncertain" && check.basis !== "screen" && !first?.asserted;
-  if (!first || ["failed", "satire"].includes(state) || isFromOtherEvidence) return look(state, check.stage);
+  if (!first || ["failed", "satire", "part_contradicted"].includes(state) || isFromOtherEvidence) return look(state, check.stage);
   if (check.verdict === "uncertain" && new Set(rated.map(({ meaning }) => meaning === "true")).size > 1) {
     return look("checkers_disagree", check.stage);
   }
@@ -69,20 +79,28 @@ function stateOf(check) {
   if (check.own_claim) {
     if (check.verdict !== "uncertain" && check.basis !== "screen") return stateOfWeighed(check);
     if (check.status === "running") return "checking";
-    return check.warnings?.some(({ code }) => code === "nothing_to_check") ? "nothing_to_check" : "unverified";
+    return whyOpen(check) ?? "unverified";
   }
   if (check.source?.satire) return "satire";
   // A true title over another story's footage must not get a tick.
   if (check.verdict !== "fake" && check.warnings?.some(({ code }) => code === "footage_mismatch")) return "mismatch";
   if (check.verdict === "uncertain") {
     if (check.status === "running") return "checking";
-    if (check.warnings?.some(({ code }) => code === "nothing_to_check")) return "nothing_to_check";
+    const reason = whyOpen(check);
+    if (reason) return reason;
     if ("footage" in check && check.footage?.abstention?.code === "blank_footage") return "blank_video";
     const noArticle = check.basis === "screen" && check.screen?.abstention?.code === "not_an_article";
     return noArticle ? "not_an_article" : "unverified";
   }
   if (check.basis === "screen") return check.verdict === "real" ? "reads_real" : "reads_fake";
   return stateOfWeighed(check);
+}
+
+/** What says more than "Unverified". @param {Check | CheckSummary} check @returns {StateName | null} */
+function whyOpen({ warnings = [], claim }) {
+  if (warnings.some(({ code }) => code === "claim_contradicted")) return "part_contradicted";
+  if (warnings.some(({ code }) => code === "nothing_to_check")) return "nothing_to_check";
+  return claim?.form === "open" ? "open_question" : null;
 }
 
 /** @param {Check} check */

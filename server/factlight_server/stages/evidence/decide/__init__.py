@@ -1,0 +1,1 @@
+"""Decide: the verdict, its confidence and its citations."""

@@ -1,0 +1,44 @@
+"""A claim on how things stand, such as who is president, is weighed by the evidence that is nearest to its date."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from msgspec.structs import replace
+
+from factlight import Claim, EvidenceItem
+from factlight_server import notices
+from factlight_server.stages.evidence.gather.trust import LOW, TRUSTED
+from factlight_server.stages.evidence.thresholds import OUTDATED_DAYS, TOO_LATE_DAYS
+from factlight_server.text.grammar import is_in_present_tense
+from factlight_server.text.quantities import quantities
+
+
+def is_about_the_present(claim: Claim) -> bool:
+    names_a_time = any(one.kind == "date" for one in quantities(claim.text))
+    return is_in_present_tense(claim.text, claim.language) and not names_a_time
+
+
+def in_time(claim: Claim, items: Sequence[EvidenceItem]) -> list[EvidenceItem]:
+    """A document of another time than the claim's takes no side. A debunk is about the claim itself, so it stays."""
+    dated = {item.id: item.date for item in items if item.date and item.stance != "neutral" and item.trust != LOW}
+    if not dated or not is_about_the_present(claim):
+        return list(items)
+    made_on = claim.made_on or date.max
+
+    def distance(item: EvidenceItem) -> int:
+        """What was known when the claim was made comes before what was written later."""
+        days = (made_on - dated[item.id]).days
+        return days if days >= -OUTDATED_DAYS else date.max.toordinal() - days
+
+    def gives_way(item: EvidenceItem) -> bool:
+        rivals = [one for one in items if one.id in dated and one.stance != item.stance]
+        as_good = [one for one in rivals if one.trust == TRUSTED or item.trust != TRUSTED]
+        is_outdated = any(distance(item) - distance(one) > OUTDATED_DAYS for one in as_good)
+        return is_outdated or (dated[item.id] - made_on).days > TOO_LATE_DAYS
+
+    return [
+        replace(item, stance="neutral", p_supports=0, p_contradicts=0, reason=notices.OF_ANOTHER_DAY(date=item.date))
+        if item.id in dated and not item.refutes and gives_way(item)
+        else item
+        for item in items
+    ]

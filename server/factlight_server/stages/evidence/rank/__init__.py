@@ -1,0 +1,1 @@
+"""Rank: the few passages that are about the claim."""

@@ -1,0 +1,81 @@
+"""A claim's quantities against a passage's. Code compares the numbers; the model says whether they count one thing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from factlight_server.text.language import ENGLISH
+from factlight_server.text.locale_figures import figures_in
+from factlight_server.text.quantities import Quantity, agrees, comparable, conflicts, quantities
+from factlight_server.text.words import terms
+
+_CONTEXT_CHARS = 60
+
+
+class Match(NamedTuple):
+    claimed: Quantity
+    given: Quantity
+
+    @property
+    def conflicts(self) -> bool:
+        return conflicts(self.claimed, self.given)
+
+    @property
+    def is_of_dates(self) -> bool:
+        return self.claimed.kind == "date"
+
+    @property
+    def words(self) -> dict[str, str]:
+        return {"claimed": self.claimed.text, "given": self.given.text}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    claim: str
+    # Amounts that the passage bears out in other words.
+    reworded: list[Match]
+    # Amounts and dates that it does not bear out, each with the likeliest one that it gives in their place.
+    differing: list[Match]
+
+    def restated(self, *swapped: Match) -> str:
+        """The claim with the passage's own wording for the amounts that agree, and for those in `swapped`."""
+        claim = self.claim
+        for claimed, given in sorted([*self.reworded, *swapped], key=lambda match: -match.claimed.start):
+            claim = claim[: claimed.start] + given.text + claim[claimed.end :]
+        return claim
+
+
+def compare(claim: str, passage: str, languages: tuple[str, str] = (ENGLISH, ENGLISH)) -> Comparison:
+    """Unless both are English, both are parsed in the plainer way that every language has."""
+
+    def parsed(text: str, language: str) -> list[Quantity]:
+        return quantities(text) if {*languages} == {ENGLISH} else figures_in(text, language)
+
+    claimed = [one for one in parsed(claim, languages[0]) if one.kind != "ordinal"]
+    offered = parsed(passage, languages[1]) if claimed else []
+    reworded: list[Match] = []
+    differing: list[Match] = []
+    for own in claimed:
+        if agreeing := [one for one in offered if agrees(own, one)]:
+            if own.kind != "date" and all(one.text != own.text for one in agreeing):
+                reworded.append(Match(own, _likeliest(claim, own, passage, agreeing)))
+        elif others := [one for one in offered if comparable(own, one) and not _is_taken(one, claimed)]:
+            unused = [one for one in others if all(one != match.given for match in differing)]
+            differing.append(Match(own, _likeliest(claim, own, passage, unused or others)))
+    return Comparison(claim, reworded, differing)
+
+
+def _is_taken(given: Quantity, claimed: Sequence[Quantity]) -> bool:
+    return any(one.text == given.text or (one.number and agrees(one, given)) for one in claimed)
+
+
+def _likeliest(claim: str, own: Quantity, passage: str, offered: Sequence[Quantity]) -> Quantity:
+    """The one among the most of the claim's words. The word after a number, which says what is counted, counts most."""
+    wanted, counted = set(terms(claim)), terms(claim[own.end :])[:1]
+
+    def fit(one: Quantity) -> tuple[bool, bool, float]:
+        before, after = passage[max(0, one.start - _CONTEXT_CHARS) : one.start], passage[one.end :][:_CONTEXT_CHARS]
+        shared = len(wanted & set(terms(f"{before} {after}"))) + 2 * (terms(after)[:1] == counted)
+        return (one.kind == "date") == (own.kind == "date"), one.text[0].isdigit() or not one.number, shared
+
+    return max(offered, key=fit)

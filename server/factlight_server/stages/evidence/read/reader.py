@@ -1,0 +1,175 @@
+"""What a document says of a claim. The model reads it, and code holds that to the claim's figures and names."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from factlight import Claim, Notice
+from factlight_server import notices
+from factlight_server.models.stance import Stance, stance_of
+from factlight_server.models.wording.debunks import is_debunk
+from factlight_server.models.wording.ratings import meaning_of, verdict_of
+from factlight_server.sources.candidate import Candidate
+from factlight_server.sources.pages.claim_review import Review
+from factlight_server.stages.evidence.cut.passages import Passage, slices, titled
+from factlight_server.stages.evidence.rank.relevance import Ranked
+from factlight_server.stages.evidence.read.figures import Comparison, Match, compare
+from factlight_server.stages.evidence.read.subjects import Mentions
+from factlight_server.stages.evidence.thresholds import (
+    ASSERTED_FROM,
+    FACT_CHECK_CHANCE,
+    SIDE_FROM,
+    SURE_FROM,
+    WORTH_A_LOOK,
+)
+from factlight_server.stages.evidence.toolkit import Toolkit
+from factlight_server.text.assertions import assertion
+from factlight_server.text.language import ENGLISH, MEASURED, language_name
+from factlight_server.text.quoting import quoted
+from factlight_server.text.roles import moves_a_role_mark
+
+# Fact-checkers date a claim, and those who make it do not.
+_DATELINE = re.compile(r"^(?:In|On) [\w ]{0,24}\b\d{4}, ")
+_NO_SIDE = {"other_subject": notices.OTHER_SUBJECT, "hearsay": notices.HEARSAY, "partial": notices.PARTIAL}
+
+
+class Reading(NamedTuple):
+    p_supports: float
+    p_contradicts: float
+    reason: Notice
+    # Slices of the document: the words that decide, and all that was read.
+    quote: str = ""
+    passages: Sequence[str] = ()
+
+    @property
+    def sureness(self) -> float:
+        return max(self.p_supports, self.p_contradicts)
+
+
+class Reader:
+    def __init__(self, toolkit: Toolkit, claim: Claim) -> None:
+        self._toolkit = toolkit
+        self._claim = claim
+
+    def read(self, found: Ranked) -> Reading | None:
+        """None for a fact check of another claim."""
+        document = found.document
+        if unknown := {self._claim.language, found.language} - {*MEASURED}:
+            return Reading(0, 0, notices.LANGUAGE_NOT_MEASURED(language=language_name(min(unknown))), found.sentence)
+        if self._claim.form == "open":
+            return Reading(0, 0, notices.ANSWERS(quote=quoted(found.sentence)), found.sentence)
+        if document.review:
+            return self._of_review(document.review, found)
+        reading = self._of_passages(found, found.passages[:1])
+        may_be_quoted = reading.p_supports >= SIDE_FROM and is_debunk(document.title or "", document.text)
+        if len(found.passages) > 1 and (reading.sureness < SURE_FROM or may_be_quoted):
+            wider = self._of_passages(found, found.passages)
+            takes_back = wider.p_contradicts >= SIDE_FROM or notices.HEARSAY.is_of(wider.reason)
+            reading = wider if takes_back or wider.sureness > reading.sureness else reading
+        is_mirrored = document.is_mirror and reading.p_supports > reading.p_contradicts
+        return reading._replace(p_supports=0, reason=notices.MIRROR()) if is_mirrored else reading
+
+    def read_text(self, text: str, language: str) -> Reading:
+        """One that is short enough to be read whole."""
+        return self._of_words(Candidate("", None, None, text, ""), language, text, text)
+
+    def _of_review(self, review: Review, found: Ranked) -> Reading | None:
+        meaning, rated = meaning_of(review.rating), Claim(text=review.claim, origin="", language=found.language)
+        if meaning == "unknown" or not makes_rated_claim(self._toolkit, self._claim, rated, meaning):
+            return None
+        return rating_as_reading(review.claim, review.rating, FACT_CHECK_CHANCE)._replace(quote=found.document.text)
+
+    def _of_passages(self, found: Ranked, passages: Sequence[Passage]) -> Reading:
+        parts, around = slices(found.document, passages), slices(found.document, passages[:1])
+        context = next(one for one in around if found.sentence in one)
+        reading = self._of_words(found.document, found.language, " ".join(parts), found.sentence)
+        if notices.DEBUNKS.is_of(reading.reason) or notices.HEARSAY.is_of(reading.reason):
+            # The sentence alone may be the very claim, so it is shown with what takes it back.
+            is_quoting = notices.DEBUNKS.is_of(reading.reason)
+            reason = notices.DEBUNKS(quote=quoted(context)) if is_quoting else reading.reason
+            return reading._replace(reason=reason, quote=context, passages=parts)
+        return reading._replace(quote=found.sentence, passages=parts)
+
+    def _of_words(self, document: Candidate, language: str, words: str, quote: str) -> Reading:
+        text = titled(document.title, words)
+        mentions = Mentions(self._toolkit, self._claim, document, text, language)
+        if name := mentions.missing_subject():
+            return Reading(0, 0, notices.NAME_MISSING(name=name))
+        reading = self._with_figures_compared(text, language, quote)
+        if reading.p_supports < SIDE_FROM and (swap := mentions.in_place_of_another()):
+            holds = self._stance(text, self._claim.text.replace(swap.claimed, swap.given)).p_supports
+            if holds >= SIDE_FROM:
+                against = max(reading.p_contradicts, holds * swap.is_same_event)
+                return Reading(0, against, notices.OTHER_NAME(claimed=swap.claimed, given=swap.given))
+        if reading.p_supports >= WORTH_A_LOOK and (name := mentions.missing_name()):
+            return Reading(0, 0, notices.NAME_MISSING(name=name))
+        if self._claim.language == language != ENGLISH and moves_a_role_mark(self._claim.text, words, language):
+            return reading if reading.p_supports < SIDE_FROM else Reading(0, 0, notices.SILENT())
+        return reading
+
+    def _stance(self, passage: str, claim: str) -> Stance:
+        return stance_of(self._toolkit.stance, passage=passage, claim=claim)
+
+    def _with_figures_compared(self, text: str, language: str, quote: str) -> Reading:
+        figures = compare(self._claim.text, text, (self._claim.language, language))
+        stance = self._stance(text, figures.restated())
+        if figures.reworded and stance.p_contradicts > WORTH_A_LOOK:
+            # The wording that was put in may belong to another of the passage's figures.
+            as_written = self._stance(text, self._claim.text)
+            stance = stance._replace(p_contradicts=min(stance.p_contradicts, as_written.p_contradicts))
+        is_near = stance.p_supports + stance.p_contradicts > WORTH_A_LOOK or stance.label == "partial"
+        if figures.differing and is_near:
+            return self._with_other_figures(text, quote, figures, stance)
+        if stance.label == "other_subject" and (dates := [one for one in figures.differing if one.is_of_dates]):
+            return Reading(0, stance.p_contradicts, notices.OTHER_TIME(**dates[0].words))
+        return Reading(stance.p_supports, stance.p_contradicts, _reason(stance, quote))
+
+    def _with_other_figures(self, text: str, quote: str, figures: Comparison, stance: Stance) -> Reading:
+        """If the claim holds with the passage's figure in place of its own, the two are figures for one thing."""
+        dates = [match for match in figures.differing if match.is_of_dates]
+        swapped: list[Match] = (dates or figures.differing)[:1]
+        same_thing = self._stance(text, figures.restated(*swapped)).p_supports
+        wrong = [one for one in figures.differing if one.conflicts]
+        if same_thing < SIDE_FROM and not dates and len(wrong) > 1:
+            swapped, same_thing = wrong, self._stance(text, figures.restated(*figures.differing)).p_supports
+        match = swapped[0]
+        told = {side: " and ".join(one.words[side] for one in swapped) for side in match.words}
+        if same_thing >= SIDE_FROM and not match.conflicts:
+            return Reading(0, 0, notices.NEAR_FIGURE(**told))
+        # Whether a thing can have happened at both times, or a hedge was missed, is for the model to say.
+        is_for_the_model = bool(dates) or match.claimed.may_be_hedged
+        if same_thing >= SIDE_FROM and (not is_for_the_model or stance.p_contradicts >= SIDE_FROM):
+            return Reading(0, max(stance.p_contradicts, same_thing * (not dates)), notices.OTHER_FIGURE(**told))
+        if dates and match.conflicts and stance.label != "debunk":
+            return Reading(0, 0, notices.OTHER_TIME(**told))
+        if stance.p_supports >= SIDE_FROM:
+            return Reading(0, 0, notices.FIGURE_MISSING(claimed=match.claimed.text))
+        return Reading(0, stance.p_contradicts, _reason(stance, quote))
+
+
+def makes_rated_claim(toolkit: Toolkit, post: Claim, rated: Claim, meaning: str) -> bool:
+    """With its names and figures, and not only as a doubt. A true claim vouches for nothing that the post adds."""
+    said, claimed = assertion(post.text), assertion(rated.text)
+
+    def bears_out(passage: str, language: str, claim: str, its_language: str) -> bool:
+        reader = Reader(toolkit, Claim(text=claim, origin="", language=its_language))
+        return bool(passage and claim) and reader.read_text(passage, language).p_supports >= ASSERTED_FROM
+
+    if said.endswith(("?", "？", "؟")) or (
+        meaning == "true" and not bears_out(claimed, rated.language, said, post.language)
+    ):
+        return False
+    return bears_out(said, post.language, _DATELINE.sub("", claimed), rated.language)
+
+
+def rating_as_reading(claim: str, rating: str, chance: float) -> Reading:
+    verdict, reason = verdict_of(meaning_of(rating)), notices.RATED(claim=quoted(claim), rating=quoted(rating))
+    return Reading(chance * (verdict == "real"), chance * (verdict == "fake"), reason)
+
+
+def _reason(stance: Stance, quote: str) -> Notice:
+    if stance.p_supports >= SIDE_FROM:
+        return notices.SUPPORTS(quote=quoted(quote))
+    if stance.p_contradicts >= SIDE_FROM:
+        return (notices.DEBUNKS if stance.label == "debunk" else notices.CONTRADICTS)(quote=quoted(quote))
+    return _NO_SIDE.get(stance.label, notices.SILENT)()

@@ -1,0 +1,127 @@
+"""Whether a document names the people, places and organisations of a claim, in any of their forms."""
+
+import unicodedata
+from functools import cached_property
+from typing import NamedTuple
+
+from factlight import Claim
+from factlight_server.models.names import Name
+from factlight_server.models.stance import stance_of
+from factlight_server.sources.candidate import Candidate
+from factlight_server.stages.evidence.thresholds import ALIAS_FROM, SAME_EVENT_WORDS
+from factlight_server.stages.evidence.toolkit import Toolkit
+from factlight_server.text.language import ENGLISH
+from factlight_server.text.quantities import quantities
+from factlight_server.text.scripts import sound, words_in_any_script
+from factlight_server.text.words import keywords, stem, terms
+
+_ROOT_LETTERS = 4
+
+
+class Swap(NamedTuple):
+    claimed: str
+    given: str
+    # Many people vote for a plan, but only one opens the new kiln on Tuesday.
+    is_same_event: bool
+
+
+class Mentions:
+    """Of one claim's names, in a document and in the `text` that is read of it."""
+
+    def __init__(self, toolkit: Toolkit, claim: Claim, document: Candidate, text: str, language: str) -> None:
+        self._toolkit, self._claim, self._text, self._language = toolkit, claim, text, language
+        self._whole = f"{document.title or ''} {document.url} {document.text}"
+        # A page with a title is about that, whatever else it names.
+        self._near = f"{text} {document.url}" if document.title else self._whole
+        self._names = toolkit.names(claim.text, claim.language)
+        # A nationality is often only implied.
+        self._needed = [name for name in self._names if name.kind != "MISC"] or self._names
+
+    def missing_subject(self) -> str | None:
+        """To take any side, it must have one of the names. Another may be the very part that is wrong."""
+        if not self._names or any(self._is_in(name, self._near) for name in self._names):
+            return None
+        return None if self.in_place_of_another() or any(map(self._has_alias, self._names)) else self._needed[0].text
+
+    def missing_name(self) -> str | None:
+        """To give support, it must have them all."""
+        missing = (one for one in self._needed if not (self._is_in(one, self._whole) or self._has_alias(one)))
+        return next((name.text for name in missing), None)
+
+    def in_place_of_another(self) -> Swap | None:
+        """If the text has all of the claim's words, but another person for one of its own."""
+        for name in self._names:
+            rest = self._claim.text.replace(name.text, " ")
+            words = set(terms(rest))
+            if name.kind == "PER" and words <= set(terms(self._text)) and not self._is_in(name, self._text):
+                given = [one.text for one in self._strangers if one.kind == name.kind]
+                details = len(words) + len(quantities(rest))
+                return Swap(name.text, given[0], details >= SAME_EVENT_WORDS) if given else None
+        return None
+
+    @cached_property
+    def _named(self) -> list[Name]:
+        return self._toolkit.names(self._text, self._language)
+
+    @cached_property
+    def _strangers(self) -> list[Name]:
+        return [one for one in self._named if not self._is_spelt_in(one, self._claim.text)]
+
+    def _is_in(self, name: Name, text: str) -> bool:
+        if self._is_spelt_in(name, text):
+            return True
+        return not self._has_sibling(name) and any(_is_short_for(name, other) for other in self._named)
+
+    def _is_spelt_in(self, name: Name, text: str) -> bool:
+        parts, words = _parts(name), set(words_in_any_script(_plain(text)))
+        if self._claim.language == self._language == ENGLISH:
+            return "".join(parts) in words or all(any(_same_root(part, one) for one in words) for part in parts)
+        # Endings and scripts differ, and the sound stays.
+        heard = {sound(word) for word in words}
+        wanted = [(own := sound(part))[: max(_ROOT_LETTERS, len(own) - 1)] for part in parts]
+        return all(any(one.startswith(part) for one in heard) for part in wanted)
+
+    def _has_sibling(self, name: Name) -> bool:
+        """East Marden and West Marden, or two people with one surname."""
+        parts = _parts(name)
+        return any(len(parts) == len(its) > 1 and len({*parts} - {*its}) == 1 for its in map(_parts, self._named))
+
+    def _has_alias(self, name: Name) -> bool:
+        """The model knows that Britain is the UK, and that what happens in Paris happens in France."""
+        others = [other.text for other in self._strangers if other.kind != "PER"]
+        if self._claim.language != self._language:
+            # Names are often translated. Unless the text has others, its reading is left to say whom it is about.
+            return not others or self._implies(self._text, name.text)
+        if name.kind == "PER" or not others or self._has_sibling(name):
+            return False
+        return self._implies(f"The report is about {' and '.join(others)}.", name.text)
+
+    def _implies(self, passage: str, name: str) -> bool:
+        claim = f"The report is about {name}."
+        return stance_of(self._toolkit.stance, passage=passage, claim=claim).p_supports >= ALIAS_FROM
+
+
+def _plain(text: str) -> str:
+    """Without accents, which people often do not type."""
+    return "".join(letter for letter in unicodedata.normalize("NFKD", text) if not "\u0300" <= letter <= "\u036f")
+
+
+def _parts(name: Name) -> list[str]:
+    text = _plain(name.text).replace(".", "")
+    return keywords(text) or words_in_any_script(text)
+
+
+def _same_root(word: str, other: str) -> bool:
+    """Kenya and Kenyan, but not Austria and Australia."""
+    shorter, longer = sorted((word, other), key=len)
+    if len(shorter) < _ROOT_LETTERS or word[0] != other[0]:
+        return word == other
+    return stem(word) == stem(other) or (longer.startswith(shorter) and len(longer) - len(shorter) <= 1)
+
+
+def _is_short_for(name: Name, other: Name) -> bool:
+    """Either is the other's initials, or a part that stands for it: a surname, or a town for its council."""
+    parts, others = _parts(name), _parts(other)
+    if any(["".join(word[0] for word in long)] == short for long, short in ((parts, others), (others, parts))):
+        return True
+    return bool(others) and set(others) < set(parts) and (name.kind == "PER" or parts[0] in others)

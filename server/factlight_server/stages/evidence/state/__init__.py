@@ -1,0 +1,1 @@
+"""State: what was typed or said, as statements that stand alone."""

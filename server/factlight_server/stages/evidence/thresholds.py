@@ -1,0 +1,83 @@
+"""Every threshold of the evidence stage that is set by hand. The fitted ones are in decide/rule.json."""
+
+# State
+
+# A sentence is a claim from this probability on.
+CLAIM_FROM = 0.5
+# What a person sends as a claim is checked unless the model is this sure that it is none.
+SENT_CLAIM_FROM = 0.1
+# With sources beside it, the caller plainly takes it for one.
+SOURCED_CLAIM_FROM = 0.02
+# Sentences of an article that are searched for beside its main claim.
+FURTHER_CLAIMS = 2
+# Sentences that are weighed against the documents at hand before an article gets a tick.
+CLAIMS_UNDER_A_TICK = 40
+
+# Gather
+
+# A text with this share of another's runs of five words is a copy of it.
+COPY_FROM = 0.6
+# Each costs a request to every outside source. Later sentences get the pages that were found for the earlier ones.
+SEARCHED_SENTENCES = 20
+PAGES_KEPT = 40
+# A caller who sends pages of so many sites, all about the claim, is passing on a search.
+SITES_OF_A_SEARCH = 4
+
+# Cut
+
+# A document up to this length, such as a search result, is one passage.
+WHOLE_CHARS = 340
+# So short a sentence may take back the one before it: within a paragraph, and as a paragraph of its own.
+AFTERWORD_CHARS = 100
+LONE_AFTERWORD_CHARS = 40
+HEADING_WORDS = 8
+TITLE_CHARS = 150
+
+# Rank
+
+# Passages that the ranker sees, chosen by their words. Words help little across languages, so more are taken there.
+SHORTLIST = 24
+SHORTLIST_ACROSS = 160
+# Relevance runs from 0 to 1. Under this, a passage is not about the claim, and counts for nothing.
+RELEVANT_FROM = 0.2
+# Nor does a document that is this far behind the best one.
+RELEVANT_WITHIN = 0.35
+DOCUMENTS_READ = 5
+# A fact check is read if its claim is this relevant.
+SAME_CLAIM_FROM = 0.6
+FACT_CHECKS_READ = 3
+# What a persona's question may add, and what an open question is given.
+DOCUMENTS_FOR_A_PERSONA = 2
+DOCUMENTS_FOR_A_QUESTION = 3
+
+# Read
+
+# A document takes a side from this probability on.
+SIDE_FROM = 0.5
+# Under this, its best passages are read once more, together.
+SURE_FROM = 0.9
+PASSAGES_TOGETHER = 3
+CHARS_TOGETHER = 800
+# Under this, no look at names or figures could give it a side.
+WORTH_A_LOOK = 0.1
+# A post makes a fact check's claim, and one name stands for another, from these on.
+ASSERTED_FROM = 0.6
+ALIAS_FROM = 0.8
+# A claim with so many other words in common with a passage tells of the same event, so another name in it is wrong.
+SAME_EVENT_WORDS = 4
+
+# Decide
+
+# A side is contested once the other has this much of its weight.
+CONTESTED_FROM = 0.5
+# On how things stand, a document gives way to one that is so many days nearer to the claim's date.
+OUTDATED_DAYS = 30
+# And it does not speak of a claim that was made so many days before it.
+TOO_LATE_DAYS = 365
+# The share of first matches of a fact check that is right, as docs/measurements.md has it, rounded down.
+FACT_CHECK_CHANCE = 0.95
+# A judge with no fitted rule settles a claim only by a document that the reader is this sure of.
+CONFIRMED_FROM = 0.8
+# Gamma and eta of Eq. 9, which the paper leaves open. One unrated page that matches the claim well reaches both.
+PAPER_LEAD = 0.45
+PAPER_LEAST_EVIDENCE = 0.45

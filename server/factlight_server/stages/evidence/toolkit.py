@@ -1,0 +1,44 @@
+"""What differs between languages, as data for the steps: the models, and how names are found."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from factlight_server.models.catalog import ENCODER, MULTILINGUAL_ENCODER, MULTILINGUAL_STANCE, NAMES, RANKER, STANCE
+from factlight_server.models.loader import Models
+from factlight_server.models.names import Name, find_names
+from factlight_server.models.session import TextModel
+from factlight_server.stages.evidence.rank.relevance import Ranker, by_cross_encoder, by_meaning
+from factlight_server.text.language import ENGLISH
+from factlight_server.text.scripts import capitalised
+
+
+class Toolkit(NamedTuple):
+    """For one check, in which no text is read twice."""
+
+    ranker: Ranker
+    encoder: TextModel
+    stance: TextModel
+    # For a text and its language.
+    names: Callable[[str, str], list[Name]]
+
+    def english_names(self, text: str) -> list[Name]:
+        return self.names(text, ENGLISH)
+
+
+def english_toolkit(ranker: TextModel, encoder: TextModel, stance: TextModel, names: TextModel) -> Toolkit:
+    names_in = cache(lambda text, _language: find_names(names, text))
+    return Toolkit(by_cross_encoder(ranker.remembering()), encoder.remembering(), stance.remembering(), names_in)
+
+
+async def load_toolkit(models: Models, *, is_english: bool) -> Toolkit:
+    """The English one serves only if both the claim and the document are English."""
+    if is_english:
+        return english_toolkit(*[await models.load(spec) for spec in (RANKER, ENCODER, STANCE, NAMES)])
+    encoder, stance = [(await models.load(spec)).remembering() for spec in (MULTILINGUAL_ENCODER, MULTILINGUAL_STANCE)]
+    return Toolkit(by_meaning(encoder), encoder, stance, _by_capitals)
+
+
+def _by_capitals(text: str, language: str) -> list[Name]:
+    """German gives every noun one."""
+    return [] if language == "de" else [Name(word, "LOC") for word in capitalised(text)]
