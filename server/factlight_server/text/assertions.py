@@ -15,7 +15,7 @@ _KICKER = re.compile(
 )
 # Words that only call for attention. With no comma or colon after them, most could be a part of the statement.
 _CHATTER = re.compile(
-    r"^(?:(?:omg|wow|lol|fyi|btw|apparently|ps|til)\b[,:!]* "
+    r"^(?:(?:omg|wow|lol|fyi|btw|apparently|ps|til|ok so|okay so)\b[,:!]* "
     r"|(?:so|but|hey|hi|ok|okay|wait|guys|psa|reminder|(?:fun|random|crazy|wild) fact|quick question)[,:!]+ "
     r"|(?:they|the media|nobody|no one) [^,.]{0,40}\b(?:tell|know|talk|mention)[^,.]{0,20}?(?:,? but|:) )++",
     re.IGNORECASE,
@@ -32,13 +32,15 @@ _ASKED_LAST = re.compile(
     r"(?:true|real|right|correct|legit|so|accurate)\s?\?*$"
     r"|(?:^|[,.?!–—-] ?)(?:true or (?:false|not)|true|right|correct|really|legit"
     r"|(?:is|was|does|did)n['’]t (?:it|he|she)"
-    r"|can (?:you|someone|anyone) (?:check|confirm)(?: this| that| it)?|can (?:this|that) be (?:true|right))\s?\?+$",
+    r"|can (?:you|someone|anyone) (?:check|confirm)(?: this| that| it)?|can (?:this|that) be (?:true|right))\s?\?+$"
+    r"|, (?:can (?:you|someone|anyone) (?:check|confirm)(?: this| that| it)?"
+    r"|(?:no idea|not sure) if (?:it['’]?s |that['’]?s )?true)\.?$",
     re.IGNORECASE,
 )
 # Who passed it on is no part of the claim. What a named person said is.
 _HEARD = re.compile(
     r"^(?:(?:I(?:'ve|’ve| have)? )?(?:just )?(?:heard|read|learned|learnt|found out|was told)"
-    r"(?<!^read)(?: (?:somewhere|online|today|on \w+))?"
+    r"(?<!^read)(?: (?:somewhere|online|today|on (?:an? |the )?\w+))?"
     r"|(?:(?:my|our) (?:\w+[ -]){0,2}?\w+|an? (?:friend|colleague|coworker|guy|neighbou?r)|someone|somebody)"
     r"(?: (?:at|from|on|in) (?:\w+ ){0,2}?\w+)? (?:just |keeps |always )?"
     r"(?:says|said|saying|claims|claimed|insists|reckons|thinks|swears|(?:told|tells|telling) (?:me|us)))"

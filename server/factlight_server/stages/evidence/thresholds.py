@@ -36,7 +36,7 @@ TITLE_CHARS = 150
 # Rank
 
 # Passages that the ranker sees, chosen by their words. Words help little across languages, so more are taken there.
-SHORTLIST = 24
+SHORTLIST = 48
 SHORTLIST_ACROSS = 160
 # Relevance runs from 0 to 1. Under this, a passage is not about the claim, and counts for nothing.
 RELEVANT_FROM = 0.2

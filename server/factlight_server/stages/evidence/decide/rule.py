@@ -19,11 +19,12 @@ from factlight_server.stages.evidence.decide.signals import (
     Signals,
     counted_documents,
     is_highly_rated,
+    leaning,
     share,
     signals,
 )
 from factlight_server.stages.evidence.gather.trust import LOW, OPEN, TRUSTED
-from factlight_server.stages.evidence.thresholds import CONTESTED_FROM
+from factlight_server.stages.evidence.thresholds import CONTESTED_FROM, SIDE_FROM, SURE_FROM
 
 
 class Curves(msgspec.Struct, frozen=True, kw_only=True):
@@ -108,4 +109,8 @@ def is_contested(items: Sequence[EvidenceItem], verdict: Verdict) -> bool:
         sided = [
             item for item in sided if item.stance == "contradicts" or item.trust == TRUSTED or is_highly_rated(item)
         ]
+    # A page on a neighbouring subject often reads a little like the other side. It is no match for a clear passage.
+    clear = max((item.relevance for item in sided if leaning(item, verdict) >= SURE_FROM), default=0)
+    faint = [item for item in sided if SIDE_FROM <= leaning(item, OPPOSITE[verdict]) < SURE_FROM and not item.refutes]
+    sided = [item for item in sided if item not in faint or item.relevance >= clear]
     return share(sided, OPPOSITE[verdict]) >= CONTESTED_FROM * share(sided, verdict)

@@ -89,11 +89,13 @@ def _as_ranked(document: Candidate, passage: Passage) -> str:
 
 
 def _shortlist(owners: Sequence[int], lexical: Sequence[float], room: int) -> list[int]:
-    """The best by their words. Half the room goes to each document's best, which may be in other words."""
+    """The best by their words. Up to half the room goes to each document's best, which may be in other words."""
     order = sorted(range(len(owners)), key=lambda place: -lexical[place])
     leading = {owners[place]: place for place in reversed(order)}
     firsts = [place for place in order if leading[owners[place]] == place]
-    return list(dict.fromkeys([*firsts[: room // 2], *order]))[:room]
+    # A page's opening says what its subject is, and where.
+    openings = [owners.index(owners[place]) for place in firsts[:2]]
+    return list(dict.fromkeys([*firsts[: room // 2], *openings, *order]))[:room]
 
 
 def _together(claim: str, found: dict[Passage, tuple[str, float]], ranker: Ranker) -> list[Passage]:

@@ -22,9 +22,10 @@ from factlight_server.stages.evidence.thresholds import (
     RELEVANT_WITHIN,
     SAME_CLAIM_FROM,
     SIDE_FROM,
+    SURE_FROM,
 )
 from factlight_server.stages.evidence.toolkit import Toolkit
-from factlight_server.text.quoting import quoted
+from factlight_server.text.words import terms, words
 
 
 def items_for(
@@ -51,7 +52,7 @@ def items_for(
     reader = Reader(toolkit, claim)
     chosen = [*_worth_reading(pages, trust, most), *range(len(pages), len(found))]
     readings = {at: reading for at in chosen if (reading := reader.read(found[at]))}
-    readings |= _together(reader, {at: found[at] for at in readings if trust[at] == TRUSTED}, readings)
+    readings |= _together(claim, reader, {at: found[at] for at in readings if trust[at] == TRUSTED}, readings)
     timeliness = scores.temporal_scores([found[at].document.date for at in readings])
     items = []
     for (at, reading), temporal in zip(readings.items(), timeliness, strict=True):
@@ -98,24 +99,30 @@ def _are_copies(one: Ranked, other: Ranked) -> bool:
     return same_words(*texts) and (len(texts[0].split()) > 8 or one.document.title == other.document.title)
 
 
-def _together(reader: Reader, trusted: Mapping[int, Ranked], readings: Mapping[int, Reading]) -> dict[int, Reading]:
-    """A claim may join what two documents say, each of which bears out a part."""
-    parts = [at for at in trusted if notices.PARTIAL.is_of(readings[at].reason)][:2]
-    if len(parts) < 2 or any(one.sureness >= SIDE_FROM for one in readings.values()):
+def _together(
+    claim: Claim, reader: Reader, trusted: Mapping[int, Ranked], readings: Mapping[int, Reading]
+) -> dict[int, Reading]:
+    """A claim may compare the subjects of two pages, or join what two documents say, each of which bears out a part."""
+    titles = {frozenset(terms(trusted[at].document.title or "")): at for at in reversed([*trusted])}
+    compared = [at for title, at in titles.items() if title and title <= set(terms(claim.text))]
+    is_open = all(one.sureness < SIDE_FROM for one in readings.values())
+    partial = [at for at in trusted if is_open and notices.PARTIAL.is_of(readings[at].reason)]
+    pair = compared if (compares := len(compared) == 2 and "than" in words(claim.text)) else partial[:2]
+    if len(pair) < 2:
         return {}
-    text = " ".join(titled(trusted[at].document.title, " ".join(readings[at].passages)) for at in parts)
-    if (both := reader.read_text(text, trusted[parts[0]].language).p_supports) < SIDE_FROM:
+    read = {at: slices(trusted[at].document, trusted[at].passages) for at in pair}
+    text = " ".join(titled(trusted[at].document.title, " ".join(read[at])) for at in pair)
+    both = reader.read_text(text, trusted[pair[0]].language)
+    if both.p_supports < SIDE_FROM and not compares:
         return {}
-    return {
-        at: readings[at]._replace(p_supports=both, reason=notices.SUPPORTS(quote=quoted(readings[at].quote)))
-        for at in parts
-    }
+    # The passages may lack the very figures that are compared, and the model then guesses.
+    both = both._replace(p_supports=0, p_contradicts=0) if compares and both.sureness < SURE_FROM else both
+    return {at: both.shown_by(trusted[at].sentence, read[at]) for at in pair}
 
 
 def _item(
     document: Candidate, source: Source | None, trust: str, reading: Reading, relevance: float, parts: Scores
 ) -> EvidenceItem:
-    supports, contradicts = reading.p_supports >= SIDE_FROM, reading.p_contradicts >= SIDE_FROM
     return EvidenceItem(
         id=0,
         url=document.url,
@@ -126,11 +133,11 @@ def _item(
         trust=trust,
         quote=reading.quote,
         passages=[] if list(reading.passages) == [reading.quote] else list(reading.passages),
-        stance="supports" if supports else "contradicts" if contradicts else "neutral",
+        stance=reading.side or "neutral",
         reason=reading.reason,
         p_supports=round(reading.p_supports, 4),
         p_contradicts=round(reading.p_contradicts, 4),
-        refutes=contradicts and has_effect(reading.reason, Effect.REFUTES),
+        refutes=reading.side == "contradicts" and has_effect(reading.reason, Effect.REFUTES),
         relevance=round(relevance, 3),
         scores=parts,
         reliability=round(scores.reliability(parts), 3),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from factlight import Claim, Notice
@@ -45,6 +46,17 @@ class Reading(NamedTuple):
     def sureness(self) -> float:
         return max(self.p_supports, self.p_contradicts)
 
+    @property
+    def side(self) -> str | None:
+        return (
+            "supports" if self.p_supports >= SIDE_FROM else "contradicts" if self.p_contradicts >= SIDE_FROM else None
+        )
+
+    def shown_by(self, quote: str, passages: Sequence[str]) -> "Reading":
+        """What was read of several documents at once, as the reading of one."""
+        stance = Stance(self.p_supports, self.p_contradicts)
+        return Reading(self.p_supports, self.p_contradicts, _reason(stance, quote), quote, passages)
+
 
 class Reader:
     def __init__(self, toolkit: Toolkit, claim: Claim) -> None:
@@ -65,7 +77,8 @@ class Reader:
         if len(found.passages) > 1 and (reading.sureness < SURE_FROM or may_be_quoted):
             wider = self._of_passages(found, found.passages)
             takes_back = wider.p_contradicts >= SIDE_FROM or notices.HEARSAY.is_of(wider.reason)
-            reading = wider if takes_back or wider.sureness > reading.sureness else reading
+            if takes_back or wider.sureness > reading.sureness:
+                reading = wider if wider.side in (None, reading.side) else self._with_deciding_quote(found, wider)
         is_mirrored = document.is_mirror and reading.p_supports > reading.p_contradicts
         return reading._replace(p_supports=0, reason=notices.MIRROR()) if is_mirrored else reading
 
@@ -78,6 +91,12 @@ class Reader:
         if meaning == "unknown" or not makes_rated_claim(self._toolkit, self._claim, rated, meaning):
             return None
         return rating_as_reading(review.claim, review.rating, FACT_CHECK_CHANCE)._replace(quote=found.document.text)
+
+    def _with_deciding_quote(self, found: Ranked, wider: Reading) -> Reading:
+        """The best ranked passage does not decide alone, so another that does is shown in its place."""
+        alone = (self._of_passages(replace(found, passages=[one]), [one]) for one in found.passages[1:])
+        deciding = next((one for one in alone if one.side == wider.side), wider)
+        return wider._replace(reason=deciding.reason, quote=deciding.quote)
 
     def _of_passages(self, found: Ranked, passages: Sequence[Passage]) -> Reading:
         parts, around = slices(found.document, passages), slices(found.document, passages[:1])
@@ -137,7 +156,9 @@ class Reader:
         if same_thing >= SIDE_FROM and not match.conflicts:
             return Reading(0, 0, notices.NEAR_FIGURE(**told))
         # Whether a thing can have happened at both times, or a hedge was missed, is for the model to say.
-        is_for_the_model = bool(dates) or match.claimed.may_be_hedged
+        # So is a bare number, which may be a rank ("top ten") or no amount at all ("one study").
+        is_bare = match.claimed.kind in ("count", "share") and not match.claimed.number
+        is_for_the_model = bool(dates) or match.claimed.may_be_hedged or is_bare
         if same_thing >= SIDE_FROM and (not is_for_the_model or stance.p_contradicts >= SIDE_FROM):
             return Reading(0, max(stance.p_contradicts, same_thing * (not dates)), notices.OTHER_FIGURE(**told))
         if dates and match.conflicts and stance.label != "debunk":
