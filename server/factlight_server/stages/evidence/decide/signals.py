@@ -11,6 +11,7 @@ from factlight_server.sources.outlets.credibility import credibility
 from factlight_server.sources.outlets.urls import site_of
 from factlight_server.stages.evidence.decide.curve import log_odds
 from factlight_server.stages.evidence.gather.trust import LOW, OPEN, TRUSTED
+from factlight_server.stages.evidence.thresholds import WORTH_A_LOOK
 
 SIDE_OF_VERDICT: dict[Verdict, str] = {"real": "supports", "fake": "contradicts"}
 OPPOSITE: dict[Verdict, Verdict] = {"real": "fake", "fake": "real"}
@@ -28,7 +29,7 @@ class Signals(msgspec.Struct, frozen=True, kw_only=True):
     second: float
     third: float
     rated: float
-    # That of the surest document for the other side.
+    # Those of all documents that lean to the other side, added up.
     opposed: float
     # The marks of a rumour: a document calls the claim false, only passes it on, or is worded as a debunk is.
     debunked: float
@@ -54,7 +55,7 @@ def signals(items: Sequence[EvidenceItem], verdict: Verdict, trust: str) -> Sign
         second=second,
         third=third,
         rated=max(leaning(item, verdict) * (item.scores.credibility > credibility(None)) for item in counted),
-        opposed=max(leaning(item, OPPOSITE[verdict]) for item in counted),
+        opposed=sum(other for item in counted if (other := leaning(item, OPPOSITE[verdict])) >= WORTH_A_LOOK),
         debunked=max(item.p_contradicts * item.refutes for item in counted),
         hearsay=float(any(notices.HEARSAY.is_of(item.reason) for item in counted)),
         debunk_wording=max(map(_debunk_wording, counted)),
