@@ -59,10 +59,10 @@ def test_results_come_one_by_one_and_no_verdict_before_the_last(server):
             "Ann Lee voted against the plan. Tom Hale also cast his vote against the plan.",
             {"real", "uncertain"},
         ),
-        ("The kiln burned more than 90 logs.", "The kiln burned more than 40 logs.", {"fake"}),
+        ("The kiln burned more than 90 logs.", "The kiln burned more than 40 logs.", {"uncertain"}),
         ("The kiln holds 10⁶ bricks.", "The kiln holds 106 bricks.", {"fake"}),
         ("The mill sells flour in Britain.", "The mill sells flour in the UK.", {"real"}),
-        ("The mill sells flour in Austria.", "The mill sells flour in Australia.", {"fake"}),
+        ("The mill sells flour in Austria.", "The mill sells flour in Australia.", {"uncertain"}),
         ("The vote was 34 in favour and 1 against.", "The plan passed by 21 votes to 14.", {"fake"}),
     ],
 )

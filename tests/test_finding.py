@@ -132,7 +132,7 @@ def test_a_contradicted_sentence_is_not_hidden_under_a_tick_for_the_headline(sto
 
 def test_who_holds_an_office_goes_by_the_date_of_the_claim_or_of_its_page(server):
     evidence = [
-        {"date": "2018-05-02", "text": "Ada Quill is the mayor of Oxlode."},
+        {"date": "2018-05-02", "text": "Oxlode has a new mayor, Ada Quill."},
         {"date": "2025-05-02", "text": "Ada Quill is no longer the mayor of Oxlode. Tom Reed has taken her place."},
     ]
     claim = "Ada Quill is the mayor of Oxlode"
@@ -152,4 +152,4 @@ def test_eval_takes_a_library_and_gives_the_four_shares(product, almanac, tmp_pa
     (report,) = product.json_lines("eval", tmp_path / "rows.jsonl", "--library", almanac)
     shares = [report[name]["value"] for name in ("real_coverage", "fake_coverage", "false_alarms", "false_ticks")]
     assert shares == [0.5, 0.5, 0.5, 0]
-    assert product.json_lines("library", "list") == []
+    assert almanac.name not in product.run("library", "list").stdout

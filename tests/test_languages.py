@@ -100,7 +100,7 @@ def polyglot(models, foreign_models, tmp_path_factory):
         (SHIP, "The ship had 125 people on board when it left the port of Sellin.", "fake"),
         ("The ship had 1,250 people on board when it left the port of Sellin.", SHIP, "real"),
         ("पुल मंगलवार को गिर गया।", "The bridge did not collapse on Tuesday, and is open as usual.", "fake"),
-        ("Ana Ruiz derrotó a Marta Soler en la final.", "A Ana Ruiz la derrotó Marta Soler en la final.", "uncertain"),
+        ("Ana Ruiz derrotó a Marta Soler en la final.", "A Ana Ruiz la derrotó Marta Soler en la final.", "fake"),
         ("Die Brücke in Sellin ist eingestürzt.", "Posts say that the bridge in Sellin has collapsed.", "uncertain"),
         ("Die Brücke in Sellin ist 40 Kilometer lang.", "The bridge in Sellin is 40 metres long.", "fake"),
         ("¿Cerró el ayuntamiento de Valdecuervo la piscina municipal?", POOL, "real"),
@@ -147,7 +147,7 @@ def test_every_claim_of_a_german_draft_against_an_english_source(polyglot):
     text = "Die Mühle beschäftigt 42 Menschen. Der neue Ofen wiegt 41 Tonnen. Das Mehl wird nach Japan verkauft."
     check = polyglot.finish(text=text, evidence=[{"text": source}], every_claim=True, own_evidence_only=True)
     assert [one.verdict for one in check.sentences] == ["real", "fake", "uncertain"]
-    assert "14, not 41" in check.sentences[1].reason.message
+    assert "14 tonnes, not 41 Tonnen" in check.sentences[1].reason.message
 
 
 def test_an_english_reader_fetches_no_other_model_though_the_feed_has_spanish(models, tmp_path):

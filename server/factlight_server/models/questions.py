@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -39,7 +40,10 @@ def statement_asked(encoder: TextModel | None, sentence: str, language: str) -> 
     words = _DOUBT.sub("", asked["rest"]).split()
     if len(words) < 2:
         return None
-    end = 1 + int(np.argmax(boundaries(encoder, verb, words[:_MOST_WORDS]) @ _weights()[int(verb in BE)]))
+    scores = boundaries(encoder, verb, words[:_MOST_WORDS]) @ _weights()[int(verb in BE)]
+    # "Of" joins two nouns, so the subject does not end beside it.
+    scores[["of" in pair for pair in pairwise(words[:_MOST_WORDS])]] = -np.inf
+    end = 1 + int(np.argmax(scores))
     stated = " ".join([*words[:end], verb, *words[end:]])
     return f"{stated[0].upper()}{stated[1:]}."
 

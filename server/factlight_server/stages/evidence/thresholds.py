@@ -30,6 +30,7 @@ WHOLE_CHARS = 340
 # So short a sentence may take back the one before it: within a paragraph, and as a paragraph of its own.
 AFTERWORD_CHARS = 100
 LONE_AFTERWORD_CHARS = 40
+QUOTATION_SENTENCES = 8
 HEADING_WORDS = 8
 TITLE_CHARS = 150
 
@@ -42,7 +43,9 @@ SHORTLIST_ACROSS = 160
 RELEVANT_FROM = 0.2
 # Nor does a document that is this far behind the best one.
 RELEVANT_WITHIN = 0.35
-DOCUMENTS_READ = 5
+# On the open web, a debunk or a third source is often far down. Of trusted documents the first few say it all.
+DOCUMENTS_READ = 8
+TRUSTED_READ = 3
 # A fact check is read if its claim is this relevant.
 SAME_CLAIM_FROM = 0.6
 FACT_CHECKS_READ = 3

@@ -10,6 +10,7 @@ from factlight_server.stages.evidence.thresholds import (
     AFTERWORD_CHARS,
     HEADING_WORDS,
     LONE_AFTERWORD_CHARS,
+    QUOTATION_SENTENCES,
     TITLE_CHARS,
     WHOLE_CHARS,
 )
@@ -20,6 +21,7 @@ from factlight_server.text.words import sentence_spans
 Span = tuple[int, int]
 
 _LEANS_BACK = re.compile(r"[\W_]{0,3}(?:He|She|It|They|His|Her|Its|Their|This|That|These|Those|But|However)\b")
+_QUOTE_MARK = re.compile('["“”„«»]')
 _HEADING = re.compile(r"[^.!?:;。।\d]+:?")
 
 
@@ -48,6 +50,7 @@ def cut(text: str, language: str) -> list[Passage]:
                 context.append((start, end))
             if opens_line[at] and opens_line[at + 1] and _is_heading(words):
                 heading, context = [span], [span, (start, end)]
+        context += _rest_of_quotation(text, spans, opens_line, at)
         passages.append(Passage(span, tuple(sorted(set(context)))))
     return passages
 
@@ -64,6 +67,18 @@ def titled(title: str | None, passage: str) -> str:
     """What the reader is given. A page often names its subject only in its title."""
     whole = f"Title: {title[:TITLE_CHARS]}. Text: {passage}" if title else passage
     return " ".join(with_powers_written_out(plain_letters(whole)).split())
+
+
+def _rest_of_quotation(text: str, spans: Sequence[Span], opens_line: Sequence[bool], at: int) -> list[Span]:
+    """If the sentence is in one that goes on: its end, and the short sentence after it, which may take it back."""
+    first = next(one for one in range(at, -1, -1) if opens_line[one] or one <= at - QUOTATION_SENTENCES)
+    for last in range(at, min(len(spans), at + QUOTATION_SENTENCES)):
+        if last > at and opens_line[last]:
+            break
+        if len(_QUOTE_MARK.findall(text, spans[first][0], spans[last][1])) % 2 == 0:
+            after = [(start, end) for start, end in spans[last + 1 : last + 2] if end - start <= LONE_AFTERWORD_CHARS]
+            return [spans[last], *after] if after and last > at else []
+    return []
 
 
 def _is_heading(line: str) -> bool:

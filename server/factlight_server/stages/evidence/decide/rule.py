@@ -22,6 +22,7 @@ from factlight_server.stages.evidence.decide.signals import (
     leaning,
     share,
     signals,
+    without_repetition,
 )
 from factlight_server.stages.evidence.gather.trust import LOW, OPEN, TRUSTED
 from factlight_server.stages.evidence.thresholds import CONTESTED_FROM, SIDE_FROM, SURE_FROM
@@ -103,12 +104,8 @@ def why_open(items: Sequence[EvidenceItem]) -> str:
 
 
 def is_contested(items: Sequence[EvidenceItem], verdict: Verdict) -> bool:
-    """Conflict comes first, as in Eq. 9. On the open web a debunk outweighs repetition, so there the curves judge."""
-    sided = [item for item in counted_documents(items) if item.stance != "neutral"]
-    if verdict == "fake" and any(item.refutes for item in sided):
-        sided = [
-            item for item in sided if item.stance == "contradicts" or item.trust == TRUSTED or is_highly_rated(item)
-        ]
+    """Conflict comes first, as in Eq. 9."""
+    sided = without_repetition([item for item in counted_documents(items) if item.stance != "neutral"], verdict)
     # A page on a neighbouring subject often reads a little like the other side. It is no match for a clear passage.
     clear = max((item.relevance for item in sided if leaning(item, verdict) >= SURE_FROM), default=0)
     faint = [item for item in sided if SIDE_FROM <= leaning(item, OPPOSITE[verdict]) < SURE_FROM and not item.refutes]

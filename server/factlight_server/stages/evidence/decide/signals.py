@@ -46,7 +46,7 @@ def signals(items: Sequence[EvidenceItem], verdict: Verdict, trust: str) -> Sign
     counted = [item for item in counted if trust in (OPEN, item.trust)]
     ordered = sorted(counted, key=lambda item: leaning(item, verdict))
     *_, third, second, _ = [0, 0, *sorted({outlet_of(item): leaning(item, verdict) for item in ordered}.values())]
-    best = ordered[-1]
+    best, against = ordered[-1], [leaning(item, OPPOSITE[verdict]) for item in without_repetition(counted, verdict)]
     return Signals(
         best=log_odds(leaning(best, verdict)),
         relevance=best.relevance,
@@ -55,7 +55,7 @@ def signals(items: Sequence[EvidenceItem], verdict: Verdict, trust: str) -> Sign
         second=second,
         third=third,
         rated=max(leaning(item, verdict) * (item.scores.credibility > credibility(None)) for item in counted),
-        opposed=sum(other for item in counted if (other := leaning(item, OPPOSITE[verdict])) >= WORTH_A_LOOK),
+        opposed=sum(one for one in against if one >= WORTH_A_LOOK),
         debunked=max(item.p_contradicts * item.refutes for item in counted),
         hearsay=float(any(notices.HEARSAY.is_of(item.reason) for item in counted)),
         debunk_wording=max(map(_debunk_wording, counted)),
@@ -69,6 +69,13 @@ def counted_documents(items: Sequence[EvidenceItem]) -> list[EvidenceItem]:
         if sides := {item.stance for item in counted if is_better(item)} - {"neutral"}:
             return [item for item in counted if is_better(item) or item.stance in (*sides, "neutral")]
     return counted
+
+
+def without_repetition(items: Sequence[EvidenceItem], verdict: Verdict) -> list[EvidenceItem]:
+    """The open web repeats hoaxes, so against a debunk only a trusted or highly rated document can speak."""
+    if verdict == "real" or not any(item.refutes for item in items):
+        return list(items)
+    return [item for item in items if item.stance == "contradicts" or item.trust == TRUSTED or is_highly_rated(item)]
 
 
 def share(items: Sequence[EvidenceItem], verdict: Verdict) -> float:

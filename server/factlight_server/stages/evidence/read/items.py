@@ -23,6 +23,7 @@ from factlight_server.stages.evidence.thresholds import (
     SAME_CLAIM_FROM,
     SIDE_FROM,
     SURE_FROM,
+    TRUSTED_READ,
 )
 from factlight_server.stages.evidence.toolkit import Toolkit
 from factlight_server.text.words import terms, words
@@ -89,7 +90,8 @@ def _worth_reading(pages: Sequence[Ranked], trust: Sequence[str], most: int) -> 
     chosen: list[int] = []
     for at in dict.fromkeys([*leading, *near, *([] if near else range(len(pages)))]):
         is_copy = any(_are_copies(pages[at], pages[other]) for other in chosen)
-        chosen += [at] if len(chosen) < most and not is_copy else []
+        has_room = trust[at] != TRUSTED or sum(trust[other] == TRUSTED for other in chosen) < TRUSTED_READ
+        chosen += [at] if len(chosen) < most and has_room and not is_copy else []
     return chosen
 
 

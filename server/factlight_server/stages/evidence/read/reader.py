@@ -114,7 +114,9 @@ class Reader:
         mentions = Mentions(self._toolkit, self._claim, document, text, language)
         if name := mentions.missing_subject():
             return Reading(0, 0, notices.NAME_MISSING(name=name))
-        reading = self._with_figures_compared(text, language, quote)
+        reading = self._with_figures_compared(self._claim.text, text, language, quote)
+        if notices.PARTIAL.is_of(reading.reason):
+            reading = self._with_figures_compared(mentions.as_the_text_names(), text, language, quote)
         if reading.p_supports < SIDE_FROM and (swap := mentions.in_place_of_another()):
             holds = self._stance(text, self._claim.text.replace(swap.claimed, swap.given)).p_supports
             if holds >= SIDE_FROM:
@@ -129,12 +131,12 @@ class Reader:
     def _stance(self, passage: str, claim: str) -> Stance:
         return stance_of(self._toolkit.stance, passage=passage, claim=claim)
 
-    def _with_figures_compared(self, text: str, language: str, quote: str) -> Reading:
-        figures = compare(self._claim.text, text, (self._claim.language, language))
+    def _with_figures_compared(self, claim: str, text: str, language: str, quote: str) -> Reading:
+        figures = compare(claim, text, (self._claim.language, language))
         stance = self._stance(text, figures.restated())
         if figures.reworded and stance.p_contradicts > WORTH_A_LOOK:
             # The wording that was put in may belong to another of the passage's figures.
-            as_written = self._stance(text, self._claim.text)
+            as_written = self._stance(text, claim)
             stance = stance._replace(p_contradicts=min(stance.p_contradicts, as_written.p_contradicts))
         is_near = stance.p_supports + stance.p_contradicts > WORTH_A_LOOK or stance.label == "partial"
         if figures.differing and is_near:

@@ -13,7 +13,7 @@ from factlight_server.stages.evidence.toolkit import Toolkit
 from factlight_server.text.language import ENGLISH
 from factlight_server.text.quantities import quantities
 from factlight_server.text.scripts import sound, words_in_any_script
-from factlight_server.text.words import keywords, stem, terms
+from factlight_server.text.words import keywords, sentences, stem, terms
 
 _ROOT_LETTERS = 4
 
@@ -54,10 +54,21 @@ class Mentions:
             rest = self._claim.text.replace(name.text, " ")
             words = set(terms(rest))
             if name.kind == "PER" and words <= set(terms(self._text)) and not self._is_in(name, self._text):
-                given = [one.text for one in self._strangers if one.kind == name.kind]
+                told = max(sentences(self._text), key=lambda one: len(words & set(terms(one))))
+                given = sorted(
+                    (one.text for one in self._strangers if one.kind == "PER"), key=lambda one: one not in told
+                )
                 details = len(words) + len(quantities(rest))
                 return Swap(name.text, given[0], details >= SAME_EVENT_WORDS) if given else None
         return None
+
+    def as_the_text_names(self) -> str:
+        """The claim with a surname alone where the text has only that, or the model would miss the first name."""
+        claim = self._claim.text
+        for name in (one for one in self._names if one.kind == "PER" and not self._is_spelt_in(one, self._text)):
+            if not self._has_sibling(name) and any(one.text == name.text.split()[-1] for one in self._named):
+                claim = claim.replace(name.text, name.text.split()[-1])
+        return claim
 
     @cached_property
     def _named(self) -> list[Name]:

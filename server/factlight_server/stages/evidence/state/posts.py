@@ -31,12 +31,21 @@ def claims_of_post(
     written = list(said)
     if toolkit:
         whole = " ".join(one.claim for one in statements if one.kind != "question")
-        others = [text for text in said if text != whole]
-        if any(stance_of(toolkit.stance, passage=whole, claim=text).p_contradicts >= SIDE_FROM for text in others):
-            # It quotes a claim only to take it back, so no sentence may be checked alone.
+        stances = [stance_of(toolkit.stance, passage=whole, claim=text) for text in said]
+        denied = [one.label == "debunk" and one.p_contradicts >= SIDE_FROM for one in stances]
+        if any(denied):
+            # It quotes a claim only to call it false, and that is what it claims.
+            said = [f"It is false that {text}" if no else text for text, no in zip(said, denied, strict=True)]
+            said = written = said if language == ENGLISH else []
+        elif any(one.p_contradicts >= SIDE_FROM for one in stances):
+            # A later sentence corrects an earlier one, so none may be checked alone.
             said = written = [whole]
         elif language == ENGLISH:
             for at, text in enumerate(written):
                 said[at] = resolved(text, said[:at], toolkit.english_names)
+            # Where only one person is named, "she" can mean no other.
+            people = {name.text for name in toolkit.english_names(whole) if name.kind == "PER"}
+            if len(people) == 1:
+                written = [own if min(people) in own else text for own, text in zip(said, written, strict=True)]
     claims = [Claim(text=text, origin=origin, language=language, form=form) for text in said]
     return list(zip(claims, written, strict=True))
