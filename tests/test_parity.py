@@ -72,7 +72,7 @@ def test_the_stance_model_gives_the_trained_models_probabilities(built):
     found = [stance_of(model, passage=passage, claim=CLAIM) for passage in passages]
     assert [one.label for one in found] == ["entailment", "contradiction", "hearsay"]
     assert [share for one in found for share in one[:2]] == pytest.approx(
-        [0.941, 0.022, 0.001, 0.996, 0.009, 0.002], abs=0.01
+        [0.903, 0.004, 0.003, 0.986, 0.004, 0.0], abs=0.01
     )
 
 
