@@ -118,7 +118,9 @@ def test_a_full_disk_is_named_and_corrupts_nothing(product):
     kept = server.client.check(**example("council-budget"))
     unwanted = server.client.check(**example("miracle-cure"))
     # Room for the database as it is, and for no more log.
-    size = max(file.stat().st_size for file in product.home.glob("factlight.sqlite*") if "reserve" not in file.name)
+    with closing(sqlite3.connect(product.home / "factlight.sqlite")) as database:
+        (size,) = database.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()
+    size = max(size, (product.home / "factlight.sqlite-wal").stat().st_size)
     before = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
     long = example("council-budget", text=example("council-budget")["text"] * 300)
     refused = server.http.post("/v1/checks", json=long)

@@ -46,7 +46,8 @@ def test_on_request_a_settled_claim_takes_one_round_whose_prompts_share_a_prefix
     assert [one.persona for one in check.panel.exchanges] == ["supervisor", "journalist", "legal", "scientific"]
     assert (check.verdict, check.persuasion, check.final.decided) == ("fake", None, False)
     assert (check.usage.calls, check.usage.cached_tokens) == (len(llm.prompts), 800)
-    context = llm.prompts[1].rpartition("\nAs the")[0]
+    # What a persona finds is added after the evidence that was there.
+    context = llm.prompts[1].rpartition("\nClaim: ")[0]
     assert "[1]" in context and all(prompt.startswith(context) for prompt in llm.prompts[1:])
 
 

@@ -504,6 +504,8 @@ export interface components {
             own_evidence_only?: boolean;
             /** @enum {string} */
             verdict: "real" | "fake" | "uncertain";
+            /** @enum {null|string} */
+            answer?: "yes" | "no" | null;
             confidence: number;
             basis: string;
             justification: string;
@@ -547,6 +549,8 @@ export interface components {
             html?: string | null;
             /** @description Check this claim instead of finding one in the article. */
             claim?: string | null;
+            /** @description When the claim was made, such as 2026-03-01. */
+            made_on?: string | null;
             /** @description An image as a data URL. */
             image?: string | null;
             frames?: string[];
@@ -632,6 +636,9 @@ export interface components {
             origin: string;
             /** @default en */
             language?: string;
+            /** @default statement */
+            form?: string;
+            made_on?: string | null;
         };
         /** Contact */
         Contact: {
@@ -668,6 +675,7 @@ export interface components {
             rule: string;
             /** @default false */
             single_source?: boolean;
+            as_of?: string | null;
             support: number;
             contradiction: number;
             items: components["schemas"]["EvidenceItem"][];
@@ -681,6 +689,8 @@ export interface components {
             date?: string | null;
             origin: string;
             source?: components["schemas"]["Source"] | null;
+            /** @default open */
+            trust?: string;
             quote: string;
             passages?: string[];
             stance: string;

@@ -62,7 +62,8 @@ function lookOfVerdict(check) {
   const rated = matches.filter(({ meaning }) => meaning !== "unknown");
   const first = rated.find(({ asserted }) => asserted) ?? matches[0];
   const isFromOtherEvidence = check.verdict !== "uncertain" && check.basis !== "screen" && !first?.asserted;
-  if (!first || ["failed", "satire", "part_contradicted"].includes(state) || isFromOtherEvidence) return look(state, check.stage);
+  if (!first || ["failed", "satire", "part_contradicted"].includes(state) || isFromOtherEvidence)
+    return look(state, check.stage);
   if (check.verdict === "uncertain" && new Set(rated.map(({ meaning }) => meaning === "true")).size > 1) {
     return look("checkers_disagree", check.stage);
   }
