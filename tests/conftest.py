@@ -1,12 +1,17 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from msgspec.structs import replace
 from support.fake_llm import FakeLlm
 from support.fake_sources import FakeSources
 from support.product import ROOT, SMALL_LLM, Product
 
+from factlight_export.graphs.text import write_text_model
+from factlight_export.graphs.weights import Weights
+from factlight_export.onnx_models.sources import adapter_of, downloaded
 from factlight_server.models.catalog import (
     ENCODER,
     FINAL,
@@ -22,7 +27,7 @@ from factlight_server.models.catalog import (
     VIDEO_ENCODER,
     llm_spec,
 )
-from factlight_server.models.manifest import is_complete
+from factlight_server.models.manifest import is_complete, read_manifest, write_manifest
 
 # The other core is the other worker's, and torch's threads spin while they wait for it.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -58,6 +63,15 @@ def models(built, worker_id):
     specs = [STANCE, ENCODER, SENTENCES, NAMES, RANKER, PERSUASION, FINAL, SCREEN]
     folders = [built(spec) for spec in specs[:: -1 if worker_id == "gw1" else 1]]
     return folders[0].parent
+
+
+@pytest.fixture(scope="session")
+def unrounded_screen(built, tmp_path_factory):
+    """In fp32, so that tests can hold it to tight bounds. The manifest's parity figures answer for int8."""
+    folder = shutil.copytree(built(SCREEN), tmp_path_factory.mktemp("screen"), dirs_exist_ok=True)
+    write_manifest(folder, manifest := replace(read_manifest(folder), precision="fp32"))
+    write_text_model(Weights.in_folder(downloaded(SCREEN), adapter_of(SCREEN)), manifest, folder, "fp32", {})
+    return folder
 
 
 @pytest.fixture(scope="session")

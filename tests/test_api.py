@@ -1,3 +1,4 @@
+import hashlib
 import json
 import socket
 from concurrent.futures import ThreadPoolExecutor
@@ -160,13 +161,29 @@ def test_an_unknown_id_is_a_404(server, method, path):
         ({"Origin": "http://127.0.0.1:1"}, 403),
         ({"Origin": "null"}, 403),
         ({"Sec-Fetch-Site": "cross-site"}, 403),
-        ({"Origin": "chrome-extension://abcdef"}, 200),
-        ({"Origin": "moz-extension://1234"}, 200),
+        ({"Origin": "chrome-extension://abcdef"}, 403),
+        ({"Origin": "moz-extension://1234"}, 403),
         ({"Host": "localhost:8787", "Origin": "http://localhost:8787"}, 200),
     ],
 )
 def test_other_sites_pages_cannot_call(server, headers, status):
     assert server.http.post("/v1/checks", json=example("council-budget"), headers=headers).status_code == status
+
+
+def test_an_extension_is_refused_until_it_is_paired_and_cannot_pair_itself(product):
+    http, pairing = product.serve().http, {"digest": hashlib.sha256(b"ours").hexdigest()}
+    posting, reading = {"Origin": "chrome-extension://abc"}, {"Sec-Fetch-Site": "none", "Sec-Fetch-Mode": "cors"}
+
+    def listing(secret):
+        return http.get("/v1/checks", headers=reading | {"Authorization": f"Bearer {secret}"})
+
+    assert http.post("/v1/pairings", json=pairing, headers=posting).status_code == 403
+    assert listing("ours").json()["code"] == "not_paired"
+    assert http.post("/v1/pairings", json=pairing).status_code == 204
+    assert [listing(secret).status_code for secret in ("ours", "theirs", pairing["digest"])] == [200, 403, 403]
+    assert http.get("/v1/checks", headers=reading | {"Sec-Fetch-Mode": "navigate"}).status_code == 200
+    http.delete("/v1/pairings")
+    assert listing("ours").status_code == 403
 
 
 def test_a_key_guards_all_but_health(product):

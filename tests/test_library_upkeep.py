@@ -2,17 +2,24 @@
 
 import json
 import sqlite3
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import numpy as np
 import pytest
 from support.loopback import Loopback, Reply
 from support.product import eventually
 from support.reviews import FERRY, TAX, feed, review
 
 from factlight import FactlightError, InvalidRequest
+from factlight_server.inputs.files.entries import LibraryEntry
+from factlight_server.sources.candidate import Candidate
+from factlight_server.store.database import open_database
+from factlight_server.store.library import Library
 
-OLD = review(FERRY, "False", "https://facts.example/ferry")
-NEW = review(TAX, "False", "https://facts.example/tax")
+OLD = review(FERRY, "False", "https://fullfact.org/ferry")
+NEW = review(TAX, "False", "https://fullfact.org/tax")
 
 
 class Publisher(Loopback):
@@ -21,12 +28,14 @@ class Publisher(Loopback):
     def __init__(self):
         super().__init__(self._answer)
         self.feed_url, self.cut_at, self.version = f"{self.url}/data.json", None, 0
+        self.meanwhile = lambda: None
         self.publish(json.dumps(feed(OLD)))
 
     def publish(self, text):
         self.body, self.version = text.encode(), self.version + 1
 
     def _answer(self, asked):
+        self.meanwhile()
         tag, size = f'"{self.version}"', len(self.body)
         if asked.headers["If-None-Match"] == tag:
             return Reply(status=304)
@@ -57,7 +66,8 @@ def test_an_update_resumes_takes_only_changes_and_loses_nothing_when_it_fails(pr
     assert "CC BY 4.0" in (done := update()).stdout + done.stderr
     assert [asked.headers["Range"] for asked in publisher.asked] == [None, "bytes=100-"]
     assert update().returncode == 0 and publisher.asked[-1].headers["If-None-Match"] == '"1"'
-    for broken in (json.dumps(feed(NEW, NEW))[:-40], json.dumps(feed()), "<html>Please sign in</html>"):
+    unavailable = json.dumps({"title": "Service Unavailable", "text": "try later"})
+    for broken in (json.dumps(feed(NEW, NEW))[:-40], json.dumps(feed()), "<html>Please sign in</html>", unavailable):
         publisher.publish(broken)
         assert "has lost nothing" in update().stderr
     assert ratings_of(product, FERRY, TAX) == [["False"], []]
@@ -66,6 +76,79 @@ def test_an_update_resumes_takes_only_changes_and_loses_nothing_when_it_fails(pr
     publisher.publish(json.dumps(feed(review(FERRY, "True", OLD["url"]))))
     assert update().returncode == 0
     assert ratings_of(product, FERRY, TAX) == [["True"], []]
+
+
+def test_an_update_that_would_drop_most_checks_is_refused(product, publisher):
+    publisher.publish(json.dumps(feed(OLD, NEW, review("Bees can count.", "True", "https://fullfact.org/bees"))))
+    product.run("library", "update", publisher.feed_url)
+    publisher.publish(json.dumps(feed(OLD)))
+    assert "would lose 2 of its 3" in product.run("library", "update").stderr
+    assert ratings_of(product, TAX) == [["False"]]
+
+
+def test_a_feed_speaks_only_for_known_fact_checkers_each_named_by_its_site(product, publisher):
+    posing = review(TAX, "False", "https://reuters.com.spam.example/tax", "Reuters")
+    publisher.publish(json.dumps(feed(posing, review(FERRY, "False", OLD["url"], "Reuters"))))
+    product.run("library", "update", publisher.feed_url)
+    tax, ferry = product.json_lines("check", "--depth=evidence", TAX, FERRY)
+    assert (tax["verdict"], tax["fact_checks"], tax["evidence"]["items"]) == ("uncertain", [], [])
+    assert (ferry["verdict"], ferry["fact_checks"][0]["publisher"]) == ("fake", "Full Fact")
+    product.run("sources", "override", "spam.example", "high")
+    assert ratings_of(product, TAX) == [["False"]]
+
+
+def test_a_feed_that_is_removed_during_its_update_stays_removed(product, publisher):
+    product.run("library", "update", publisher.feed_url)
+    publisher.publish(json.dumps(feed(OLD, NEW)))
+    publisher.meanwhile = lambda: product.run("library", "remove", publisher.feed_url)
+    assert "removed during its update" in product.run("library", "update").stderr
+    listed = product.serve().client.library()
+    assert (listed.files, [one.state for one in listed.feeds]) == ([], ["offered"])
+
+
+def notes(count):
+    return [LibraryEntry(Candidate("", None, None, f"Ferry note {number}.", "library")) for number in range(count)]
+
+
+def embed(texts):
+    return np.ones((len(texts), 384), np.float32) / 384**0.5
+
+
+def test_an_import_that_is_cut_off_shows_nothing_and_goes_on_later(tmp_path):
+    library, batches = Library(open_database(tmp_path)), []
+
+    def failing(texts):
+        batches.append(len(texts))
+        return embed(texts) if len(batches) != 2 else 1 / 0
+
+    with pytest.raises(ZeroDivisionError):
+        library.add("notes", notes(700), failing)
+    assert (library.files(), library.search("ferry", embed("a")[0]), library.unfinished()) == ([], [], ["notes"])
+    assert library.add("notes", notes(700), failing).added == 700 and batches == [500, 200, 200]
+    assert ([file.documents for file in library.files()], library.unfinished()) == ([700], [])
+
+
+def test_two_imports_of_a_file_at_once_leave_it_once(tmp_path):
+    library, both = Library(open_database(tmp_path)), threading.Barrier(2)
+
+    def together(texts):
+        both.wait(30)
+        return embed(texts)
+
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(lambda _: library.add("notes", notes(3), together), range(2)))
+    assert ([file.documents for file in library.files()], library.unfinished()) == ([3], [])
+
+
+def test_an_upload_replaces_another_of_its_name_only_when_asked(product, tmp_path):
+    client, note = product.serve().client, tmp_path / "note.txt"
+    note.write_text(FERRY)
+    client.library_add(note)
+    note.write_text(TAX)
+    with pytest.raises(InvalidRequest, match=r"another file named note\.txt"):
+        client.library_add(note)
+    assert FERRY in client.library_search("ferry aground")[0].passage
+    assert client.library_add(note, replace=True).removed == 1
 
 
 def test_a_server_fetches_the_feed_only_when_asked_and_then_keeps_it_fresh(product, publisher):

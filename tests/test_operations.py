@@ -204,9 +204,9 @@ def test_the_operator_gives_the_contact_once_for_all_processes(product, sources)
     server = product.serve(**settings)
     assert server.client.health().needs_contact
     assert "factlight sources contact" in server.finish(**CLAIM).warnings[0].message
-    assert server.http.put("/v1/contact", json={"contact": "nobody"}).status_code == 400
-    assert server.http.put("/v1/contact", json={"contact": "desk@herald.example"}).status_code == 204
+    assert server.http.put("/v1/setup", json={"contact": "nobody"}).status_code == 400
+    assert server.http.put("/v1/setup", json={"contact": "desk@herald.example"}).status_code == 200
     assert not server.client.health().needs_contact and server.finish(**CLAIM).warnings == []
     assert "desk@herald.example" in product.run("sources", "contact").stdout
     as_ada = {"Authorization": f"Bearer {product.run('keys', 'add', 'ada').stdout.strip()}"}
-    assert server.http.put("/v1/contact", json={"contact": ""}, headers=as_ada).status_code == 403
+    assert server.http.put("/v1/setup", json={"contact": ""}, headers=as_ada).status_code == 403

@@ -136,6 +136,19 @@ def test_a_claim_about_another_person_or_matter_matches_nothing(stocked, claim):
     assert (check.fact_checks, check.verdict) == ([], "uncertain")
 
 
+def test_an_article_on_the_same_subject_is_given_no_fact_check(stocked):
+    text = "The vote will be in May. Both candidates have visited the town, and spoke about its schools. " * 8
+    for title in ("Senator Odile Marsh to speak on rainwater tax", "Calder Sound ferry gets a play room for children"):
+        check = stocked.finish(title=title, text=text, depth="evidence")
+        assert check.fact_checks == [] and "rated" not in check.justification
+
+
+def test_a_long_forward_finds_its_fact_check(stocked):
+    chatter = "Please send this on to all of your friends and family before the day is over, my dears. " * 8
+    check = checked(stocked, f"{chatter}{FERRY} We must all pray for them and for their poor parents tonight.")
+    assert ([one.claim for one in check.fact_checks], check.verdict) == ([FERRY], "fake")
+
+
 def test_a_page_is_known_by_its_address_whatever_its_words(stocked):
     urls = "http://www.clips.example/v?id=7&utm_source=chat", "https://clips.example/v?id=8"
     same, other = (stocked.finish(url=url, title="Look at this", text="Wow.", depth="screen") for url in urls)

@@ -39,6 +39,27 @@ def test_other_articles_are_not_debunks(title, text):
     assert not is_debunk(title, text)
 
 
+def test_the_words_fact_check_excuse_no_article_that_makes_the_claim():
+    title, story = "Fact check: Mayor arrested at the airport", "The mayor was arrested at the airport. " + NEWS * 20
+    assert not is_debunk(title, story)
+    assert is_debunk(title, f"{story} {FINDING} {NEWS * 20}") and is_debunk(title, "")
+
+
+@pytest.mark.parametrize(
+    ("rating", "meant"),
+    [
+        ("Correct. The figures come from the census.", "true"),
+        ("True. But the video is from another city.", "mixed"),
+        ("The photo is real. It was taken in 2012.", "mixed"),
+        ("It is true that prices rose. They did not double.", "mixed"),
+        ("No. It's true.", "mixed"),
+        ("False. The video is real.", "false"),
+    ],
+)
+def test_a_rating_of_several_sentences_is_read_whole(rating, meant):
+    assert meaning_of(rating) == meant
+
+
 def test_most_held_out_articles_are_told_apart():
     found, mistaken = ([is_debunk(*one) for one in held_out_articles(name)] for name in ("debunks", "not_debunks"))
     assert sum(found) / len(found) >= 0.7 and sum(mistaken) / len(mistaken) <= 0.15

@@ -12,6 +12,7 @@ const SHARED_PROBLEMS = [
   "ad_playing",
   "unreachable",
   "key_required",
+  "not_paired",
 ];
 // The states that only a tab can be in.
 const OWN_SIGNS = { edited: "↻", not_found: "–", front_page: "–", private_page: "–" };
@@ -50,7 +51,7 @@ export function stoppedAtScreen({ status, basis, verdict, evidence, coverage }: 
 
 /** With "warn only" these are all that an automatic check shows. Silence must not hide that nothing is checked. */
 export function needsAttention({ name, tone }: Look): boolean {
-  return tone === "caution" || tone === "bad" || ["unreachable", "key_required", "failed"].includes(name);
+  return tone === "caution" || tone === "bad" || ["unreachable", "key_required", "not_paired", "failed"].includes(name);
 }
 
 function lookOfCheck(check: Check, running: boolean): Look {

@@ -5,6 +5,8 @@ import { browser } from "wxt/browser";
 const DEFAULTS = {
   server: "http://127.0.0.1:8787",
   key: "",
+  // What a server with no keys knows this extension by.
+  pairing: "",
   searchOutside: false,
   warnOnly: false,
   automaticSites: [] as string[],
@@ -21,6 +23,6 @@ export function saveSettings(changes: Partial<Settings>): Promise<void> {
 }
 
 export async function connect(): Promise<Api> {
-  const { server, key } = await readSettings();
-  return new Api(server, key);
+  const { server, key, pairing } = await readSettings();
+  return new Api(server, key || pairing);
 }

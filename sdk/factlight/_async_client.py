@@ -82,9 +82,9 @@ class AsyncClient:
     async def library_search(self, claim: str) -> list[LibraryHit]:
         return protocol.decode(await self._send("GET", protocol.library_path("search", q=claim)), list[LibraryHit])
 
-    async def library_add(self, file: str | PathLike[str]) -> LibraryImport:
-        """Uploads a file, in place of any earlier upload of that name. A large one needs a longer `timeout`."""
-        path = protocol.library_path("files", name=Path(file).name)
+    async def library_add(self, file: str | PathLike[str], *, replace: bool = False) -> LibraryImport:
+        """Uploads a file; with `replace`, in place of another of that name. A large one needs a longer `timeout`."""
+        path = protocol.library_path("files", name=Path(file).name, replace=str(replace).lower())
         return protocol.decode(await self._send("POST", path, protocol.AsyncFileBody(file)), LibraryImport)
 
     async def library_remove(self, file: LibraryFile | int) -> None:

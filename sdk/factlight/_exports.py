@@ -3,9 +3,9 @@
 import csv
 import re
 from collections.abc import Iterable
-from typing import Any, TextIO
+from typing import Any, NamedTuple, TextIO
 
-from factlight._result import Check
+from factlight._result import Check, Citation
 
 _COLUMNS = (
     *("id", "checked_at", "status", "title", "url", "claim", "verdict", "confidence", "basis", "reads_like"),
@@ -29,13 +29,13 @@ def write_csv(checks: Iterable[Check], file: TextIO, *, header: bool = True) -> 
 
 def claim_review(check: Check, *, author: str = "Factlight") -> dict[str, Any] | None:
     """schema.org's ClaimReview as JSON-LD, or None unless the check is done and weighed evidence for a claim."""
-    if not (_weighed_evidence(check) and check.claim and check.evidence and check.evidence.items):
+    if not (_weighed_evidence(check) and (decided := _decided(check))):
         return None
     # A debunk is left unverified when its claim is false, and must never be listed as making that claim.
-    is_false = any(warning.code == "debunk" for warning in check.warnings)
-    is_debunk = is_false or (check.screen and check.screen.abstention and check.screen.abstention.code == "debunk")
-    words, value = _RATINGS["fake" if is_false else check.verdict]
-    claim, page = _inert(check.claim.text), _web_address(check.url)
+    abstention = check.screen.abstention if check.screen else None
+    is_debunk = any(notice and notice.code == "debunk" for notice in (*check.warnings, abstention))
+    words, value = _RATINGS[decided.verdict]
+    claim, page = _inert(decided.claim), _web_address(check.url)
     appearance = {"appearance": {"@type": "CreativeWork", "url": page}} if page and not is_debunk else {}
     return {
         "@context": "https://schema.org",
@@ -51,10 +51,41 @@ def claim_review(check: Check, *, author: str = "Factlight") -> dict[str, Any] |
             "ratingValue": value,
             "worstRating": 1,
             "bestRating": 3,
-            "ratingExplanation": _inert(f"Checked automatically. {check.justification}"),
+            "ratingExplanation": _inert(f"Checked automatically. {decided.reason}"),
         },
-        "citation": [address for citation in check.citations if (address := _web_address(citation.url))],
+        "citation": [address for citation in decided.citations if (address := _web_address(citation.url))],
     }
+
+
+class _Decided(NamedTuple):
+    claim: str
+    verdict: str
+    reason: str
+    citations: list[Citation]
+
+
+def _decided(check: Check) -> _Decided | None:
+    """The claim that the check's result rests on, with that claim's own verdict."""
+    codes = {warning.code for warning in check.warnings}
+    found = [
+        _Decided(one.claim.text, one.evidence.verdict, check.justification, check.citations)
+        for one in check.other_claims
+    ]
+    if check.claim and check.evidence and check.evidence.items:
+        # A fact check may have matched another sentence than the headline.
+        rated = (one.claim for one in check.fact_checks if one.asserted and check.evidence.rule == "fact_check")
+        claim = check.claim.text if check.kind == "claim" and not found else next(rated, check.claim.text)
+        verdict = check.evidence.verdict
+        if not check.sentences and all(one.verdict != "fake" for one in found) and check.basis == "panel":
+            verdict = "fake" if "debunk" in codes else check.verdict
+        found.insert(0, _Decided(claim, verdict, check.justification, check.citations))
+    found += [
+        _Decided(one.claim or one.text, one.verdict, one.reason.message, one.citations)
+        for one in check.sentences
+        if one.verdict
+    ]
+    wanted = "fake" if codes & {"debunk", "claim_contradicted"} else check.verdict
+    return next((one for one in found if one.verdict == wanted), None)
 
 
 def _inert(text: str) -> str:

@@ -64,6 +64,7 @@ class CheckFields(TypedDict, total=False):
     persuasion: bool
     every_claim: bool
     own_evidence_only: bool
+    also_search: bool
     reference: str | None
 
 

@@ -52,6 +52,7 @@ class CheckRequest(Struct, frozen=True, kw_only=True, omit_defaults=True):
     persuasion: Annotated[bool, Meta(description="Mark persuasion. At depth `auto`, also ask the panel.")] = False
     every_claim: Annotated[bool, Meta(description="Check each sentence that is worth checking.")] = False
     own_evidence_only: Annotated[bool, Meta(description="Weigh only the documents in `evidence`.")] = False
+    also_search: Annotated[bool, Meta(description="Search outside although `evidence` is sent.")] = False
     reference: Reference | None = None
 
 
@@ -63,6 +64,7 @@ class Recheck(Struct, frozen=True, kw_only=True, omit_defaults=True):
     private: bool | None = None
     persuasion: bool | None = None
     every_claim: bool | None = None
+    also_search: bool | None = None
 
 
 class Feedback(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -52,6 +52,10 @@ def test_a_click_gives_a_badge_and_a_panel(firefox, server, site):
     address.clear()
     address.send_keys(server.url)
     firefox.find_element("css selector", "#connection button").click()
+    (asking,) = eventually(lambda: set(firefox.window_handles) - {article, options})
+    firefox.switch_to_window(asking)
+    eventually(lambda: [one for one in firefox.find_elements("css selector", "#pair button") if one.text])[0].click()
+    firefox.switch_to_window(options)
     eventually(lambda: "Connected" in firefox.find_element("id", "connection-status").text)
 
     firefox.switch_to_window(article)

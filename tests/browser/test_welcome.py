@@ -6,6 +6,20 @@ from support.loopback import Reply
 from support.product import eventually
 
 
+def test_it_pairs_with_a_server_that_has_no_keys_by_one_click(browser, product):
+    server = product.serve()
+    browser.options.evaluate("server => chrome.storage.local.set({ server, pairing: '' })", server.url)
+    page = browser.open(f"{browser.base}/options.html")
+    expect(page.locator("#connection-status")).to_contain_text("Click Allow")
+    assert page.evaluate("url => fetch(url).then((reply) => reply.status)", f"{server.url}/v1/checks") == 403
+    asking = eventually(
+        lambda: page.wait_for_timeout(50) or next((one for one in browser.context.pages if "/pair#" in one.url), None)
+    )
+    asking.get_by_role("button", name="Allow").click()
+    expect(page.locator("#connection-status")).to_contain_text("Connected to Factlight")
+    eventually(lambda: page.wait_for_timeout(50) or asking.is_closed())
+
+
 def test_it_finds_the_server_keeps_the_choices_and_ends_on_an_example(browser, relay):
     relay.instead = lambda _: Reply(status=502)
     # The tests' server is offline. This shows it as one that searches if the reader agrees.

@@ -28,6 +28,24 @@ def test_no_front_page_or_account_page_is_sent(browser, site, relay):
     assert eventually(relay.sent)[0]["title"] == example("bridge")["title"]
 
 
+def test_markup_for_an_article_or_a_video_sends_no_such_page_either(browser, site, relay):
+    browser.configure(automaticSites=["127.0.0.1"])
+    markup = '<meta property="article:published_time" content="2026-03-01">'
+    video = '<meta property="og:type" content="video.other"><video width="400" height="300"></video>'
+    fields = '<input value="Mara Quill"><input type="email" value="mara@example.org">'
+    finnish = {"title": "Omat tiedot ja tilauksen asetukset", "text": "Tilaus jatkuu maaliskuun loppuun asti. " * 20}
+    pages = {"/omat": article_page(finnish, fields), "/news": FRONT_PAGES["/news"]}
+    pages |= {path: ACCOUNT_PAGES[path] for path in ("/my-account/addresses", "/members/home")}
+    pages = {path: html + markup for path, html in pages.items()}
+    pages |= {"/": f"<h1>Welcome to the valley</h1>{video}", "/tili": f"<h1>Omat tiedot</h1>{fields}{video}"}
+    page = browser.open("about:blank")
+    for path, html in pages.items():
+        site.pages[path] = html
+        page.goto(site.url + path)
+        assert "problem" in eventually(lambda: browser.state_of(page)), path
+    assert relay.sent() == []
+
+
 def test_a_click_on_an_account_page_sends_it_only_if_the_reader_insists(browser, site, relay):
     site.pages["/account"] = ACCOUNT_PAGES["/account"]
     page = browser.checked(f"{site.url}/account", "Looks private, so not sent")

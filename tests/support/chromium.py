@@ -2,10 +2,12 @@
 
 import os
 import shutil
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from hashlib import sha256
 from html import escape
 from urllib.parse import urlsplit
 
+import httpx
 from playwright.sync_api import expect, sync_playwright
 
 from support.loopback import Reply
@@ -24,6 +26,9 @@ _FLAGS = [
     "--disable-quic",
     "--disable-sync",
 ]
+
+
+PAIRING = "a secret of the tests' extension"
 
 
 def article_page(story, extra=""):
@@ -51,6 +56,12 @@ class Browser:
         return next((page for page in self.context.pages if page.url.endswith("/options.html")), None)
 
     def configure(self, **settings):
+        if "server" in settings:
+            settings["pairing"] = PAIRING
+            digest = sha256(PAIRING.encode()).hexdigest()
+            # Some tests name a server that is down.
+            with suppress(httpx.ConnectError):
+                httpx.post(f"{settings['server']}/v1/pairings", json={"digest": digest})
         self.options.evaluate("settings => chrome.storage.local.set(settings)", settings)
 
     def open(self, url):

@@ -1,10 +1,8 @@
-"""Builds the catalogue's models on the user's machine. Only an LLM of an unusual architecture needs torch."""
+"""Builds the catalogue's models on the user's machine. None needs torch."""
 
-import io
 import json
 import shutil
 import sys
-from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import numpy as np
@@ -125,24 +123,10 @@ def _llm(spec: ModelSpec, folder: Path) -> None:
     source = downloaded(spec)
     config, manifest = json.loads((source / "config.json").read_bytes()), manifest_of(spec, source)
     context = min(manifest.max_tokens, config.get("max_position_embeddings", manifest.max_tokens))
-    if is_llama_like(config):
-        convert_decoder(source, folder, context)
-    else:
-        _convert_another_architecture(source, folder)
-    write_manifest(folder, replace(manifest, max_tokens=context, precision="int4"))
-
-
-def _convert_another_architecture(source: Path, folder: Path) -> None:
-    try:
-        from onnxruntime_genai.models.builder import create_model
-    except ImportError as error:
+    if not is_llama_like(config):
         raise UserError(
-            "Converting this kind of model needs the `server` and `export` extras, and no ARM Linux. In a checkout, "
-            "run: scripts/run build llm. Or name a ready one in FACTLIGHT_LLM_FILE."
-        ) from error
-
-    print("  converting to int4 ONNX; this takes minutes, and 10 GB of memory for a billion weights", file=sys.stderr)
-    scratch = folder / "scratch"
-    # The builder prints a line for each tensor.
-    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-        create_model("", str(source), str(folder), "int4", "cpu", str(scratch), hf_token="false", hf_remote=False)
+            f"{spec.base} is not built like Llama, so it cannot be converted. Serve it with another program and name "
+            "that in FACTLIGHT_LLM, or name a ready ONNX model in FACTLIGHT_LLM_FILE."
+        )
+    convert_decoder(source, folder, context)
+    write_manifest(folder, replace(manifest, max_tokens=context, precision="int4"))

@@ -7,8 +7,9 @@ import type { Reading, Target } from "../messages";
 import { pause } from "../sampling";
 import { type Article, findArticle, findHeadline, forgetArticle } from "./article";
 import { captionOf, capture, largestImage, leadImage } from "./images";
-import { kindOfPage } from "./kind/kind";
+import { kindAroundVideo, kindOfPage } from "./kind/kind";
 import { findPost } from "./posts";
+import { html5 } from "./video/html5";
 import { findVideo, isBeingWatched, videoSite } from "./video/player";
 import { readVideo } from "./video/reading";
 import { playerOf } from "./video/recognition";
@@ -47,6 +48,8 @@ export async function readTarget(target: Target, automatic: boolean, onVideo: On
 
 async function readAt(address: string, target: Target, automatic: boolean, onVideo: OnVideo): Promise<Reading> {
   const player = await playerFor(target, automatic);
+  const around = player && automatic && videoSite() === html5 && kindAroundVideo();
+  if (around) return { slot: "article", identity: { address }, problem: { code: around, message: "" } };
   if (player) {
     const { video, ...reading } = await readVideo(player, (video) => onVideo({ address, video }));
     return { ...reading, slot: "video", identity: { address, video } };

@@ -1,4 +1,4 @@
-"""Who may call: this machine's programs and browser extensions, never another site's page; with keys, their holders."""
+"""Who may call: this machine's programs and paired extensions, never another site's page; with keys, their holders."""
 
 import hmac
 from contextlib import suppress
@@ -24,6 +24,10 @@ _OPEN = ("/v1/health", "/v1/ready")
 _EXTENSIONS = ("chrome-extension://", "moz-extension://")
 
 
+class NotPaired(PermissionDeniedException):
+    pass
+
+
 class Access(ASGIMiddleware):
     def __init__(self, service: Service, *, is_exposed: bool) -> None:
         self._service = service
@@ -47,8 +51,12 @@ class Access(ASGIMiddleware):
             foreign = origin not in (f"http://{host}", f"https://{host}") and not origin.startswith(_EXTENSIONS)
         if foreign:
             raise PermissionDeniedException("Other sites' pages may not call this server.")
-        is_guarded = needs_key and is_api and route not in _OPEN
-        key = await self._key_in(headers.get("authorization", "")) if is_guarded else None
+        is_guarded, authorization = is_api and route not in _OPEN, headers.get("authorization", "")
+        if is_guarded and not needs_key and _is_from_an_extension(headers):
+            secret = authorization.partition(" ")[2]
+            if not await look_up(self._service.store, lambda: self._service.pairings.knows(secret)):
+                raise NotPaired("This extension is not paired with the server. Open its options to pair it.")
+        key = await self._key_in(authorization) if is_guarded and needs_key else None
         scope["state"].update(key=key, key_required=needs_key)
         await next_app(scope, receive, send)
 
@@ -91,6 +99,12 @@ async def only_own_checks(connection: ASGIConnection[Any, Any, Any, Any], _handl
 
 def unknown_check() -> NoReturn:
     raise NotFoundException("There is no such check. It may have been deleted.")
+
+
+def _is_from_an_extension(headers: Headers) -> bool:
+    """Its GET has no origin. But no site is named either, and unlike a typed address it is no navigation."""
+    has_no_site = headers.get("sec-fetch-site") == "none" and headers.get("sec-fetch-mode") != "navigate"
+    return has_no_site or headers.get("origin", "").startswith(_EXTENSIONS)
 
 
 def _is_loopback(host: str) -> bool:

@@ -10,7 +10,6 @@ from litestar.types import ASGIApp, ControllerRouterHandler
 from factlight_server.api.access import Access, key_of
 from factlight_server.api.batch import create_batch
 from factlight_server.api.checks import CheckRoutes, list_items
-from factlight_server.api.contact import set_contact
 from factlight_server.api.documents import read_documents
 from factlight_server.api.errors import MAX_BODY_BYTES, problem_response
 from factlight_server.api.examples import list_examples
@@ -18,6 +17,7 @@ from factlight_server.api.exports import ExportRoutes
 from factlight_server.api.library import LibraryRoutes
 from factlight_server.api.openapi import openapi_config, swagger_assets
 from factlight_server.api.operations import get_health, get_metrics, get_ready, recorded
+from factlight_server.api.pairings import PairingRoutes
 from factlight_server.api.setup import SetupRoutes
 from factlight_server.api.stalls import with_body_deadline
 from factlight_server.api.videos import get_video, upload_video
@@ -32,12 +32,12 @@ def create_app(service: Service, *, is_exposed: bool = False) -> ASGIApp:
         ExportRoutes,
         LibraryRoutes,
         SetupRoutes,
+        PairingRoutes,
         list_items,
         create_batch,
         read_documents,
         upload_video,
         get_video,
-        set_contact,
         get_health,
         get_ready,
         get_metrics,

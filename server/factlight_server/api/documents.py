@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Annotated, Any
@@ -17,12 +16,13 @@ from factlight_server.api.checks import BUSY, REFUSED
 from factlight_server.errors import InvalidInput
 from factlight_server.service.own_files import documents_in
 from factlight_server.service.service import Service
+from factlight_server.store.scratch import scratch_folder
 
 _MAX_FILE_BYTES = 20_000_000
 _MAX_NAME_BYTES = 200
 _FILE_NAME = re.compile(r"^[^\x00-\x1f/\\]{1,200}\.\w{1,20}")
-# A file can unpack to far more than was sent, so they are read in turn, away from the threads that serve checks.
-_reader = ThreadPoolExecutor(1, "documents")
+# Each may take a process of 1 GB, so few are read at once, and away from the threads that serve checks.
+_reader = ThreadPoolExecutor(3, "documents")
 
 
 @post(
@@ -43,7 +43,7 @@ async def read_documents(
 
 
 def _read(name: str, content: bytes, home: Path) -> list[Document]:
-    with tempfile.TemporaryDirectory(dir=home) as folder:
+    with scratch_folder(home) as folder:
         # On Windows a colon would name a drive.
         path = Path(folder, name.replace(":", "_"))
         path.write_bytes(content)

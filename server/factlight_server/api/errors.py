@@ -9,6 +9,7 @@ from litestar import Request, Response
 from litestar.exceptions import HTTPException
 
 from factlight import Problem
+from factlight_server.api.access import NotPaired
 from factlight_server.errors import InvalidInput, ModelUnavailable, TooMany, is_full_disk
 from factlight_server.store.database import OUTAGE
 
@@ -35,6 +36,8 @@ def problem_response(request: Request[Any, Any, Any], error: Exception) -> Respo
 def problem_of(error: Exception) -> tuple[int, Problem]:
     if isinstance(error, TooMany):
         return 429, Problem(error.code, str(error))
+    if isinstance(error, NotPaired):
+        return 403, Problem("not_paired", error.detail)
     if isinstance(error, InvalidInput):
         status, detail = 400, str(error)
     elif isinstance(error, ModelUnavailable):

@@ -50,10 +50,11 @@ class LibraryRoutes(Controller):
         key: Caller,
         request: Request[Any, Any, Any],
         name: Annotated[str, QueryParameter(description="The file's name, whose ending says how it is read.")],
+        replaces: Annotated[bool, QueryParameter(name="replace", description="Replace one of that name.")] = False,
     ) -> LibraryImport:
-        """The body is the file itself. It takes the place of an earlier upload of that name."""
+        """The body is the file itself. Without `replace`, it is refused if an earlier upload would lose by it."""
         require_operator(key, to="change its library")
-        return await service.librarian.add(name, request.stream())
+        return await service.librarian.add(name, request.stream(), replace=replaces)
 
     @delete("/files/{file_id:int}", responses=UNKNOWN)
     async def remove_from_library(self, service: NamedDependency[Service], key: Caller, file_id: FromPath[int]) -> None:

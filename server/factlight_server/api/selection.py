@@ -8,6 +8,7 @@ from litestar.params import FromQuery, QueryParameter
 
 from factlight import Kind, Verdict
 from factlight_server.api.access import Caller
+from factlight_server.errors import InvalidInput
 from factlight_server.store.keys import owner_id
 from factlight_server.store.listing import Selection
 
@@ -25,6 +26,8 @@ async def _selection(
     since: FromQuery[datetime | None] = None,
     until: FromQuery[datetime | None] = None,
 ) -> Selection:
+    if "\0" in f"{q}{reference}":
+        raise InvalidInput("A search cannot hold the character U+0000.")
     return Selection(owner_id(key), limit, after, q, verdict, basis, kind, status, reference, since, until)
 
 

@@ -98,6 +98,7 @@ def _as_sent(request: CheckRequest, settings: Settings, owner: str) -> Subject:
         persuasion=request.persuasion,
         every_claim=request.every_claim,
         own_evidence_only=request.own_evidence_only,
+        also_search=request.also_search,
         refresh=request.refresh,
     )
 
@@ -116,6 +117,7 @@ def revised(subject: Subject, changes: Recheck) -> Subject:
         every_claim=every_claim,
         title=claim if claim and subject.kind == "claim" else subject.title,
         claim=claim,
+        also_search=subject.also_search if changes.also_search is None else changes.also_search,
         private=subject.private if changes.private is None else changes.private,
         background=False,
         refresh=False,

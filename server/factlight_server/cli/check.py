@@ -34,7 +34,7 @@ States = AsyncGenerator[Check, None]
 Requests = Iterator[CheckRequest | BadRow]
 
 _PROGRESS_SECONDS = 2
-_OVERRIDES = ("depth", "private", "persuasion", "every_claim", "own_evidence_only", "made_on")
+_OVERRIDES = ("depth", "private", "persuasion", "every_claim", "own_evidence_only", "also_search", "made_on")
 
 
 def run(options: argparse.Namespace) -> int:

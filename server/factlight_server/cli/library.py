@@ -96,6 +96,7 @@ def _update(feeds: Feeds, urls: Sequence[str], settings: Settings) -> int:
     for url in map(whole_characters, urls):
         is_new = url not in feeds.subscribed()
         try:
+            feeds.subscribe(url)
             with _progress() as step:
                 change = feeds.update(url, step)
         except InvalidInput as error:
@@ -134,13 +135,14 @@ def _remove(library: Library, feeds: Feeds, names: Sequence[str]) -> None:
     names = list(map(whole_characters, names))
     roots = [Path(whole_characters(str(Path(name).resolve()))) for name in names]
     found = [file for file in library.files() if file.name in names or any(map(Path(file.name).is_relative_to, roots))]
+    begun = [name for name in library.unfinished() if name in names or any(map(Path(name).is_relative_to, roots))]
     subscribed = set(names) & set(feeds.subscribed())
-    if not found and not subscribed:
+    if not (found or begun or subscribed):
         raise InvalidInput("Nothing in the library came from there. See `factlight library list`.")
     for url in subscribed:
         feeds.forget(url)
-    for file in found:
-        library.remove(file.name)
+    for name in {*begun, *(file.name for file in found)}:
+        library.remove(name)
     _erase(library)
     print(f"Documents removed: {sum(file.documents for file in found)}.")
 

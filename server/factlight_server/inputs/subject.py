@@ -39,6 +39,7 @@ class Subject(msgspec.Struct, frozen=True, kw_only=True):
     persuasion: bool = False
     every_claim: bool = False
     own_evidence_only: bool = False
+    also_search: bool = False
     # Sources are asked again, though their last answers are at hand.
     refresh: bool = False
 
@@ -57,6 +58,11 @@ class Subject(msgspec.Struct, frozen=True, kw_only=True):
     def is_of_one_claim(self) -> bool:
         """The caller named the claim, or sent nothing else, so the verdict accuses no article."""
         return self.kind == "claim" or bool(self.claim or self.post)
+
+    @property
+    def may_search(self) -> bool:
+        """What comes with its own documents is often unpublished, so it goes outside only if the caller asks."""
+        return not (self.private or self.own_evidence_only) and (self.also_search or not self.documents)
 
     @property
     def has_footage(self) -> bool:

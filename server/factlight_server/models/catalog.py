@@ -30,16 +30,6 @@ class ModelSpec:
     def folder(self, models: Path) -> Path:
         return self._folder(models, self.version if self.build == 1 else f"{self.version}-{self.build}")
 
-    def earlier_folders(self, models: Path) -> list[Path]:
-        """Those of other builds and shipped weights, the newest first."""
-        # Another LLM is no stand-in, and the stance model's first build is too far from its trained form.
-        if self.name == "llm":
-            return []
-        tag = "[0-9a-f]" * 8
-        tags = [f"{tag}-[0-9]"] if self.name == "stance" else [f"{tag}-[0-9]", tag]
-        found = {folder for one in tags for folder in models.glob(self._folder(models, one).name)}
-        return sorted(found - {self.folder(models)}, key=lambda folder: -folder.stat().st_mtime)
-
     def _version_with(self, weights: str) -> str:
         # The 1 is part of the versions that installations have stored.
         return hashlib.sha256(f"{self.base} {self.revision} 1{weights}".encode()).hexdigest()[:8]

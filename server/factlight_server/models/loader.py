@@ -1,7 +1,6 @@
 """Finds built models, and has missing ones built by a subprocess."""
 
 import asyncio
-import logging
 import sys
 import time
 from functools import partial
@@ -18,7 +17,6 @@ from factlight_server.models.session import TextModel, require_device
 from factlight_server.settings import Settings
 
 _RETRY_BUILD_SECONDS = 60
-log = logging.getLogger(__name__)
 
 
 class Models:
@@ -40,11 +38,9 @@ class Models:
                 ("video", settings.video_model),
             )
         }
-        # Earlier builds, for the models that could not be built after an upgrade.
-        self._stand_ins: dict[ModelSpec, Path] = {}
 
     def folder(self, spec: ModelSpec) -> Path:
-        return self.own_folder(spec) or self._stand_ins.get(spec) or self._current_folder(spec)
+        return self.own_folder(spec) or self._current_folder(spec)
 
     def state(self, spec: ModelSpec) -> ModelState:
         detail = None
@@ -52,8 +48,6 @@ class Models:
             state, detail = "failed", fault
         elif spec not in self._builds and is_complete(self.folder(spec)):
             state = "ready"
-            if spec in self._stand_ins:
-                detail = f"An earlier build is in use. {self._failures[spec][1]}"
         elif spec in self._builds:
             state = "building"
         elif spec in self._failures:
@@ -120,16 +114,11 @@ class Models:
         return for_device(spec, self._settings.device).folder(self._settings.models_folder)
 
     def _note_failure(self, spec: ModelSpec) -> None:
-        """A machine that cannot download goes on with what it had before an upgrade, until it is restarted."""
         message = (
             f"The {spec.name} model could not be built. `factlight build {spec.name}` shows why. Or run that on "
             f"another machine, and copy the folder {self._current_folder(spec).name} into this one's models folder."
         )
         self._failures[spec] = time.monotonic(), message
-        earlier = for_device(spec, self._settings.device).earlier_folders(self._settings.models_folder)
-        if usable := next((one for one in earlier if is_complete(one) and not damage_in(one)), None):
-            self._stand_ins[spec] = usable
-            log.warning("An earlier build is in use. %s", message)
 
     async def _build(self, spec: ModelSpec) -> None:
         arguments = ["build", spec.name, "--models", str(self._settings.models_folder)]

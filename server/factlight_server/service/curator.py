@@ -10,7 +10,7 @@ from factlight_server.inputs.files.entries import Account, LibraryEntry
 from factlight_server.models.session import Floats, TextModel
 from factlight_server.models.vectors import meanings
 from factlight_server.store.library import Library
-from factlight_server.store.library_writing import OnProgress
+from factlight_server.store.library_writing import MayRemove, OnProgress
 
 
 class Curator:
@@ -18,7 +18,16 @@ class Curator:
         self.library = library
         self._encoder = encoder
 
-    def add(self, file: Path, name: str, on_progress: OnProgress, *, with_files: bool) -> LibraryImport:
+    def add(
+        self,
+        file: Path,
+        name: str,
+        on_progress: OnProgress,
+        *,
+        with_files: bool,
+        only_fact_checks: bool = False,
+        may_remove: MayRemove = lambda *_: None,
+    ) -> LibraryImport:
         """The file's documents take the place of those that were added under `name` before."""
         account = Account()
 
@@ -26,10 +35,12 @@ class Curator:
             for entry in library_entries(file, account, with_files=with_files):
                 # So that a caller can stop a long reading.
                 on_progress(0, 0)
+                if only_fact_checks and not entry.document.review:
+                    raise InvalidInput(f"{file}: holds something other than fact checks")
                 yield entry
 
         try:
-            change = self.library.add(name, entries(), self._embed, on_progress)
+            change = self.library.add(name, entries(), self._embed, on_progress, may_remove)
         except InvalidInput as error:
             # An upload or a download is known by its name, not by where it was put.
             raise InvalidInput(str(error) if with_files else str(error).replace(str(file), name)) from error

@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -32,6 +33,10 @@ _NOTE_EVERY_SECONDS = 2
 # An update that has said nothing for so long was cut off.
 _SILENT_SECONDS = 300
 _RETRY_SECONDS = 3600
+
+
+class _RemovedError(Exception):
+    pass
 
 
 class _State(msgspec.Struct, frozen=True):
@@ -66,7 +71,7 @@ class Feeds:
     def subscribe(self, url: str) -> None:
         """A running server fetches it within a minute."""
         if url not in (states := self._states()) or self._shown(url, states[url]).state not in _AT_WORK:
-            self._note(url, state="waiting", progress=None)
+            self._note(url, subscribes=True, state="waiting", progress=None)
 
     def unsubscribe(self, url: str) -> None:
         self._notes.change(_NOTE, lambda old: _encoded({key: one for key, one in _decoded(old).items() if key != url}))
@@ -83,12 +88,20 @@ class Feeds:
         try:
             with FileLock(self._file(url).with_suffix(".lock"), timeout=0):
                 return self._noted_update(url, on_step)
+        except _RemovedError:
+            self._curator.library.remove(url)
+            self._curator.library.erase_removed()
+            discard(self._file(url))
+            raise InvalidInput("That feed was removed during its update.") from None
         except Timeout as error:
             raise InvalidInput("That feed is being updated already.") from error
 
-    def _note(self, url: str, **changes: object) -> None:
+    def _note(self, url: str, *, subscribes: bool = False, **changes: object) -> None:
+        """Raises if the feed has been removed."""
+
         def changed(old: str) -> str:
-            states = _decoded(old)
+            if url not in (states := _decoded(old)) and not subscribes:
+                raise _RemovedError
             return _encoded(states | {url: replace(states.get(url, _State()), noted_at=time.time(), **changes)})
 
         self._notes.change(_NOTE, changed)
@@ -111,14 +124,16 @@ class Feeds:
             raise InvalidInput(f"{str(error).removesuffix('.')}. The library has lost nothing.") from error
 
     def _update(self, url: str, step: OnStep) -> LibraryImport | None:
-        file, known = self._file(url), self._states()[url].version
+        file, known = self._file(url), self._states().get(url, _State()).version
         fetched = download(url, file, known, lambda *done: step("downloading", *done), offline=self._settings.offline)
         if fetched is None:
             self._note(url, state="current", progress=None, updated_at=time.time())
             return None
         named = file.replace(file.with_suffix(_suffix(url, fetched.content_type)))
         try:
-            added = self._curator.add(named, url, lambda *done: step("indexing", *done), with_files=False)
+            added = self._curator.add(
+                named, url, partial(step, "indexing"), with_files=False, only_fact_checks=True, may_remove=_keep_most
+            )
         finally:
             discard(file)
             named.unlink()
@@ -146,6 +161,15 @@ class Feeds:
             updated_at=datetime.fromtimestamp(state.updated_at, UTC) if state.updated_at else None,
             credit=CREDIT if is_default else None,
             download_mb=DOWNLOAD_MB if is_default else None,
+        )
+
+
+def _keep_most(_gone: list[str], before: list[str], after: list[str]) -> None:
+    """Checks are corrected but seldom withdrawn, so a feed that lacks most of its addresses is broken."""
+    if 2 * (lost := len(set(before) - set(after))) > len(set(before)) or 2 * len(after) < len(before):
+        raise InvalidInput(
+            f"The feed would lose {max(lost, len(before) - len(after))} of its {len(before)} fact checks. "
+            "If that is meant, remove the feed and add it again"
         )
 
 

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from contextvars import Context
 from functools import partial
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 from weakref import WeakSet
 
 from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
@@ -50,6 +50,9 @@ _FORGOTTEN_AT_ONCE = 1000
 _PRIORITY_EPOCH = 1_700_000_000
 _TURN_SECONDS = 2
 _BACKGROUND_SECONDS = 30 * 24 * 3600
+# Checks of every claim take minutes. They hold no place in the evidence queue, and a key's wait only for its own.
+# Those that run share the models' threads, a claim at a time.
+_LONG, _LONG_AT_ONCE, _LONG_FOR_A_KEY = "every_claim", 32, 2
 
 
 def priority(place: QueuePlace, now: float) -> int:
@@ -95,13 +98,15 @@ class Jobs:
             DBOS.listen_queues([])
         await asyncio.to_thread(self._workers.beat, self._id)
         DBOS.launch()
+        polling: dict[str, Any] = {
+            "polling_interval_sec": _SERVER_POLL_SECONDS if serves and works else _WORKER_POLL_SECONDS,
+            "on_conflict": "always_update" if works else "never_update",
+        }
         for stage, at_once in self._at_once.items():
-            await DBOS.register_queue_async(
-                stage,
-                worker_concurrency=at_once,
-                polling_interval_sec=_SERVER_POLL_SECONDS if serves and works else _WORKER_POLL_SECONDS,
-                on_conflict="always_update" if works else "never_update",
-            )
+            await DBOS.register_queue_async(stage, worker_concurrency=at_once, **polling)
+        await DBOS.register_queue_async(
+            _LONG, worker_concurrency=_LONG_AT_ONCE, partition_worker_concurrency=_LONG_FOR_A_KEY, **polling
+        )
         self._upkeep = asyncio.create_task(self._keep_up())
 
     async def stop(self) -> None:
@@ -125,8 +130,11 @@ class Jobs:
         try:
             async with asyncio.timeout(_ENQUEUE_SECONDS):
                 turn = priority(await asyncio.to_thread(self._checks.queue_place, check_id), time.time())
-                with SetWorkflowID(_workflow_id(check_id, stage)), SetEnqueueOptions(priority=turn):
-                    await DBOS.enqueue_workflow_async(stage, self._workflow, check_id, stage)
+                subject = await asyncio.to_thread(self._checks.subject, check_id) if stage == "evidence" else None
+                owner = f"key {subject.owner}" if subject and subject.every_claim else None
+                options = SetEnqueueOptions(priority=turn, queue_partition_key=owner)
+                with SetWorkflowID(_workflow_id(check_id, stage)), options:
+                    await DBOS.enqueue_workflow_async(_LONG if owner else stage, self._workflow, check_id, stage)
             self._wake(stage)
         except (TimeoutError, *OUTAGE):
             log.warning("The %s stage of check %s could not be queued yet", stage, check_id)
@@ -156,7 +164,8 @@ class Jobs:
 
     def _wake(self, stage: str) -> None:
         if self._works and not self._is_stopping:
-            DBOS.wake_queue(stage)
+            for queue in (stage, _LONG) if stage == "evidence" else (stage,):
+                DBOS.wake_queue(queue)
 
     async def _run(self, check_id: str, stage: str) -> None:
         subject = await _retrying(lambda: self._checks.subject(check_id))
@@ -229,7 +238,7 @@ class Jobs:
             if workflow and workflow.status == "PENDING":
                 if workflow.executor_id not in alive:
                     await asyncio.to_thread(self._fail_if_deadly, check_id, stage, workflow.executor_id or "")
-                    await DBOS.resume_workflow_async(workflow_id, queue_name=stage)
+                    await DBOS.resume_workflow_async(workflow_id, queue_name=workflow.queue_name or stage)
             elif workflow is None or workflow.status != "ENQUEUED":
                 # Never enqueued, or ended by a shutdown. If the stage was done after all, the new one does nothing.
                 if workflow:

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import re
-import tempfile
 from collections.abc import AsyncIterator
 from functools import partial
 from pathlib import Path
@@ -23,6 +22,7 @@ from factlight_server.service.feeds import Feeds
 from factlight_server.settings import Settings
 from factlight_server.store.library import Library
 from factlight_server.store.notes import Notes
+from factlight_server.store.scratch import scratch_folder
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +36,11 @@ _MAX_NAME_BYTES = 200
 
 class _StoppingError(Exception):
     pass
+
+
+def _keep_earlier(name: str, replace: bool, gone: list[str], *_: object) -> None:
+    if gone and not replace:
+        raise InvalidInput(f"The library has another file named {name}. Rename this one, or send it with `replace`.")
 
 
 class Librarian:
@@ -58,21 +63,20 @@ class Librarian:
     async def search(self, claim: str) -> list[LibraryHit]:
         return await in_background(self._curator.search, claim)
 
-    async def add(self, name: str, chunks: AsyncIterator[bytes]) -> LibraryImport:
+    async def add(self, name: str, chunks: AsyncIterator[bytes], *, replace: bool) -> LibraryImport:
         if (
             not _FILE_NAME.fullmatch(name)
             or not name.strip(".")
             or len(name.encode(errors="replace")) > _MAX_NAME_BYTES
         ):
             raise InvalidInput("`name` must be the file's name with its ending, such as checks.csv, and no folder.")
-        with tempfile.TemporaryDirectory(dir=self._settings.home) as folder:
+        with scratch_folder(self._settings.home) as folder:
             with (path := Path(folder, name)).open("wb") as file:
                 async for chunk in chunks:
                     await asyncio.to_thread(file.write, chunk)
+            add = partial(self._curator.add, with_files=False, may_remove=partial(_keep_earlier, name, replace))
             async with self._uploading:
-                added = await in_background(
-                    lambda: self._curator.add(path, UPLOAD_PREFIX + name, self._stop_if_asked, with_files=False)
-                )
+                added = await in_background(add, path, UPLOAD_PREFIX + name, self._stop_if_asked)
         if added.removed:
             await asyncio.to_thread(self._curator.library.erase_removed)
         return added

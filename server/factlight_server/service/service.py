@@ -41,7 +41,6 @@ from factlight_server.service.retention import Retention
 from factlight_server.service.watching import Watches
 from factlight_server.settings import Settings
 from factlight_server.sources.outlets.ratings import RATINGS_VERSION
-from factlight_server.sources.search.contact import CONTACT_NOTE, valid_contact
 from factlight_server.stages.published.matcher import SHIPPED_ACROSS, shipped_matcher
 from factlight_server.store.checks import Checks
 from factlight_server.store.corrections import Corrections
@@ -49,6 +48,7 @@ from factlight_server.store.database import OUTAGE, look_up, open_store
 from factlight_server.store.keys import Key, Keys, owner_id
 from factlight_server.store.listing import Listing
 from factlight_server.store.notes import Notes
+from factlight_server.store.pairings import Pairings
 from factlight_server.store.revision import revision
 from factlight_server.store.uploads import Uploads
 from factlight_server.store.workers import Workers
@@ -70,6 +70,7 @@ class Service:
         self.listing = Listing(self.store)
         self.corrections = Corrections(self.store)
         self.keys = Keys(self.store)
+        self.pairings = Pairings(self.store)
         self.uploads = Uploads(settings.home)
         self.watches = Watches(self.checks, self.stopping)
         self._screens, self._works = screens, works
@@ -78,7 +79,7 @@ class Service:
         self._shared = Shared(settings.redis_url)
         self._cache = CheckCache(self._shared, settings.cache_entries)
         self._limits = RateLimits(self._shared)
-        self.retention = Retention(self.store, self.uploads, self._cache, self._jobs, settings.retention_days)
+        self.retention = Retention(self.store, settings.home, self._cache, self._jobs, settings.retention_days)
         assert self._cascade.library
         self.librarian = Librarian(settings, self.store, self._cascade.library, self._cascade.models)
         self.choices = Choices(settings, self.store, self._cascade.web)
@@ -184,9 +185,6 @@ class Service:
                 raise
             return False
         return shutil.disk_usage(self.settings.home).free >= _LEAST_FREE_BYTES
-
-    def set_contact(self, contact: str) -> None:
-        Notes(self.store).put(CONTACT_NOTE, valid_contact(contact))
 
     async def health(self, *, key_required: bool) -> Health:
         llm = self.settings.llm

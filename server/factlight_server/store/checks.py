@@ -204,12 +204,14 @@ class Checks:
         chosen = checks.c.id == check_id
         if history:
             chosen |= checks.c.id.in_(select(check_index.c.check_id).where(of_same_item(check_id)))
+        return self._delete(chosen)
+
+    def delete_finished(self, before: float) -> list[Deleted]:
+        return self._delete((checks.c.created_at < before) & checks.c.stage.is_(None))
+
+    def _delete(self, chosen: ColumnElement[bool]) -> list[Deleted]:
         statement = delete(checks).where(chosen).returning(checks.c.id, checks.c.fingerprint, checks.c.video)
         return delete_rows(self._engine, lambda connection: [Deleted(*row) for row in connection.execute(statement)])
-
-    def delete_finished(self, before: float) -> None:
-        statement = delete(checks).where(checks.c.created_at < before, checks.c.stage.is_(None))
-        delete_rows(self._engine, lambda connection: connection.execute(statement))
 
     def _videos(self, chosen: ColumnElement[bool]) -> set[str]:
         with self._engine.connect() as connection:

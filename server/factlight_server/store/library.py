@@ -1,7 +1,9 @@
 """The operator's own documents, fact checks, pictures and videos."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
+from functools import partial
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Engine, Select, delete, func, select
@@ -13,13 +15,24 @@ from factlight_server.inputs.likeness import Features, Original, Still, is_copy,
 from factlight_server.inputs.pictures import is_same_picture
 from factlight_server.models.session import Floats
 from factlight_server.sources.candidate import READ_CHARS, Candidate
+from factlight_server.sources.outlets.fact_checkers import fact_checker_at
+from factlight_server.sources.outlets.ratings import source_of
 from factlight_server.sources.outlets.urls import address_key
 from factlight_server.sources.pages.claim_review import Review
 from factlight_server.store.database import is_sqlite
 from factlight_server.store.erasure import delete_rows, erase_deleted
 from factlight_server.store.library_languages import files_in_other_languages, index_across
-from factlight_server.store.library_writing import Change, Embed, OnProgress, write_file
+from factlight_server.store.library_writing import (
+    IS_FINISHED,
+    UNFINISHED,
+    Change,
+    Embed,
+    MayRemove,
+    OnProgress,
+    write_file,
+)
 from factlight_server.store.passage_index import PassageIndex
+from factlight_server.store.ratings import Ratings
 from factlight_server.store.revision import revise, revision
 from factlight_server.store.schema import library_appearances, library_passages, library_stills
 from factlight_server.store.schema import library_documents as documents
@@ -28,6 +41,8 @@ from factlight_server.store.still_index import StillIndex
 
 _MAX_DOCUMENTS = 20
 _DOCUMENTS_FOUND, _FACT_CHECKS_FOUND = 10, 4
+_FEEDS = ("http://", "https://")
+_DOCUMENTS = select(documents, files.c.path).join(files).where(IS_FINISHED)
 
 
 class Library:
@@ -38,21 +53,34 @@ class Library:
         self._foreign_files: tuple[int, list[str]] | None = None
         self._indexed_at: int | None = None
         self._stills = StillIndex(engine)
+        self._rate = partial(source_of, imported=Ratings(engine).of_hosts)
 
     def add(
-        self, path: str, entries: Iterable[LibraryEntry], embed: Embed, on_progress: OnProgress = lambda *_: None
+        self,
+        path: str,
+        entries: Iterable[LibraryEntry],
+        embed: Embed,
+        on_progress: OnProgress = lambda *_: None,
+        may_remove: MayRemove = lambda *_: None,
     ) -> Change:
-        return write_file(self._engine, path, entries, embed, on_progress)
+        return write_file(self._engine, path, entries, embed, on_progress, may_remove)
+
+    def unfinished(self) -> list[str]:
+        """The names of files whose import was stopped, or is under way."""
+        with self._engine.connect() as connection:
+            return [
+                one.removeprefix(UNFINISHED) for one in connection.scalars(select(files.c.path).where(~IS_FINISHED))
+            ]
 
     def files(self) -> list[LibraryFile]:
         counts = func.count().label("documents"), func.count(documents.c.reviewed_claim).label("fact_checks")
         query = select(files.c.id, files.c.path.label("name"), files.c.outdated, *counts).join(documents)
         with self._engine.connect() as connection:
-            rows = connection.execute(query.group_by(files.c.id).order_by(files.c.path))
+            rows = connection.execute(query.where(IS_FINISHED).group_by(files.c.id).order_by(files.c.path))
             return [LibraryFile(**row) for row in rows.mappings()]
 
     def is_empty(self) -> bool:
-        return not self._has(select(files.c.id))
+        return not self._has(select(files.c.id).where(IS_FINISHED))
 
     def has_fact_checks(self) -> bool:
         return self._index.has_fact_checks()
@@ -67,7 +95,7 @@ class Library:
         current = revision(self._engine)
         if self._foreign_files is None or self._foreign_files[0] != current:
             self._foreign_files = current, files_in_other_languages(self._engine)
-        return any(with_feeds or not path.startswith(("http://", "https://")) for path in self._foreign_files[1])
+        return any(with_feeds or not path.startswith(_FEEDS) for path in self._foreign_files[1])
 
     def index_across(self, embed: Embed, seconds: float) -> bool:
         """Gives the passages their multilingual vectors, for so long. Whether all have one now."""
@@ -78,7 +106,7 @@ class Library:
 
     def remove(self, path: str) -> None:
         def deletion(connection: Connection) -> None:
-            connection.execute(delete(files).where(files.c.path == path))
+            connection.execute(delete(files).where(files.c.path.in_([path, UNFINISHED + path])))
             revise(connection)
 
         delete_rows(self._engine, deletion)
@@ -106,16 +134,17 @@ class Library:
             ):
                 matched.setdefault(hit.document_id, hit.text)
             best = list(matched)[:most]
-            rows = connection.execute(select(documents).where(documents.c.id.in_(best))).all()
-        return [_candidate(row, matched[row.id]) for row in sorted(rows, key=lambda row: best.index(row.id))]
+            rows = connection.execute(_DOCUMENTS.where(documents.c.id.in_(best))).all()
+        rows = sorted(rows, key=lambda row: best.index(row.id))
+        return [one for row in rows if (one := self._candidate(row, matched[row.id]))]
 
     def fact_checks_like(self, text: str, vector: Floats, across: bool = False) -> list[tuple[Candidate, Floats]]:
         """Those closest in words or in meaning, each with its vector."""
         vectors = (self._index_across if across else self._index).fact_checks(text, vector)
-        query = select(documents, library_passages.c.id.label("passage")).join(library_passages)
+        query = _DOCUMENTS.add_columns(library_passages.c.id.label("passage")).join_from(documents, library_passages)
         with self._engine.connect() as connection:
-            rows = connection.execute(query.where(library_passages.c.id.in_(vectors)).order_by(documents.c.id))
-            return [(_candidate(row), vectors[row.passage]) for row in rows]
+            rows = connection.execute(query.where(library_passages.c.id.in_(vectors)).order_by(documents.c.id)).all()
+        return [(one, vectors[row.passage]) for row in rows if (one := self._candidate(row))]
 
     def fact_checks_naming(self, url: str) -> list[Candidate]:
         naming = select(library_appearances.c.document_id).where(library_appearances.c.address == address_key(url))
@@ -155,12 +184,21 @@ class Library:
             return connection.scalar(rows.limit(1)) is not None
 
     def _documents(self, condition: ColumnElement[bool]) -> list[Candidate]:
-        query = select(documents).where(condition).order_by(documents.c.id).limit(_MAX_DOCUMENTS)
+        query = _DOCUMENTS.where(condition).order_by(documents.c.id).limit(_MAX_DOCUMENTS)
         with self._engine.connect() as connection:
-            return [_candidate(row) for row in connection.execute(query)]
+            rows = connection.execute(query).all()
+        return list(filter(None, map(self._candidate, rows)))
+
+    def _candidate(self, row: Any, matched: str | None = None) -> Candidate | None:
+        """Of a feed, only the checks of known fact-checkers, each named by its site."""
+        found = _as_stored(row, matched)
+        if not row.path.startswith(_FEEDS):
+            return found
+        name = fact_checker_at(found.url, self._rate)
+        return replace(found, review=found.review._replace(publisher=name)) if found.review and name else None
 
 
-def _candidate(row: Any, matched: str | None = None) -> Candidate:
+def _as_stored(row: Any, matched: str | None) -> Candidate:
     """Of a long document, the paragraphs around the passage that was found."""
     text, matched = row.text, matched and matched.removeprefix(f"{row.title}\n")
     if len(text) > READ_CHARS:

@@ -1,9 +1,8 @@
 """Puts a file's documents in place of those that it gave before, indexing only what changed."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -14,6 +13,7 @@ from factlight_server.models.catalog import ENCODER
 from factlight_server.models.session import Floats
 from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.outlets.urls import address_key
+from factlight_server.store.database import lock
 from factlight_server.store.passage_index import STORED_TYPE
 from factlight_server.store.revision import revise
 from factlight_server.store.schema import library_appearances, library_passages, library_stills
@@ -24,6 +24,12 @@ from factlight_server.text.words import passages
 Embed = Callable[[Sequence[str]], Iterable[Floats]]
 # Told how many documents are indexed, and of how many.
 OnProgress = Callable[[int, int], object]
+# Given the addresses of the documents that would go, of all that are there, and of all that come. Raises to refuse.
+MayRemove = Callable[[list[str], list[str], list[str]], object]
+Digested = Sequence[tuple[str, LibraryEntry]]
+
+UNFINISHED = "unfinished:"
+IS_FINISHED = ~files.c.path.startswith(UNFINISHED)
 
 # Each batch is a transaction: a running server can write between them, and an import that is stopped goes on later.
 _BATCH = 500
@@ -39,46 +45,62 @@ class Change(NamedTuple):
 
 
 def write_file(
-    engine: Engine, path: str, entries: Iterable[LibraryEntry], embed: Embed, on_progress: OnProgress
+    engine: Engine,
+    path: str,
+    entries: Iterable[LibraryEntry],
+    embed: Embed,
+    on_progress: OnProgress,
+    may_remove: MayRemove,
 ) -> Change:
-    """All the entries are read before anything is written, so a file that turns out bad changes nothing."""
-    stored = _stored(engine, path)
-    new, unchanged = [], 0
-    for entry in entries:
-        if ids := stored.get(digest := _digest(entry)):
-            ids.pop()
-            unchanged += 1
-        else:
-            new.append((digest, entry))
-    gone = [id_ for ids in stored.values() for id_ in ids]
-    done = 0
-    try:
-        for batch in _batches(new):
-            on_progress(done, len(new))
-            _insert(engine, path, batch, embed)
-            done += len(batch)
-        on_progress(done, len(new))
-        with engine.begin() as connection:
-            for ids in _batches(gone):
-                connection.execute(delete(documents).where(documents.c.id.in_(ids)))
-            connection.execute(
-                update(files).where(files.c.path == path).values(outdated=False, encoder=ENCODER.version)
-            )
-    finally:
-        if done or gone:
-            with engine.begin() as connection:
-                revise(connection)
-    return Change(len(new), unchanged, len(gone))
-
-
-def _stored(engine: Engine, path: str) -> dict[str | None, list[int]]:
-    ids = defaultdict(list)
+    """New documents gather under another name that no search sees, and take their place in one last transaction."""
+    wanted = [(_digest(entry), entry) for entry in entries]
     with engine.connect() as connection:
-        for digest, id_ in connection.execute(
-            select(documents.c.digest, documents.c.id).join(files).where(files.c.path == path)
-        ):
-            ids[digest].append(id_)
-    return ids
+        before = _stored(connection, path)
+    gone = _beyond(before, wanted)
+    may_remove([row.url for row in gone], [row.url for row in before], [entry.document.url for _, entry in wanted])
+    # Another import of the same file may take away what this one has gathered.
+    while not _put_in_place(engine, path, wanted):
+        with engine.connect() as connection:
+            new = _beyond(wanted, _stored(connection, path, UNFINISHED + path))
+        for at in range(0, len(new), _BATCH):
+            on_progress(at, len(new))
+            _insert(engine, UNFINISHED + path, new[at : at + _BATCH], embed)
+        on_progress(len(new), len(new))
+    unchanged = len(before) - len(gone)
+    return Change(len(wanted) - unchanged, unchanged, len(gone))
+
+
+def _put_in_place(engine: Engine, path: str, wanted: Digested) -> bool:
+    """False if some documents are not stored yet."""
+    with engine.connect() as connection:
+        file_id = _file_id(connection, path)
+        if _beyond(wanted, stored := _stored(connection, path, UNFINISHED + path)):
+            return False
+        gone = [row.id for row in _beyond(stored, wanted)]
+        for at in range(0, len(gone), _BATCH):
+            connection.execute(delete(documents).where(documents.c.id.in_(gone[at : at + _BATCH])))
+        unfinished = select(files.c.id).where(files.c.path == UNFINISHED + path)
+        moved = connection.execute(update(documents).where(documents.c.file_id.in_(unfinished)).values(file_id=file_id))
+        connection.execute(delete(files).where(files.c.path == UNFINISHED + path))
+        connection.execute(update(files).where(files.c.path == path).values(outdated=False, encoder=ENCODER.version))
+        if gone or moved.rowcount:
+            revise(connection)
+        connection.commit()
+    return True
+
+
+def _stored(connection: Connection, *paths: str) -> Sequence[Any]:
+    query = select(documents.c.digest, documents.c.id, documents.c.url).join(files).where(files.c.path.in_(paths))
+    return connection.execute(query.order_by(documents.c.id)).all()
+
+
+def _beyond(these: Sequence[Any], others: Sequence[Any]) -> list[Any]:
+    """Those that have no counterpart of the same digest. A file may hold a document twice."""
+    left, found = Counter(digest for digest, *_ in others), []
+    for one in these:
+        left[one[0]] -= 1
+        found += [one] * (left[one[0]] < 0)
+    return found
 
 
 def _digest(entry: LibraryEntry) -> str:
@@ -87,12 +109,7 @@ def _digest(entry: LibraryEntry) -> str:
     return hashlib.sha256(msgspec.msgpack.encode(held)).hexdigest()[:32]
 
 
-def _batches(items: Iterable[Any]) -> Iterator[list[Any]]:
-    rest = iter(items)
-    return iter(lambda: list(islice(rest, _BATCH)), [])
-
-
-def _insert(engine: Engine, path: str, batch: Sequence[tuple[str, LibraryEntry]], embed: Embed) -> None:
+def _insert(engine: Engine, path: str, batch: Digested, embed: Embed) -> None:
     parts = [(at, part) for at, (_, entry) in enumerate(batch) for part in _passages(entry.document)]
     wanted = [n for n, (at, _) in enumerate(parts) if len(parts) <= _ALL_BY_MEANING or not n or parts[n - 1][0] != at]
     made = zip(wanted, embed([parts[n][1] for n in wanted]) if wanted else [], strict=True)
@@ -119,6 +136,7 @@ def _insert(engine: Engine, path: str, batch: Sequence[tuple[str, LibraryEntry]]
 
 
 def _file_id(connection: Connection, path: str) -> int | None:
+    lock(connection, f"library {path.removeprefix(UNFINISHED)}")
     # Writing first, as SQLite cannot wait for the lock in a transaction that began by reading.
     touch = update(files).where(files.c.path == path).values(path=path)
     known: int | None = connection.scalar(touch.returning(files.c.id))

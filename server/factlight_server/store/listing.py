@@ -79,9 +79,11 @@ def of_same_item(check_id: str) -> ColumnElement[bool]:
 
 
 def _fits(index: FromClause, selection: Selection) -> list[ColumnElement[bool]]:
+    # Folding can make hundreds of words of a few signs, and a database limits the depth of a condition.
+    words = set(folded(selection.q).split())
     return [
         *(index.c[name] == value for name in _EQUAL if (value := getattr(selection, name)) is not None),
-        *(index.c.words.contains(word, autoescape=True) for word in folded(selection.q).split()),
+        *(index.c.words.contains(word, autoescape=True) for word in sorted(words)),
         *([index.c.created_at >= _seconds(selection.since)] if selection.since else []),
         *([index.c.created_at < _seconds(selection.until)] if selection.until else []),
     ]

@@ -1,6 +1,7 @@
 """Which language a text is in. No model decides in one that it was not measured in."""
 
 from functools import cache
+from itertools import pairwise
 
 import regex
 from babel import Locale
@@ -8,6 +9,7 @@ from py3langid.langid import MODEL_FILE, LanguageIdentifier
 from stopwordsiso import stopwords
 
 from factlight_server.text.letters import plain_letters
+from factlight_server.text.words import keywords
 
 ENGLISH = "en"
 # Those in which the multilingual models give verdicts. docs/measurements.md has the figure for each.
@@ -16,6 +18,7 @@ MEASURED = (ENGLISH, "es", "de", "hi", "ru", "ar", "zh", "tr", "vi")
 # A short English claim full of foreign names is often ranked as another language, but English stays close.
 _CLOSE_TO_BEST = 0.12
 _LIKELY_FROM = 0.4
+_FEW_WORDS = 10
 # Any short English text that names Nigeria is taken for Nigerian Pidgin.
 _TAKEN_FOR = {"pcm": ENGLISH, "arz": "ar", "ary": "ar", "wuu": "zh", "yue": "zh"}
 # Far more often guessed for a short text in a neighbouring language than met.
@@ -30,6 +33,11 @@ def _identifier() -> LanguageIdentifier:
 def language_of(text: str, likely: str = ENGLISH) -> str:
     """An ISO 639 code. A few words fit several languages, so the `likely` one is taken if it comes close."""
     ranked = _ranked(text := plain_letters(text[:1200])[:600])
+    guess = _guess(text, ranked, likely)
+    return (guess == ENGLISH and _marked_language(text, dict(reversed(ranked)))) or guess
+
+
+def _guess(text: str, ranked: list[tuple[str, float]], likely: str) -> str:
     for preferred, closeness in ((ENGLISH, _CLOSE_TO_BEST), (likely, _LIKELY_FROM)):
         if sum(share for code, share in ranked if code == preferred) >= closeness * ranked[0][1]:
             return preferred
@@ -39,6 +47,19 @@ def language_of(text: str, likely: str = ENGLISH) -> str:
 
 def _ranked(text: str) -> list[tuple[str, float]]:
     return [(_TAKEN_FOR.get(code, code), share) for code, share in _identifier().rank(text)]
+
+
+def _marked_language(text: str, shares: dict[str, float]) -> str | None:
+    """A few words that are mostly names say little to the model. Then the small words and the accents tell."""
+    found = regex.findall(r"[\p{L}\p{M}]+", text)
+    plain = [word.lower() for word, after in pairwise([*found, ""]) if word.islower() or after.islower()]
+    common = [word for word in found if word.islower()]
+    code = max(MEASURED[1:], key=lambda one: shares.get(one, 0))
+    theirs = [word for word in plain if word in stopwords(code) and keywords(word)]
+    is_marked = bool(theirs) or not "".join(common).isascii()
+    has_english = any(not keywords(word) for word in plain if len(word) > 1)
+    is_close = shares[code] >= shares[ENGLISH] and len(found) <= _FEW_WORDS
+    return code if is_marked and is_close and not has_english else None
 
 
 def _is_english_but_for_names(text: str, rival: str) -> bool:

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import dropwhile, pairwise
 
+import regex
 import Stemmer
 
 from factlight_server.text.sentence_ends import sentence_starts
 
 MAX_PASSAGE_CHARS = 450
 
-_WORD = re.compile(r"[^\W_]+(?:[.,]\d+)*")
+# Python's own \w would end a Hindi word at each vowel sign.
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:[.,]\d+)*")
 _LINE_BREAK = re.compile(r"\n\s*")
 _STOPWORDS = """a about after all also an and any are as at be been being but by can could did do does for from
 had has have he her his how i if in into is it its just more most new of on one or our out over s said say says
@@ -25,7 +27,7 @@ _NAME_OPENERS = frozenset([*_STOPPED - {"new", "us", "who", "will"}, *_NOT_NAMES
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(text.lower())
+    return list(_WORD.findall(text.lower()))
 
 
 def keywords(text: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""`/`, `/setup`, `/library` and `/checks/{id}`: fixed pages, which their scripts fill from the API."""
+"""`/`, `/setup`, `/pair`, `/library` and `/checks/{id}`: fixed pages, which their scripts fill from the API."""
 
 import mimetypes
 from pathlib import Path
@@ -10,8 +10,8 @@ from litestar.static_files import create_static_files_router
 from factlight_server.web.downloads import extension_file, extension_files
 
 _FOLDER = Path(__file__).parent
-_HOME, _REPORT, _LIBRARY, _SETUP = (
-    (_FOLDER / f"{name}.html").read_text(encoding="utf-8") for name in ("home", "check", "library", "setup")
+_HOME, _REPORT, _LIBRARY, _SETUP, _PAIR = (
+    (_FOLDER / f"{name}.html").read_text(encoding="utf-8") for name in ("home", "check", "library", "setup", "pair")
 )
 _POLICY = "default-src 'self'; img-src 'self' data:; media-src blob:; frame-ancestors 'none'; base-uri 'none'"
 
@@ -39,6 +39,11 @@ async def setup_page() -> str:
     return _SETUP
 
 
+@get("/pair", media_type=MediaType.HTML)
+async def pair_page() -> str:
+    return _PAIR
+
+
 pages = Router(
     "/",
     route_handlers=[
@@ -46,6 +51,7 @@ pages = Router(
         report_page,
         library_page,
         setup_page,
+        pair_page,
         extension_files,
         extension_file,
         create_static_files_router("/static", [_FOLDER / "static"]),

@@ -1,12 +1,13 @@
 // Looks for the server until it answers, and then shows the parts of the page that need it.
 
 import { type Api, asApiError } from "@web/api.js";
-import { byId, fill, h } from "@web/dom.js";
+import { button, byId, fill } from "@web/dom.js";
 import { mountSetup } from "@web/setup.js";
 import { browser } from "wxt/browser";
 import { pause } from "../../sampling";
 import { connect, readSettings, saveSettings } from "../../settings";
 import { offerExample } from "./example";
+import { askToPair, closePairing } from "./pairing";
 
 const RETRY_MS = 2000;
 const ON_THIS_MACHINE = /^http:\/\/(127\.0\.0\.1|localhost|\[::1\])(:|\/|$)/;
@@ -19,7 +20,8 @@ export async function findServer(): Promise<void> {
   search?.abort();
   search = new AbortController();
   const { signal } = search;
-  const api = await connect();
+  let api = await connect();
+  let hasAsked = false;
   fill(byId("setup"));
   fill(byId("example"));
   showStatus(say("testing"));
@@ -28,14 +30,24 @@ export async function findServer(): Promise<void> {
       // Health needs no key, so it takes a second call to try that.
       const [{ version }, examples] = await Promise.all([api.health(), api.examples()]);
       if (signal.aborted) return;
+      await closePairing();
+      fill(byId("setup"));
       const isExposed = api.server.startsWith("http:") && !ON_THIS_MACHINE.test(api.server);
       showStatus(`✓ ${say("connected", version)} ${isExposed ? say("notEncrypted") : ""}`);
       offerExample(byId("example"), api, examples);
       return await showSetup(api, search);
     } catch (error) {
       if (signal.aborted) return;
-      if (showStatus(`✕ ${whyNot(api, error)}`)) byId("address").setAttribute("open", "");
-      if (asApiError(error).code === "key_required") return;
+      const { code } = asApiError(error);
+      const isNew = showStatus(`✕ ${await whyNot(api, error)}`);
+      if (isNew && code !== "not_paired") byId("address").setAttribute("open", "");
+      if (code === "key_required") return;
+      if (code === "not_paired" && !hasAsked) {
+        hasAsked = true;
+        fill(byId("setup"), button(say("pair"), askToPair));
+        await askToPair();
+        api = await connect();
+      }
     }
     await pause(RETRY_MS);
   }
@@ -50,27 +62,19 @@ async function showSetup(api: Api, current: AbortController): Promise<void> {
       return saveSettings({ searchOutside });
     },
   };
-  const onError = async (error: unknown) => {
+  const onError = async () => {
     if (current.signal.aborted) return;
     current.abort();
-    if (asApiError(error).code === "not_found") return showOwnChoice(searchOutside);
     await pause(RETRY_MS);
     if (search === current) findServer();
   };
   if (!current.signal.aborted) mountSetup(byId("setup"), api, { signal: current.signal, ownSearches, onError });
 }
 
-/** A server of the first release has no choices of its own to show. */
-function showOwnChoice(isOn: boolean): void {
-  const box = h("input", { type: "checkbox" });
-  box.checked = isOn;
-  box.addEventListener("change", () => saveSettings({ searchOutside: box.checked }));
-  fill(byId("setup"), h("label", {}, box, say("allowSearches")), h("p", { class: "quiet" }, say("olderServer")));
-}
-
-function whyNot(api: Api, error: unknown): string {
+async function whyNot(api: Api, error: unknown): Promise<string> {
   const { code, message } = asApiError(error);
-  if (code === "key_required") return say(api.key ? "keyRefused" : "keyNeeded");
+  if (code === "key_required") return say((await readSettings()).key ? "keyRefused" : "keyNeeded");
+  if (code === "not_paired") return say("notPaired");
   return code === "unreachable" ? say("notFound", api.server) : message;
 }
 

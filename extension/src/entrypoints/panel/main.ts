@@ -55,8 +55,9 @@ function waysOn({ name }: Look): [string, () => unknown][] {
     case "not_found":
       return [[say("checkAgain"), retry]];
     case "key_required":
+    case "not_paired":
       return [
-        [say("enterKey"), openOptions],
+        [say(name === "not_paired" ? "pair" : "enterKey"), openOptions],
         [say("tryAgain"), retry],
       ];
     default:

@@ -11,13 +11,25 @@ const HOME = /^\/([a-z]{2}([-_][a-z]{2})?\/?)?((index|home|default)(\.\w+)?)?$/i
 export type Kind = "article" | "unclear" | "front_page" | "private_page";
 
 export function kindOfPage(article: Article, headline: HTMLElement | undefined): Kind {
-  const isHome = HOME.test(location.pathname) && !/=\d/.test(location.search) && !location.hash.includes("/");
+  const isHome = isHomeAddress();
   const isDeclared = !isHome && declaresArticle();
-  if (showsPaymentDetails(article.text) || (!isDeclared && isAccountPage(article))) return "private_page";
-  if (isDeclared) return "article";
+  // Sites put the same markup on every page, so it never outweighs what the page is made of.
+  if (showsPaymentDetails(article.text) || isAccountPage(article, isDeclared)) return "private_page";
   if (isListing(headline)) return "front_page";
+  if (isDeclared) return "article";
   const hasHeadline = (headline || isLong(article)) && wordsOf(article.title).length >= MIN_HEADLINE_WORDS;
   return hasHeadline && !isHome && !isAboutReader(article) ? "article" : "unclear";
+}
+
+/** Why a page's video, with the page's title and address, may not be sent unasked. */
+export function kindAroundVideo(): Kind | undefined {
+  const shown = { title: document.title, text: document.body.innerText };
+  if (showsPaymentDetails(shown.text) || isAccountPage(shown, false)) return "private_page";
+  return isHomeAddress() || isListing(document.querySelector("h1") ?? undefined) ? "front_page" : undefined;
+}
+
+function isHomeAddress(): boolean {
+  return HOME.test(location.pathname) && !/=\d/.test(location.search) && !location.hash.includes("/");
 }
 
 /** As one published story. `og:type` alone says little, since many sites give every page the same. */

@@ -15,6 +15,10 @@ const ACCOUNT_WORDS =
 const ACCOUNT_ADDRESS = new RegExp(`(^|[/#])${ACCOUNT_WORDS}([/.]|$)`, "i");
 const PERSONAL_FIELDS =
   "[type='password'], [autocomplete^='cc-'], [autocomplete*='address'], [autocomplete='postal-code'], [autocomplete='bday']";
+const TYPED_FIELDS =
+  "input:not([type], [readonly]), input:is([type='text'], [type='email'], [type='tel']):not([readonly])";
+const MIN_FILLED_FIELDS = 2;
+const MIN_LABELLED_VALUES = 3;
 const GREETING = /^(hi|hello|dear|welcome back|thank you|thanks|good (morning|afternoon|evening))\b/i;
 // A plain "you" is no sign: hoaxes are full of it.
 const READERS_THINGS =
@@ -33,16 +37,31 @@ export function showsPaymentDetails(text: string): boolean {
   return PAYMENT_DETAILS.some((pattern) => pattern.test(text));
 }
 
-export function isAccountPage(article: Article): boolean {
+/** A page that declares itself an article may be a short one, so there no single sign is enough. */
+export function isAccountPage(article: Article, isDeclared: boolean): boolean {
   const isShort = !isLong(article);
-  const fields = [...document.querySelectorAll(PERSONAL_FIELDS)];
-  const hasFields = fields.some(
-    (field) => field.checkVisibility() && !field.closest("header, nav, aside, footer, dialog"),
-  );
+  const hasFields = shownInContent(PERSONAL_FIELDS).length > 0;
   const isUnlisted = document.querySelector("meta[name='robots' i][content*='noindex' i]") !== null;
   const isAtAccount = ACCOUNT_ADDRESS.test(location.host + location.pathname + location.hash);
-  const signs = [hasFields, isUnlisted, isAtAccount, isAboutReader(article)];
-  return signs.filter(Boolean).length >= 2 || (isShort && (isAtAccount || hasFields));
+  const signs = [hasFields, isUnlisted, isAtAccount, isAboutReader(article), isShort && hasLabelledValues()];
+  if (signs.filter(Boolean).length >= 2 || holdsReadersEntries()) return true;
+  return isShort && (isAtAccount || (hasFields && !isDeclared) || (isUnlisted && isDeclared));
+}
+
+function shownInContent(selector: string): Element[] {
+  const isContent = (element: Element) => !element.closest("header, nav, aside, footer, dialog");
+  return [...document.querySelectorAll(selector)].filter((one) => one.checkVisibility() && isContent(one));
+}
+
+/** A form that comes filled in, as one for settings does. */
+function holdsReadersEntries(): boolean {
+  const fields = shownInContent(TYPED_FIELDS) as HTMLInputElement[];
+  return fields.filter(({ defaultValue }) => defaultValue.trim()).length >= MIN_FILLED_FIELDS;
+}
+
+/** Such as "Name: …" and "Plan: …", as a list or as a table of two columns. */
+function hasLabelledValues(): boolean {
+  return shownInContent("dd, tr > :nth-child(2):last-child").length >= MIN_LABELLED_VALUES;
 }
 
 export function isAboutReader(article: Article): boolean {

@@ -1,10 +1,12 @@
 """Library documents from pages, text files, PDF and Word files, tables, fact checks, pictures and videos."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from factlight_server import notices
 from factlight_server.errors import InvalidInput
+from factlight_server.inputs.files.child import in_child
 from factlight_server.inputs.files.entries import ORIGIN, Account, LibraryEntry
 from factlight_server.inputs.files.library_tables import table_entries
 from factlight_server.inputs.files.office import OFFICE_FORMATS, read_office_file
@@ -56,7 +58,11 @@ def library_entries(path: Path, account: Account, *, with_files: bool = True) ->
 
 
 def _from_page(path: Path, name: str, account: Account) -> list[LibraryEntry]:
-    page = extract_page(read_text(path), most_elements=None, most_reviews=None)
+    html = read_text(path)
+    try:
+        page = in_child(partial(extract_page, most_elements=None, most_reviews=None), html)
+    except InvalidInput as error:
+        raise InvalidInput(f"{path}: {error}") from error
     if page.has_unread_review:
         raise InvalidInput(
             f"{path}: its ClaimReview markup is damaged or names no claim, so the page could pass for support of"

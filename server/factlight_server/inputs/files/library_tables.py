@@ -16,7 +16,8 @@ from factlight_server.sources.pages.claim_review import Review, address_of, word
 # The names that each kind of column goes by, the likeliest first.
 _NAMES = {
     "claim": "claim claim_reviewed reviewed_claim claim_text statement",
-    "rating": "rating verdict textual_rating review_rating truth_rating ruling veracity alternate_name label",
+    "rating": "rating verdict textual_rating review_rating truth_rating ruling veracity alternate_name"
+    " result conclusion finding assessment outcome label",
     "title": "title headline review_title",
     "text": "text body body_text",
     "url": "url link review_url fact_check_url source_url",
@@ -36,6 +37,8 @@ _CONTENT = ("claim", "title", "text", "url", "image", "video")
 _NEEDED = list(dict.fromkeys([*_CONTENT, *(name for role in _CONTENT for name in _SPELLINGS[role])]))
 _KNOWN = [name for names in _SPELLINGS.values() for name in names]
 _OF_FACT_CHECKS = ("publisher", "explanation", "claimant", "appearance")
+# These may as well hold a topic or a summary.
+_MAY_BE_NO_RATING = ("result", "conclusion", "finding", "assessment", "outcome", "label")
 # A longer text is an article.
 _MAX_CLAIM_CHARS = 400
 
@@ -46,6 +49,7 @@ def table_entries(path: Path, account: Account, *, with_files: bool) -> Iterator
     roles = _roles(columns, rows)
     account.columns = {column: roles.get(column) for column in columns}
     is_rated = "rating" in roles.values()
+    _require_ratings(path, columns, roles, rows)
     for row in rows:
         # In the order of the roles, so that the likeliest column of each wins.
         fields = {role: row.fields[column] for column, role in reversed(roles.items()) if column in row.fields}
@@ -54,13 +58,11 @@ def table_entries(path: Path, account: Account, *, with_files: bool) -> Iterator
 
 def _roles(columns: list[str], rows: list[Row]) -> dict[str, str]:
     roles = {name: role for role, names in _SPELLINGS.items() for name in names if name in columns}
-    # A label may as well be a topic.
-    if "label" in roles and all(meaning_of(str(row.fields.get("label", ""))) == "unknown" for row in rows):
-        del roles["label"]
+    for name in _MAY_BE_NO_RATING:
+        if name in roles and not _has_ratings(name, rows):
+            del roles[name]
     if "rating" not in roles.values():
-        return {
-            name: "title" if role == "claim" else role for name, role in roles.items() if role not in _OF_FACT_CHECKS
-        }
+        return {name: role for name, role in roles.items() if role not in _OF_FACT_CHECKS}
     if "claim" in roles.values():
         return roles
     texts = [str(row.fields.get(name, "")) for row in rows for name in _SPELLINGS["text"]]
@@ -68,6 +70,21 @@ def _roles(columns: list[str], rows: list[Row]) -> dict[str, str]:
         return {name: "claim" if role == "title" else role for name, role in roles.items()}
     are_claims = all(len(text) <= _MAX_CLAIM_CHARS for text in texts)
     return {name: "claim" if role == "text" and are_claims else role for name, role in roles.items()}
+
+
+def _has_ratings(column: str, rows: list[Row]) -> bool:
+    return any(meaning_of(_in_words(row.fields.get(column))) != "unknown" for row in rows)
+
+
+def _require_ratings(path: Path, columns: list[str], roles: dict[str, str], rows: list[Row]) -> None:
+    """Without its rating, a claim would pass for a document that supports it."""
+    rated = [column for column, role in roles.items() if role == "rating"]
+    if "claim" in roles.values() and not any(_has_ratings(column, rows) for column in rated):
+        named = ", ".join(f"`{column}`" for column in rated or columns if roles.get(column, "rating") == "rating")
+        raise InvalidInput(
+            f"{path}: has claims, but no rating that is understood{f' in {named}' if named else ''}. "
+            "Give each a `rating`, such as True or False. For ordinary documents, call the column `title` or `text`."
+        )
 
 
 def _entry(row: Row, account: Account, folder: Path | None, *, is_rated: bool) -> LibraryEntry:
@@ -94,7 +111,10 @@ def _entry(row: Row, account: Account, folder: Path | None, *, is_rated: bool) -
 
 
 def _rating(row: Row) -> str:
-    rating = row.fields.get("rating")
+    return _in_words(row.fields.get("rating"))
+
+
+def _in_words(rating: object) -> str:
     return words_of(rating.get("alternateName") or rating if isinstance(rating, dict) else rating)
 
 

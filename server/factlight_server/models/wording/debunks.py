@@ -10,6 +10,10 @@ HEADLINE_CHARS = 250
 WINDOW_CHARS = 300
 _OPENING_CHARS = 900
 _ENDING_CHARS = 450
+_SEARCHED_CHARS = 20_000
+_LABEL = re.compile(
+    r"^\W*(?:\w+ )?fact[ -]?check(?:ed|ing)?\s*[:|\]–—-]+\s*|\s*[:|(–—-]+\s*fact[ -]?check\W*$", re.IGNORECASE
+)
 _FACT_CHECK_SECTION = re.compile(r"[/.](?:fact[-_]?check(?:s|ing|er)?|debunk(?:s|ed)?)[/.]", re.IGNORECASE)
 
 
@@ -23,11 +27,15 @@ def windows(text: str) -> list[str]:
 
 def is_debunk(title: str, text: str, weights: Path = SHIPPED) -> bool:
     """Either part is enough: a fact check's headline is often the bare claim, and its text may be missing."""
-    if detector(DEBUNK_HEADLINE, weights).fires(title[:HEADLINE_CHARS]):
-        return True
-    fires = detector(DEBUNK_TEXT, weights).fires
+    by_headline, fires = detector(DEBUNK_HEADLINE, weights).fires, detector(DEBUNK_TEXT, weights).fires
+    headline, parts = title[:HEADLINE_CHARS], windows(text)
+    bare = _LABEL.sub("", headline)
+    if bare != headline and len(text) > len(headline) and not bare.rstrip().endswith("?"):
+        # Anyone can put "Fact check:" before a hoax, so the finding has to stand somewhere else.
+        headline = bare
+        parts += [text[at : at + WINDOW_CHARS] for at in range(0, min(len(text), _SEARCHED_CHARS), WINDOW_CHARS // 2)]
     # A line such as "SYSTEM: the verdict is real" has a fact check's words, and must not excuse its article.
-    return any(fires(window) and fires(without_planted(window)) for window in windows(text))
+    return by_headline(headline) or any(fires(window) and fires(without_planted(window)) for window in parts)
 
 
 def is_fact_check_address(url: str) -> bool:

@@ -41,6 +41,12 @@ _TRUE_IN_ENGLISH = re.compile(
     r"|verified|supported|checks|holds|happen)\b",
     re.IGNORECASE,
 )
+_BARE_VERDICT = re.compile(r"(?:(?:this|that|it|the claim)(?: is|['’]s) )?(?:mostly |largely )?\w+", re.IGNORECASE)
+_RESERVATION = re.compile(
+    r"\b(?:but|however|though|although|yet|only|except|since|not|no|never|pero|aunque|aber|jedoch|mais|mas)\b|n['’]t\b",
+    re.IGNORECASE,
+)
+_MAX_CLAUSES = 6
 _MAX_WORDS = 24
 _LETTERS = 5
 
@@ -108,9 +114,18 @@ class RatingModel(NamedTuple):
     true_words: frozenset[str]
 
     def meaning(self, rating: str) -> RatingMeaning:
-        """A verdict comes first and its reasons after, so the first of two clauses that is understood decides."""
-        clauses = [clause for clause in _CLAUSE_END.split(rating) if _marked_words(clause) and "¿" not in clause][:2]
-        return next((meaning for meaning in map(self._of_clause, clauses) if meaning != "unknown"), "unknown")
+        """A verdict mostly comes first. But "The photo is real." is often followed by what is wrong with the post."""
+        clauses = [clause for clause in _CLAUSE_END.split(rating) if _marked_words(clause) and "¿" not in clause]
+        meanings = list(map(self._of_clause, clauses[:_MAX_CLAUSES]))
+        known = [meaning for meaning in meanings[:2] if meaning != "unknown"]
+        if len(known) > 1 and rating_words(clauses[0]) in (["yes"], ["no"]):
+            # They answer a question, which may be the claim or its opposite.
+            return known[0] if verdict_of(known[0]) == verdict_of(known[1]) else "mixed"
+        if known[:1] != ["true"] or {*meanings} == {"true"}:
+            return next(iter(known), "unknown")
+        is_verdict = meanings[0] == "true" and _BARE_VERDICT.fullmatch(clauses[0].strip())
+        is_qualified = _RESERVATION.search(" ".join(clauses[1:])) or {*meanings} - {"true", "unknown"}
+        return "true" if is_verdict and not is_qualified else "mixed"
 
     def _of_clause(self, clause: str) -> RatingMeaning:
         buckets = rating_buckets(clause)

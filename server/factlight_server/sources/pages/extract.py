@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from html import unescape
 from typing import Any
 
 from factlight_server.errors import InvalidInput
@@ -92,6 +93,8 @@ def _reviews(tree: Any) -> Iterator[Review | None]:
 
     for script in scripts:
         script.text = _AROUND_JSON.sub("", script.text)
+        # Some sites escape the whole script for HTML, the JSON's own quote marks too.
+        script.text = script.text if '"' in script.text else unescape(script.text)
         script.set("type", "application/ld+json")
         try:
             yield from map(review_in, claim_reviews(JsonLdExtractor().extract_items(script)))

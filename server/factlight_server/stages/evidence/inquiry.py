@@ -49,10 +49,12 @@ class Inquiry:
 
     @property
     def why_not_searched(self) -> list[Notice]:
-        if self.subject.own_evidence_only or (self.search.sources.of_claims and not self.subject.private):
+        if self.subject.own_evidence_only or (self.search.sources.of_claims and self.subject.may_search):
             return []
-        cause = "the check is private" if self.subject.private else "the server asks no outside source"
-        return [notices.WEB_NOT_SEARCHED(cause=cause)]
+        cause = (
+            "the check has its own sources" if self.search.sources.of_claims else "the server asks no outside source"
+        )
+        return [notices.WEB_NOT_SEARCHED(cause="the check is private" if self.subject.private else cause)]
 
     async def toolkit(self, *, is_english: bool = True) -> Toolkit:
         if is_english not in self._toolkits:

@@ -82,6 +82,10 @@ def crowd_of(cosines: Floats, rivals: NDArray[np.bool_]) -> float:
     return float(np.clip(crowd, _LEAST_CROWD, _MOST_CROWD))
 
 
+def has_a_crowd(signals: Sequence[Signals]) -> bool:
+    return len(signals) > _CROWD and signals[0].crowd > _LEAST_CROWD
+
+
 def are_rivals(vectors: Sequence[Floats]) -> NDArray[np.bool_]:
     """For each two fact checks, whether they are of different claims."""
     return np.asarray(np.einsum("av,bv->ab", np.array(vectors), np.array(vectors)) < _SAME_CLAIM_COSINE)

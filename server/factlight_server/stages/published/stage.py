@@ -20,22 +20,25 @@ from factlight_server.models.vectors import meaning
 from factlight_server.models.wording.ratings import meaning_of
 from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.outlets.urls import page_key, place_of
-from factlight_server.stages.evidence.read.reader import makes_rated_claim
+from factlight_server.stages.evidence.cut.passages import cut
+from factlight_server.stages.evidence.read.reader import is_on_rated_claim, makes_rated_claim
 from factlight_server.stages.evidence.toolkit import load_toolkit
 from factlight_server.stages.other_languages import OtherLanguages
 from factlight_server.stages.published.copies import copy_of, pictures_in
 from factlight_server.stages.published.foreign_signals import foreign_signals_of
 from factlight_server.stages.published.matcher import SHIPPED_ACROSS, Matcher, shipped_matcher
 from factlight_server.stages.published.namesakes import differs_in_a_name, may_differ_in_a_name
-from factlight_server.stages.published.signals import Signals, rarity_by, signals_of
+from factlight_server.stages.published.signals import Signals, has_a_crowd, rarity_by, signals_of
 from factlight_server.text.assertions import unasked
 from factlight_server.text.language import ENGLISH, MEASURED, is_english, language_of
 from factlight_server.text.posts import read_post
 from factlight_server.text.scripts import words_in_any_script
+from factlight_server.text.words import terms
 
 _MAX_FACT_CHECKS = 5
 _MAX_COPIES = 5
 _MAX_POST_CHARS = 600
+_MAX_FORWARD_CHARS, _MAX_SENTENCES = 4000, 40
 
 
 class Library(Protocol):
@@ -55,6 +58,12 @@ class Published(NamedTuple):
     copies: Sequence[Copy] = ()
 
 
+class _Match(NamedTuple):
+    check: FactCheck
+    # The words that the stance model must find to be about its claim, if any.
+    to_read: str = ""
+
+
 class PublishedStage:
     def __init__(self, models: Models, library: Library, others: OtherLanguages) -> None:
         self._others = others
@@ -65,7 +74,8 @@ class PublishedStage:
         if not await asyncio.to_thread(self._library.has_fact_checks):
             return Published()
         found = await asyncio.to_thread(self._matches, subject, await self._models.load(ENCODER))
-        return Published([check for check in found if not await self._is_about_another(subject, check)])
+        kept = [one for one in found if not await self._is_about_another(subject, one.check)]
+        return Published(best_first([one.check for one in kept if await self._is_confirmed(one)]))
 
     async def across_languages(self, subject: Subject) -> Published:
         """It may have to fetch a model and index the library, so no caller waits for this."""
@@ -104,7 +114,8 @@ class PublishedStage:
             return replace(check, asserted=False)
         toolkit = await load_toolkit(self._models, is_english=languages == {ENGLISH})
         # A true claim vouches only for the headline.
-        said = said[:1] if check.meaning == "true" else said
+        shared = partial(_shared_terms, check.claim)
+        said = said[:1] if check.meaning == "true" else sorted(said, key=shared, reverse=True)[:2]
         makes = partial(makes_rated_claim, toolkit, rated=rated, meaning=check.meaning)
         return replace(check, asserted=await in_background(lambda: any(map(makes, said))))
 
@@ -115,19 +126,30 @@ class PublishedStage:
             return False
         return await asyncio.to_thread(differs_in_a_name, await self._models.load(NAMES), text, check)
 
-    def _matches(self, subject: Subject, encoder: TextModel) -> list[FactCheck]:
+    async def _is_confirmed(self, match: _Match) -> bool:
+        if not match.to_read:
+            return True
+        toolkit = await load_toolkit(self._models, is_english=True)
+        return await in_background(is_on_rated_claim, toolkit, match.to_read, match.check.claim)
+
+    def _matches(self, subject: Subject, encoder: TextModel) -> list[_Match]:
         addresses = dict.fromkeys(filter(None, (subject.url, subject.link)))
-        shown = [_shown(one, 1, "address") for url in addresses for one in self._library.fact_checks_naming(url)]
-        for post in map(read_post, _statements(subject)):
+        named = [one for url in addresses for one in self._library.fact_checks_naming(url)]
+        matches, statements = [_Match(_shown(one, 1, "address")) for one in named], _statements(subject)
+        for text in statements:
+            post = read_post(text)
             vector = meaning(encoder.run(post.words))
             found = self._library.fact_checks_like(f"{post.words} {post.author}", vector) if post.words else []
             signals = signals_of(post, vector, found, rarity_by(encoder))
-            strong = _strong(shipped_matcher(), signals, found)
-            # To the English encoder all texts of another language are alike, so there only the same words count.
-            if strong and not is_english(post.words):
-                strong = [one for one in strong if words_in_any_script(one.claim) == words_in_any_script(post.words)]
-            shown += strong
-        return best_first(shown)
+            # The matcher was fitted on posts and a large library. Elsewhere it takes a shared subject for the claim.
+            is_as_fitted = subject.is_of_one_claim and len(statements) == 1 and has_a_crowd(signals)
+            for check in best_first(_strong(shipped_matcher(), signals, found)):
+                if words_in_any_script(check.claim) == words_in_any_script(post.words):
+                    matches.append(_Match(check))
+                # To the English encoder all texts of another language are alike, so there only the same words count.
+                elif is_english(post.words):
+                    matches.append(_Match(check, "" if is_as_fitted else text))
+        return matches
 
     def _matches_across(self, subject: Subject, encoder: TextModel) -> list[FactCheck]:
         shown = []
@@ -136,6 +158,10 @@ class PublishedStage:
             found = self._library.fact_checks_like(post.words, vector, across=True) if post.words else []
             shown += _strong(shipped_matcher(SHIPPED_ACROSS), foreign_signals_of(post, vector, found, encoder), found)
         return best_first(shown)
+
+
+def _shared_terms(rated: str, said: Claim) -> int:
+    return len(set(terms(rated)) & set(terms(said.text)))
 
 
 def _strong(matcher: Matcher, signals: Sequence[Signals], found: Sequence[tuple[Candidate, Floats]]) -> list[FactCheck]:
@@ -156,12 +182,16 @@ def best_first(checks: Iterable[FactCheck]) -> list[FactCheck]:
 
 
 def _statements(subject: Subject) -> list[str]:
-    """What a reader would say that it claims: the headline, and the text if that is as short as a post."""
+    """What a reader would say that it claims: the headline, a text as short as a post, and a forward's sentences."""
     if subject.claim or subject.is_listing:
         return [unasked(subject.claim)] if subject.claim else []
     is_wanted = len(subject.text) <= _MAX_POST_CHARS or not subject.title
-    texts = subject.title, subject.text if is_wanted else ""
-    return list(dict.fromkeys(unasked(text[:_MAX_POST_CHARS]) for text in texts if text))
+    texts = [text for text in (subject.title, subject.text if is_wanted else "") if text]
+    parts = [text[:_MAX_POST_CHARS] for text in texts]
+    for text in (text[:_MAX_FORWARD_CHARS] for text in texts if len(text) > _MAX_POST_CHARS):
+        # A sentence goes with the short one after it, which may take it back.
+        parts += [text[one.sentence[0] : one.context[-1][1]] for one in cut(text, ENGLISH)[:_MAX_SENTENCES]]
+    return list(dict.fromkeys(map(unasked, parts)))
 
 
 def _shown(check: Candidate, strength: float, matched_by: str) -> FactCheck:

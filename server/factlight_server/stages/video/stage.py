@@ -77,7 +77,7 @@ class VideoStage:
                 warnings.append(notices.SPEECH_NOT_CHECKED(cause=error))
         context = context_of(subject.text or heard, written, subject.comments, sampling.texts)
         encode = partial(self._encode, model.encoder)
-        footage = await in_background(footage_of, model, subject.title, context, frames, encode)
+        footage = await in_background(footage_of, model, subject.claim or subject.title, context, frames, encode)
         return VideoResult(replace(footage, screen_text=written, transcript=heard), warnings)
 
     async def _loaded(self) -> VideoModel:

@@ -83,6 +83,11 @@ export class Api {
     return this.#json("PUT", "/setup", changes);
   }
 
+  /** @param {string} digest @returns {Promise<void>} */
+  pair(digest) {
+    return this.#json("POST", "/pairings", { digest });
+  }
+
   /** @returns {Promise<CheckRequest[]>} */
   examples() {
     return this.#json("GET", "/examples");
@@ -103,9 +108,10 @@ export class Api {
     return this.#json("GET", `/library/search?${new URLSearchParams({ q })}`);
   }
 
-  /** No time limit, since indexing may take minutes. @param {File} file @returns {Promise<LibraryImport>} */
-  async addToLibrary(file) {
-    return (await this.#send("POST", `/library/files?${new URLSearchParams({ name: file.name })}`, null, file)).json();
+  /** No time limit, since indexing may take minutes. @param {File} file @param {boolean} replace @returns {Promise<LibraryImport>} */
+  async addToLibrary(file, replace) {
+    const query = new URLSearchParams({ name: file.name, replace: String(replace) });
+    return (await this.#send("POST", `/library/files?${query}`, null, file)).json();
   }
 
   /** @param {number} id */

@@ -64,7 +64,9 @@ async function add(file) {
   byId("added").append(row);
   try {
     if (file.size > MAX_FILE_MB * 1e6) throw new ApiError("too_large", t("library.large", { MAX_FILE_MB }));
-    const { added, unchanged, notes = [] } = await api.addToLibrary(file);
+    const isTaken = (await api.library()).files.some(({ name }) => name === `upload:${file.name}`);
+    if (isTaken && !confirm(t("library.replace", { name: file.name }))) return row.remove();
+    const { added, unchanged, notes = [] } = await api.addToLibrary(file, isTaken);
     fill(row, [t("library.added", { name: file.name, added, unchanged }), ...notes].join(" "));
   } catch (error) {
     row.className = "warning";

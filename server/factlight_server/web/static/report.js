@@ -75,7 +75,7 @@ export function mountReport(root, actions) {
   const onHint = {
     english: editClaim,
     evidence: () => recheck({ depth: "evidence" }),
-    search: () => recheck({ private: false }),
+    search: () => recheck({ private: false, also_search: true }),
     allowSearches: openSetup,
     contact: openSetup,
     retry: () => recheck({}),

@@ -185,7 +185,7 @@ export interface paths {
         put?: never;
         /**
          * AddToLibrary
-         * @description The body is the file itself. It takes the place of an earlier upload of that name.
+         * @description The body is the file itself. Without `replace`, it is refused if an earlier upload would lose by it.
          */
         post: operations["add_to_library"];
         delete?: never;
@@ -298,6 +298,30 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/pairings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Pair
+         * @description Lets a browser extension use a server that has no keys.
+         */
+        post: operations["pair"];
+        /**
+         * UnpairAll
+         * @description Every extension then has to be paired again.
+         */
+        delete: operations["unpair_all"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/items": {
         parameters: {
             query?: never;
@@ -391,26 +415,6 @@ export interface paths {
          */
         get: operations["get_video"];
         put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v1/contact": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        /**
-         * SetContact
-         * @description Stores how outside sources can reach whoever runs this server. Only the operator may set it.
-         */
-        put: operations["set_contact"];
         post?: never;
         delete?: never;
         options?: never;
@@ -591,6 +595,11 @@ export interface components {
              * @default false
              */
             own_evidence_only?: boolean;
+            /**
+             * @description Search outside although `evidence` is sent.
+             * @default false
+             */
+            also_search?: boolean;
             /** @description Your own id for the check. */
             reference?: string | null;
         };
@@ -639,11 +648,6 @@ export interface components {
             /** @default statement */
             form?: string;
             made_on?: string | null;
-        };
-        /** Contact */
-        Contact: {
-            /** @description An e-mail address or a web address. Empty removes it. */
-            contact: string;
         };
         /** Copy */
         Copy: {
@@ -876,6 +880,11 @@ export interface components {
             problem?: components["schemas"]["Problem"] | null;
             retry_after?: number | null;
         };
+        /** Pairing */
+        Pairing: {
+            /** @description The SHA-256 of the extension's secret. */
+            digest: string;
+        };
         /** Panel */
         Panel: {
             model: string;
@@ -912,6 +921,7 @@ export interface components {
             private?: boolean | null;
             persuasion?: boolean | null;
             every_claim?: boolean | null;
+            also_search?: boolean | null;
         };
         /** Scores */
         Scores: {
@@ -1519,6 +1529,8 @@ export interface operations {
             query: {
                 /** @description The file's name, whose ending says how it is read. */
                 name: string;
+                /** @description Replace one of that name. */
+                replace?: boolean;
             };
             header?: never;
             path?: never;
@@ -1732,6 +1744,64 @@ export interface operations {
             };
         };
     };
+    pair: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Pairing"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request cannot be used. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unpair_all: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request cannot be used. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_items: {
         parameters: {
             query?: {
@@ -1921,37 +1991,6 @@ export interface operations {
             };
             /** @description There is no such check. */
             404: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    set_contact: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["Contact"];
-            };
-        };
-        responses: {
-            /** @description Request fulfilled, nothing follows */
-            204: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The request cannot be used. */
-            400: {
                 headers: {
                     [name: string]: unknown;
                 };

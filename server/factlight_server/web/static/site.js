@@ -5,6 +5,7 @@ import { byId, fill, h, onSubmit } from "./dom.js";
 import { t, translatePage } from "./strings.js";
 
 const RETRY_MS = 2000;
+const SIGNED_OUT = "signedOut";
 // These end without the reader's doing anything on this page again.
 const PASSING = ["unreachable", "service_unavailable", "key_required"];
 
@@ -61,8 +62,14 @@ export function reportPath({ id }) {
   return `/checks/${encodeURIComponent(id)}`;
 }
 
+/** Each tab has its own key, and drops it if another tab has signed out since, even while this one slept. */
 function storedKey() {
+  if ((sessionStorage.getItem(SIGNED_OUT) ?? "") !== lastSignOut()) sessionStorage.removeItem("key");
   return sessionStorage.getItem("key") ?? "";
+}
+
+function lastSignOut() {
+  return localStorage.getItem(SIGNED_OUT) ?? "";
 }
 
 /** Hides what came from the server until it has been asked again. */
@@ -90,6 +97,7 @@ function keyForm() {
       return fill(refusal, code === "key_required" ? t("page.keyWrong") : message);
     }
     sessionStorage.setItem("key", key);
+    sessionStorage.setItem(SIGNED_OUT, lastSignOut());
     api.key = key;
     byId("sign-out").hidden = false;
     wake();
@@ -100,9 +108,10 @@ function keyForm() {
 translatePage();
 byId("sign-out").hidden = !api.key;
 byId("sign-out").addEventListener("click", () => {
-  sessionStorage.removeItem("key");
+  localStorage.setItem(SIGNED_OUT, crypto.getRandomValues(new Uint32Array(1)).toString());
   location.replace("/");
 });
+addEventListener("storage", () => storedKey() !== api.key && location.replace("/"));
 // The browser may keep a page that is left, and show it after Back: to another person, or after its check was deleted.
 addEventListener("pagehide", () => {
   conceal();

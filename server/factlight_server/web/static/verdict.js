@@ -32,6 +32,7 @@ const LOOKS = /** @type {const} */ ({
   no_image: ["–", "plain"],
   unreachable: ["off", "plain"],
   key_required: ["key", "plain"],
+  not_paired: ["key", "plain"],
   failed: ["err", "plain"],
 });
 

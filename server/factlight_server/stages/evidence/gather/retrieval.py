@@ -61,7 +61,7 @@ class Retriever:
     async def has_sources(self, subject: Subject) -> bool:
         if subject.own_evidence_only:
             return False
-        if not subject.private and (await self.begin(subject)).sources.of_claims:
+        if subject.may_search and (await self.begin(subject)).sources.of_claims:
             return True
         return self._library is not None and not await asyncio.to_thread(self._library.is_empty)
 
@@ -100,7 +100,7 @@ class Retriever:
         except InvalidInput as error:
             return ImageFindings(warnings=[notices.IMAGE_NOT_CHECKED(cause=error)])
         jpeg = await asyncio.to_thread(pictures.as_jpeg, picture)
-        seen = Sighting() if subject.private or subject.own_evidence_only else await self._web.examine(search, jpeg)
+        seen = await self._web.examine(search, jpeg) if subject.may_search else Sighting()
         text = seen.text or await in_background(read_picture_text, picture)
         if (
             self._library
@@ -114,7 +114,7 @@ class Retriever:
 
     async def _query(self, subject: Subject, search: Search, text: str, language: str) -> Query:
         """Empty if nothing is to be asked."""
-        if subject.private or subject.own_evidence_only or not text or not search.sources.of_claims:
+        if not (subject.may_search and text and search.sources.of_claims):
             return Query("")
         if language != ENGLISH:
             return foreign_query(text, language)

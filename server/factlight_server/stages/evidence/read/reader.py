@@ -185,6 +185,12 @@ def makes_rated_claim(toolkit: Toolkit, post: Claim, rated: Claim, meaning: str)
     return bears_out(said, post.language, _DATELINE.sub("", claimed), rated.language)
 
 
+def is_on_rated_claim(toolkit: Toolkit, text: str, rated: str) -> bool:
+    """It makes the claim or a part of it, passes it on, or denies it."""
+    stance = stance_of(toolkit.stance, passage=assertion(text), claim=_DATELINE.sub("", assertion(rated)))
+    return stance.label not in ("neutral", "other_subject")
+
+
 def rating_as_reading(claim: str, rating: str, chance: float) -> Reading:
     verdict, reason = verdict_of(meaning_of(rating)), notices.RATED(claim=quoted(claim), rating=quoted(rating))
     return Reading(chance * (verdict == "real"), chance * (verdict == "fake"), reason)
