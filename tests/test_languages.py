@@ -102,6 +102,12 @@ def polyglot(models, foreign_models, tmp_path_factory):
         ("पुल मंगलवार को गिर गया।", "The bridge did not collapse on Tuesday, and is open as usual.", "fake"),
         ("Ana Ruiz derrotó a Marta Soler en la final.", "A Ana Ruiz la derrotó Marta Soler en la final.", "fake"),
         ("Die Brücke in Sellin ist eingestürzt.", "Posts say that the bridge in Sellin has collapsed.", "uncertain"),
+        ("El puente de Sellin costó 30 millones.", "The bridge in Sellin cost £30m.", "real"),
+        (
+            "El ayuntamiento de Sellin abrió en 1989 el primer puente de piedra sobre el río.",
+            "In 1996 the council of Sellin opened the first stone bridge over the river.",
+            "fake",
+        ),
         ("Die Brücke in Sellin ist 40 Kilometer lang.", "The bridge in Sellin is 40 metres long.", "fake"),
         ("¿Cerró el ayuntamiento de Valdecuervo la piscina municipal?", POOL, "real"),
         ("El alcalde Pedro Salas dimitió el lunes.", "The mayor, Tom Hale, resigned on Monday.", "uncertain"),

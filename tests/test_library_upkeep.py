@@ -93,7 +93,7 @@ def test_a_feed_speaks_only_for_known_fact_checkers_each_named_by_its_site(produ
     tax, ferry = product.json_lines("check", "--depth=evidence", TAX, FERRY)
     assert (tax["verdict"], tax["fact_checks"], tax["evidence"]["items"]) == ("uncertain", [], [])
     assert (ferry["verdict"], ferry["fact_checks"][0]["publisher"]) == ("fake", "Full Fact")
-    product.run("sources", "override", "spam.example", "high")
+    product.run("sources", "override", "reuters.com.spam.example", "high")
     assert ratings_of(product, TAX) == [["False"]]
 
 

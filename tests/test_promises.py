@@ -1,6 +1,7 @@
 """What was written against a release keeps working, and what was stored with one opens whole."""
 
 import json
+import re
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -81,6 +82,16 @@ def breaks(then, now):
     return {line for line in set(then) - set(now) if not line.startswith("needs ")} | newly_needed
 
 
+def unannounced(broken):
+    """Less the routes and commands for which the changelog has an upgrade step."""
+    steps = re.findall(r"^\| (?:Call|Run) `([^`]+)` \|", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.MULTILINE)
+    return {line for line in broken if not any(step.lower() in line for step in steps)}
+
+
+def test_only_a_break_that_the_changelog_names_is_allowed():
+    assert unannounced({"put /v1/contact 204", "put /v1/setup 200"}) == {"put /v1/setup 200"}
+
+
 def test_a_lost_name_and_a_newly_needed_one_count_as_breaks():
     then = ["run: fast", "run: old", "post /a sent is object", "needs run: fast"]
     now = ["run: fast", "post /a sent is object", "needs run: key", "needs post /a sent.key", "needs new: key"]
@@ -88,12 +99,12 @@ def test_a_lost_name_and_a_newly_needed_one_count_as_breaks():
 
 
 def test_the_sdks_names_the_commands_flags_and_the_settings_are_kept(release):
-    assert len(release.offered) > 500 and breaks(release.offered, offered()) == set()
+    assert len(release.offered) > 500 and unannounced(breaks(release.offered, offered())) == set()
 
 
 def test_the_routes_and_their_fields_are_kept(release, server):
     then, now = (set(api_lines(one)) for one in (release.openapi, server.http.get("/schema/openapi.json").json()))
-    assert len(then) > 500 and breaks(then, now) == set()
+    assert len(then) > 500 and unannounced(breaks(then, now)) == set()
 
 
 @pytest.mark.parametrize("sdk", ["released", "today's"])

@@ -35,7 +35,7 @@ def test_the_shipped_model_is_sure_of_the_clear_examples(model, name, verdict):
         (Subject(text="\n".join(f"Sport and weather section {number}" for number in range(40))), "not_an_article"),
         (Subject(text="Buy it now, before it is too late. " * 40), "not_an_article"),
         (Subject(title=RANT["title"], text=RANT["text"], is_listing=True), "not_an_article"),
-        (Subject(title=f"Fact check: {RANT['title']}", text=RANT["text"]), "debunk"),
+        (Subject(title=f"No, it is not true that {RANT['title'].lower()}", text=RANT["text"]), "debunk"),
         (Subject(title=RANT["title"], text=RANT["text"], url="https://news.example/fact-check/cure/"), "debunk"),
     ],
 )

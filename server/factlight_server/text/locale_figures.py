@@ -46,6 +46,9 @@ def figures_in(text: str, language: str) -> list[Quantity]:
     for match in spellings.pattern.finditer(text):
         scale = Decimal(10) ** spellings.scales.get((match["scale"] or "").lower(), 0)
         units = spellings.units.get((match["unit"] or match["sign"] or "").lower(), ())
+        if match["sign"] and (match["unit"] or "").lower() == "m":
+            # "£30m" is no length.
+            scale, units = Decimal(10) ** 6, spellings.units.get(match["sign"], ())
         if match["word"] and (known := spellings.words.get(match["word"].lower())):
             found.append(_named(match, *known) if known[0] != "number" else _counted(match, known[1] * scale, units))
         elif match["digits"] and (values := _values(match["digits"], language)):

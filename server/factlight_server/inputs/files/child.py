@@ -1,5 +1,6 @@
 """Parses a file in a process of its own, which is ended if it takes too much memory or time."""
 
+import atexit
 import pickle
 import signal
 import subprocess
@@ -42,6 +43,13 @@ def in_child(parse: Callable[..., T], *arguments: object, seconds: float = MOST_
     if isinstance(outcome, InvalidInput):
         raise outcome
     return outcome
+
+
+@atexit.register
+def _end_idle() -> None:
+    while not _idle.empty():
+        with _idle.get() as child:
+            child.kill()
 
 
 def _serve() -> None:

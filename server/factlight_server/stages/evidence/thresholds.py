@@ -68,6 +68,11 @@ ASSERTED_FROM = 0.6
 ALIAS_FROM = 0.8
 # A claim with so many other words in common with a passage tells of the same event, so another name in it is wrong.
 SAME_EVENT_WORDS = 4
+# In other languages: a claim of so many words is of one event, and a figure so many times another is not "about" it.
+DETAILED_WORDS = 8
+BEYOND_A_HEDGE = 1.5
+# Names whose vectors are this close are one name in two languages. Two towns of one country come to 0.93.
+TRANSLATION_FROM = 0.95
 
 # Decide
 

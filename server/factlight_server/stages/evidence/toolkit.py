@@ -40,5 +40,6 @@ async def load_toolkit(models: Models, *, is_english: bool) -> Toolkit:
 
 
 def _by_capitals(text: str, language: str) -> list[Name]:
-    """German gives every noun one."""
-    return [] if language == "de" else [Name(word, "LOC") for word in capitalised(text)]
+    """German gives every noun one, and Vietnamese the first syllable of any title."""
+    words = [word for word in capitalised(text) if language != "vi" or word.isascii()]
+    return [] if language == "de" else [Name(word, "LOC") for word in words]

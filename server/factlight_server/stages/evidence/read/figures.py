@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from factlight_server.stages.evidence.thresholds import BEYOND_A_HEDGE, DETAILED_WORDS
 from factlight_server.text.language import ENGLISH
 from factlight_server.text.locale_figures import figures_in
 from factlight_server.text.quantities import Quantity, agrees, comparable, conflicts, quantities
+from factlight_server.text.scripts import words_in_any_script
 from factlight_server.text.words import terms
 
 _CONTEXT_CHARS = 60
@@ -23,6 +25,17 @@ class Match(NamedTuple):
     @property
     def is_of_dates(self) -> bool:
         return self.claimed.kind == "date"
+
+    def is_plain_conflict(self, claim: str) -> bool:
+        """Otherwise the model must see it too: a thing may happen twice, and "top ten" is no amount."""
+        own, other = self.claimed.number, self.given.number
+        if not (own and other):
+            return self.claimed.kind in ("money", "measure") and not self.claimed.may_be_hedged
+        # The multilingual model overlooks figures. But a long claim is of one event, and few hedges go so far.
+        is_detailed = len(words_in_any_script(claim)) >= DETAILED_WORDS and any(map(str.isdecimal, self.claimed.text))
+        if self.is_of_dates or self.claimed.may_be_hedged:
+            return is_detailed and (self.is_of_dates or own.low >= BEYOND_A_HEDGE * other.high)
+        return True
 
     @property
     def words(self) -> dict[str, str]:

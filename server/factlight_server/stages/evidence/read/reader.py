@@ -157,12 +157,11 @@ class Reader:
         told = {side: " and ".join(one.words[side] for one in swapped) for side in match.words}
         if same_thing >= SIDE_FROM and not match.conflicts:
             return Reading(0, 0, notices.NEAR_FIGURE(**told))
-        # Whether a thing can have happened at both times, or a hedge was missed, is for the model to say.
-        # So is a bare number, which may be a rank ("top ten") or no amount at all ("one study").
-        is_bare = match.claimed.kind in ("count", "share") and not match.claimed.number
-        is_for_the_model = bool(dates) or match.claimed.may_be_hedged or is_bare
-        if same_thing >= SIDE_FROM and (not is_for_the_model or stance.p_contradicts >= SIDE_FROM):
-            return Reading(0, max(stance.p_contradicts, same_thing * (not dates)), notices.OTHER_FIGURE(**told))
+        is_plain = match.is_plain_conflict(figures.claim)
+        if same_thing >= SIDE_FROM and (is_plain or stance.p_contradicts >= SIDE_FROM):
+            return Reading(
+                0, max(stance.p_contradicts, same_thing * (is_plain or not dates)), notices.OTHER_FIGURE(**told)
+            )
         if dates and match.conflicts and stance.label != "debunk":
             return Reading(0, 0, notices.OTHER_TIME(**told))
         if stance.p_supports >= SIDE_FROM:
@@ -186,9 +185,9 @@ def makes_rated_claim(toolkit: Toolkit, post: Claim, rated: Claim, meaning: str)
 
 
 def is_on_rated_claim(toolkit: Toolkit, text: str, rated: str) -> bool:
-    """It makes the claim or a part of it, passes it on, or denies it."""
+    """It makes the claim, passes it on, or denies it."""
     stance = stance_of(toolkit.stance, passage=assertion(text), claim=_DATELINE.sub("", assertion(rated)))
-    return stance.label not in ("neutral", "other_subject")
+    return stance.label not in ("neutral", "other_subject", "partial")
 
 
 def rating_as_reading(claim: str, rating: str, chance: float) -> Reading:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from factlight import Claim
 from factlight_server.models.names import Name
 from factlight_server.models.stance import stance_of
+from factlight_server.models.vectors import meanings
 from factlight_server.sources.candidate import Candidate
-from factlight_server.stages.evidence.thresholds import ALIAS_FROM, SAME_EVENT_WORDS
+from factlight_server.stages.evidence.thresholds import ALIAS_FROM, SAME_EVENT_WORDS, TRANSLATION_FROM
 from factlight_server.stages.evidence.toolkit import Toolkit
 from factlight_server.text.language import ENGLISH
 from factlight_server.text.quantities import quantities
@@ -102,7 +103,9 @@ class Mentions:
         others = [other.text for other in self._strangers if other.kind != "PER"]
         if self._claim.language != self._language:
             # Names are often translated. Unless the text has others, its reading is left to say whom it is about.
-            return not others or self._implies(self._text, name.text)
+            own, *theirs = meanings(self._toolkit.encoder, [name.text, *others])
+            is_translated = any(own @ one >= TRANSLATION_FROM for one in theirs)
+            return not others or is_translated or self._implies(self._text, name.text)
         if name.kind == "PER" or not others or self._has_sibling(name):
             return False
         return self._implies(f"The report is about {' and '.join(others)}.", name.text)
