@@ -45,8 +45,10 @@ class Mentions:
         return None if self.in_place_of_another() or any(map(self._has_alias, self._names)) else self._needed[0].text
 
     def missing_name(self) -> str | None:
-        """To give support, it must have them all."""
-        missing = (one for one in self._needed if not (self._is_in(one, self._whole) or self._has_alias(one)))
+        """To give support, it must have them all. But where it names no other place, a person's may be left out."""
+        may_omit = any(one.kind == "PER" for one in self._needed) and all(one.kind != "LOC" for one in self._strangers)
+        needed = [one for one in self._needed if not (may_omit and one.kind == "LOC")]
+        missing = (one for one in needed if not (self._is_in(one, self._whole) or self._has_alias(one)))
         return next((name.text for name in missing), None)
 
     def in_place_of_another(self) -> Swap | None:
