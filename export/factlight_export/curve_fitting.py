@@ -7,7 +7,7 @@ from msgspec.structs import astuple
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from factlight_server.stages.evidence.decide.curve import Curve, SignalsT
+from factlight_server.models.curve import Curve, SignalsT
 
 LEAST_ROWS = 10
 _SHRINKAGE = 0.3

@@ -12,7 +12,7 @@ from factlight import Evidence, Judgement, Verdict
 from factlight_export.curve_fitting import LEAST_ROWS, fit_curve
 from factlight_export.labelled import labelled_checks
 from factlight_server.errors import InvalidInput
-from factlight_server.stages.evidence.decide.curve import Curve
+from factlight_server.models.curve import Curve
 from factlight_server.stages.evidence.decide.judge_rule import JudgeRule, JudgeSignals, judge_signals
 from factlight_server.stages.evidence.decide.signals import OPPOSITE
 

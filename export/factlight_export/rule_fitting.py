@@ -18,8 +18,8 @@ from factlight_server.check.cascade import Cascade
 from factlight_server.errors import InvalidInput
 from factlight_server.inputs.files.requests import request_of
 from factlight_server.inputs.files.rows import read_rows
+from factlight_server.models.curve import Curve
 from factlight_server.settings import Settings, read_settings
-from factlight_server.stages.evidence.decide.curve import Curve
 from factlight_server.stages.evidence.decide.rule import Curves, Rule, by_rule, read_rule
 from factlight_server.stages.evidence.decide.signals import OPPOSITE, SIDE_OF_VERDICT, Signals, signals
 from factlight_server.stages.evidence.gather.trust import OPEN, TRUSTED

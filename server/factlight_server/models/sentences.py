@@ -1,9 +1,11 @@
 """A small model's reading of running text: the kind of each sentence, and where unpunctuated ones start."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from factlight_server.models.session import TextModel, softmax
+from factlight_server.text.words import MAX_PASSAGE_CHARS, sentence_spans
 
 # The first token is labelled with a kind, and every other with one of the last two labels.
 KINDS = ("claim", "opinion", "question", "greeting")
@@ -14,6 +16,10 @@ _BATCH = 16
 _STRETCH_WORDS, _OVERLAP_WORDS = 70, 20
 _SHORTEST_WORDS = 3
 _PUNCTUATION = re.compile(r"(?<!\d)[.,:]|[.,:](?!\d)|[!?;\"“”()—–]")
+# Fewer words than this without a full stop are one sentence, such as a heading.
+_RUN_ON_WORDS = 16
+_WORDS_TO_A_COMMA = 30
+_ENDED = re.compile(r"[.!?…。][\W_]{0,8}$")
 
 
 def unpunctuated(text: str) -> str:
@@ -48,3 +54,27 @@ def sentence_starts(model: TextModel, text: str) -> list[int]:
             break
         at = starts[-1] if starts[-1] > at else at + trusted - 1
     return [words[number].start() for number in starts[1:]]
+
+
+def spans_of(model: TextModel, text: str) -> Iterator[tuple[int, int]]:
+    """A text's sentences, even where it has no punctuation."""
+    for start, end in _with_cuts_mended(text):
+        run = text[start:end]
+        count = len(run.split())
+        is_run_on = count >= _RUN_ON_WORDS and not _ENDED.search(run) and run.count(", ") * _WORDS_TO_A_COMMA < count
+        inner = sentence_starts(model, run) if is_run_on else []
+        for first, last in pairwise([0, *inner, len(run)]):
+            piece = run[first:last].rstrip()
+            is_whole = len(piece) <= 2 * MAX_PASSAGE_CHARS
+            for own_start, own_end in [(0, len(piece))] if is_whole else sentence_spans(piece):
+                yield start + first + own_start, start + first + own_end
+
+
+def _with_cuts_mended(text: str) -> list[tuple[int, int]]:
+    """The splitter cuts a long run of words at a fixed length, wherever that falls."""
+    spans: list[tuple[int, int]] = []
+    was_cut = False
+    for start, end in sentence_spans(text):
+        spans.append((spans.pop()[0] if was_cut and "\n\n" not in text[spans[-1][1] : start] else start, end))
+        was_cut = end - start > MAX_PASSAGE_CHARS - 40 and not _ENDED.search(text[start:end])
+    return spans

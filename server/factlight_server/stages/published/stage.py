@@ -13,15 +13,16 @@ from factlight_server.inputs.decoding import Frame
 from factlight_server.inputs.likeness import Original
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.background import in_background
-from factlight_server.models.catalog import ENCODER, NAMES
+from factlight_server.models.catalog import ENCODER, NAMES, STANCE
 from factlight_server.models.loader import Models
 from factlight_server.models.session import Floats, TextModel
+from factlight_server.models.stance import stance_of
 from factlight_server.models.vectors import meaning
 from factlight_server.models.wording.ratings import meaning_of
 from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.outlets.urls import page_key, place_of
 from factlight_server.stages.evidence.cut.passages import cut
-from factlight_server.stages.evidence.read.reader import is_on_rated_claim, makes_rated_claim
+from factlight_server.stages.evidence.read.reader import DATELINE, makes_rated_claim
 from factlight_server.stages.evidence.toolkit import load_toolkit
 from factlight_server.stages.other_languages import OtherLanguages
 from factlight_server.stages.published.copies import copy_of, pictures_in
@@ -29,7 +30,7 @@ from factlight_server.stages.published.foreign_signals import foreign_signals_of
 from factlight_server.stages.published.matcher import SHIPPED_ACROSS, Matcher, shipped_matcher
 from factlight_server.stages.published.namesakes import differs_in_a_name, may_differ_in_a_name
 from factlight_server.stages.published.signals import Signals, has_a_crowd, rarity_by, signals_of
-from factlight_server.text.assertions import unasked
+from factlight_server.text.assertions import assertion, unasked
 from factlight_server.text.language import ENGLISH, MEASURED, is_english, language_of
 from factlight_server.text.posts import read_post
 from factlight_server.text.scripts import words_in_any_script
@@ -127,10 +128,12 @@ class PublishedStage:
         return await asyncio.to_thread(differs_in_a_name, await self._models.load(NAMES), text, check)
 
     async def _is_confirmed(self, match: _Match) -> bool:
+        """The words make the rated claim, pass it on, or deny it."""
         if not match.to_read:
             return True
-        toolkit = await load_toolkit(self._models, is_english=True)
-        return await in_background(is_on_rated_claim, toolkit, match.to_read, match.check.claim)
+        model, rated = await self._models.load(STANCE), DATELINE.sub("", assertion(match.check.claim))
+        stance = await in_background(partial(stance_of, model, passage=assertion(match.to_read), claim=rated))
+        return stance.label not in ("neutral", "other_subject", "partial")
 
     def _matches(self, subject: Subject, encoder: TextModel) -> list[_Match]:
         addresses = dict.fromkeys(filter(None, (subject.url, subject.link)))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from factlight import Citation, Claim, Evidence, EvidenceItem, Verdict
 from factlight_server import notices
+from factlight_server.models.curve import percent
 from factlight_server.sources.outlets.credibility import credibility
-from factlight_server.stages.evidence.decide.curve import percent
 from factlight_server.stages.evidence.decide.paper_rule import by_the_paper
 from factlight_server.stages.evidence.decide.rule import Decision, Rule, by_rule
 from factlight_server.stages.evidence.decide.signals import (

@@ -10,8 +10,8 @@ from factlight import Evidence, EvidenceItem, Judgement, Verdict
 from factlight_server import notices
 from factlight_server.errors import InvalidInput
 from factlight_server.inputs.files.text import read_text
+from factlight_server.models.curve import Curve, log_odds, percent
 from factlight_server.notices import Effect, has_effect
-from factlight_server.stages.evidence.decide.curve import Curve, log_odds, percent
 from factlight_server.stages.evidence.decide.signals import (
     OPPOSITE,
     SIDE_OF_VERDICT,

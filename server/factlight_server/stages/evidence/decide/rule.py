@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from factlight import EvidenceItem, Verdict
 from factlight_server.errors import InvalidInput
 from factlight_server.inputs.files.text import read_text
+from factlight_server.models.curve import Curve, ErrorRate
 from factlight_server.notices import Effect, with_effect
-from factlight_server.stages.evidence.decide.curve import Curve, ErrorRate
 from factlight_server.stages.evidence.decide.signals import (
     OPPOSITE,
     SIDE_OF_VERDICT,

@@ -6,10 +6,10 @@ import msgspec
 
 from factlight import EvidenceItem, Verdict
 from factlight_server import notices
+from factlight_server.models.curve import log_odds
 from factlight_server.models.wording.detector import DEBUNK_HEADLINE, DEBUNK_TEXT, detector
 from factlight_server.sources.outlets.credibility import credibility
 from factlight_server.sources.outlets.urls import site_of
-from factlight_server.stages.evidence.decide.curve import log_odds
 from factlight_server.stages.evidence.gather.trust import LOW, OPEN, TRUSTED
 from factlight_server.stages.evidence.thresholds import WORTH_A_LOOK
 

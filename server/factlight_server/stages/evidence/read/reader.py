@@ -30,7 +30,7 @@ from factlight_server.text.quoting import quoted
 from factlight_server.text.roles import moves_a_role_mark
 
 # Fact-checkers date a claim, and those who make it do not.
-_DATELINE = re.compile(r"^(?:In|On) [\w ]{0,24}\b\d{4}, ")
+DATELINE = re.compile(r"^(?:In|On) [\w ]{0,24}\b\d{4}, ")
 _NO_SIDE = {"other_subject": notices.OTHER_SUBJECT, "hearsay": notices.HEARSAY, "partial": notices.PARTIAL}
 
 
@@ -181,13 +181,7 @@ def makes_rated_claim(toolkit: Toolkit, post: Claim, rated: Claim, meaning: str)
         meaning == "true" and not bears_out(claimed, rated.language, said, post.language)
     ):
         return False
-    return bears_out(said, post.language, _DATELINE.sub("", claimed), rated.language)
-
-
-def is_on_rated_claim(toolkit: Toolkit, text: str, rated: str) -> bool:
-    """It makes the claim, passes it on, or denies it."""
-    stance = stance_of(toolkit.stance, passage=assertion(text), claim=_DATELINE.sub("", assertion(rated)))
-    return stance.label not in ("neutral", "other_subject", "partial")
+    return bears_out(said, post.language, DATELINE.sub("", claimed), rated.language)
 
 
 def rating_as_reading(claim: str, rating: str, chance: float) -> Reading:

@@ -1,26 +1,21 @@
 """A text's sentences, each with its kind: a claim, or something that sources cannot settle."""
 
-import re
-from collections.abc import Callable, Iterator
-from itertools import islice, pairwise
+from collections.abc import Callable
+from itertools import islice
 from typing import NamedTuple
 
-from factlight_server.models.sentences import kinds_of, sentence_starts
+from factlight_server.models.sentences import kinds_of, spans_of
 from factlight_server.models.session import TextModel
 from factlight_server.models.wording.detector import PLANTED, detector
 from factlight_server.stages.evidence.thresholds import CLAIM_FROM
 from factlight_server.text.assertions import asks_if_true, assertion
 from factlight_server.text.grammar import has_question_mark
 from factlight_server.text.scripts import words_in_any_script
-from factlight_server.text.words import MAX_PASSAGE_CHARS, sentence_spans
+from factlight_server.text.words import sentence_spans
 
 MAX_SENTENCES = 600
 _READ_CHARS = 100_000
 _FOREIGN_CLAIM_WORDS = 3
-# Fewer words than this without a full stop are one sentence, such as a heading.
-_RUN_ON_WORDS = 16
-_WORDS_TO_A_COMMA = 30
-_ENDED = re.compile(r"[.!?…。][\W_]{0,8}$")
 
 
 class Statement(NamedTuple):
@@ -48,7 +43,7 @@ def read_statements(
 
     `stated` gives the statement that a question asks about, where questions are to be answered.
     """
-    cut = _spans(model, text[:_READ_CHARS]) if model else sentence_spans(text[:_READ_CHARS], language)
+    cut = spans_of(model, text[:_READ_CHARS]) if model else sentence_spans(text[:_READ_CHARS], language)
     spans = [(0, len(text))][: len(text)] if is_headline else list(islice(cut, MAX_SENTENCES))
     said = [assertion(text[start:end]) for start, end in spans]
     # "Is that right?" asks about the sentence before.
@@ -77,26 +72,3 @@ def _kind(claim: str, shares: dict[str, float]) -> tuple[str, float]:
     if kind != "greeting" and (len(words_in_any_script(claim)) < 2 or detector(PLANTED).fires(claim)):
         return "no_claim", 0
     return kind, shares["claim"]
-
-
-def _spans(model: TextModel, text: str) -> Iterator[tuple[int, int]]:
-    for start, end in _with_cuts_mended(text):
-        run = text[start:end]
-        count = len(run.split())
-        is_run_on = count >= _RUN_ON_WORDS and not _ENDED.search(run) and run.count(", ") * _WORDS_TO_A_COMMA < count
-        inner = sentence_starts(model, run) if is_run_on else []
-        for first, last in pairwise([0, *inner, len(run)]):
-            piece = run[first:last].rstrip()
-            is_whole = len(piece) <= 2 * MAX_PASSAGE_CHARS
-            for own_start, own_end in [(0, len(piece))] if is_whole else sentence_spans(piece):
-                yield start + first + own_start, start + first + own_end
-
-
-def _with_cuts_mended(text: str) -> list[tuple[int, int]]:
-    """The splitter cuts a long run of words at a fixed length, wherever that falls."""
-    spans: list[tuple[int, int]] = []
-    was_cut = False
-    for start, end in sentence_spans(text):
-        spans.append((spans.pop()[0] if was_cut and "\n\n" not in text[spans[-1][1] : start] else start, end))
-        was_cut = end - start > MAX_PASSAGE_CHARS - 40 and not _ENDED.search(text[start:end])
-    return spans
