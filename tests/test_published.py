@@ -113,6 +113,14 @@ def test_a_text_that_doubts_denies_or_adds_to_the_claim_gets_no_verdict_from_it(
     assert checked(stocked, claim).verdict == "uncertain"
 
 
+def test_a_true_rating_is_not_followed_by_word_that_nothing_was_found(stocked):
+    check = checked(stocked, "The Lindow dam was finished two years early, because the builders left out the steel.")
+    assert (
+        check.justification
+        == "Harbour Facts rated a matching claim “True”. Whether the text makes that claim is not settled."
+    )
+
+
 def test_a_question_is_answered_by_the_fact_check_of_its_statement(stocked):
     check = checked(stocked, "Did Senator Odile Marsh really vote to put a tax on rainwater?")
     assert (check.answer, check.evidence.rule) == ("no", "fact_check")

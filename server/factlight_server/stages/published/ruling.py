@@ -7,8 +7,10 @@ from msgspec.structs import replace
 from factlight import Check, FactCheck
 from factlight_server.models.wording.ratings import verdict_of
 from factlight_server.stages.evidence.decide.decision import FACT_CHECK
+from factlight_server.stages.evidence.decide.explanation import explain
 from factlight_server.text.quoting import quoted
 
+_NOT_THE_SAME = "Whether the text makes that claim is not settled."
 _WHAT = {"words": "a matching claim", "address": "a claim at this address", "picture": "a claim about this picture"}
 
 
@@ -18,8 +20,10 @@ def ruled(check: Check) -> Check:
         return check
     is_decided = check.evidence is not None and check.evidence.rule == FACT_CHECK
     if not is_decided and _is_at_odds(check):
-        reason = "Whether the text makes that claim is not settled."
-        check = replace(check, verdict="uncertain", confidence=0, citations=[], justification=reason)
+        check = replace(check, verdict="uncertain", confidence=0, citations=[], justification=_NOT_THE_SAME)
+    elif check.evidence and check.evidence.rule == "no_evidence" and check.verdict == "uncertain":
+        # "No evidence was found" would deny the rating that is shown before it.
+        check = replace(check, justification=check.justification.replace(explain(check.evidence), _NOT_THE_SAME))
     lead = _lead([one for one in check.fact_checks if one.asserted and is_decided] or check.fact_checks)
     return replace(check, justification=f"{lead} {check.justification.removeprefix(lead).strip()}")
 
