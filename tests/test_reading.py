@@ -100,6 +100,12 @@ def test_the_settling_sentence_is_the_one_shown(served):
     assert CLINIC in explain(weighed(served, "The Ravensholt clinic will close at weekends.", page(text)))
 
 
+def test_a_study_of_another_drug_takes_no_side(served):
+    study = page("Among ventilated patients, tocilizumab was associated with lower mortality.")
+    evidence = weighed(served, "Dexamethasone lowers mortality in ventilated patients.", study)
+    assert (evidence.verdict, evidence.items[0].reason.code) == ("uncertain", "other_subject")
+
+
 def test_a_mirror_with_other_text_is_no_support_but_a_debunk_that_quotes_it_all_counts(served):
     claim = "The Ravensholt clinic will close at weekends."
     story = Subject(title=claim, text=f"{claim} Staff were told in a letter, and patients will have to go to the city.")

@@ -13,7 +13,6 @@ from factlight_server.notices import Effect, with_effect
 from factlight_server.stages.evidence.decide.decision import FACT_CHECK, citations, cite, rests_on_one_source
 from factlight_server.stages.evidence.decide.explanation import explain, finding
 from factlight_server.stages.evidence.stage import EvidenceResult
-from factlight_server.stages.evidence.state.claims import is_sensational
 from factlight_server.stages.evidence.state.statements import MAX_SENTENCES
 from factlight_server.stages.panel.confidence import Calibration
 from factlight_server.stages.panel.result import PanelResult
@@ -21,6 +20,7 @@ from factlight_server.stages.screen.scoring import explain as explain_screen
 from factlight_server.stages.video.footage import explain as explain_footage
 from factlight_server.stages.video.stage import VideoResult
 from factlight_server.store.filing import first_words
+from factlight_server.text.headlines import is_sensational
 from factlight_server.text.quoting import quoted
 
 _ANSWERS: dict[str, Literal["yes", "no"]] = {"real": "yes", "fake": "no"}

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from factlight_server.text.words import words
 
 _SEPARATOR = re.compile(r"(\s(?:[-–—·•»«~/]|--|::)\s|\s?\|\s?)")
+_SENSATIONAL = re.compile(
+    r"!!|\b(?:shocking|bombshell|you won.t believe|miracle cure|(?:do not|don.t) want you to know)\b", re.IGNORECASE
+)
 _HOST = re.compile(r"^(?:\w+://)?([^/?#:]*)")
 _DOMAIN = re.compile(r"^(?:[\w-]+\.)+(?:com|org|net|info|news|tv|co|uk|au|ca|in|ie|nz|za)", re.IGNORECASE)
 _MAX_NAME_WORDS = 6
@@ -65,3 +68,7 @@ def _is_label(name: str, *, after_bar: bool, at_end: bool) -> bool:
 
 def _squashed(name: str) -> str:
     return "".join(words(name)).removeprefix("the")
+
+
+def is_sensational(headline: str) -> bool:
+    return _SENSATIONAL.search(headline) is not None

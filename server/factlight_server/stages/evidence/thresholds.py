@@ -68,6 +68,8 @@ ASSERTED_FROM = 0.6
 ALIAS_FROM = 0.8
 # A claim with so many other words in common with a passage tells of the same event, so another name in it is wrong.
 SAME_EVENT_WORDS = 4
+# A word is rare if the encoder needs more tokens for it than this, its two marks included.
+RARE_TOKENS = 5
 # In other languages: a claim of so many words is of one event, and a figure so many times another is not "about" it.
 DETAILED_WORDS = 8
 BEYOND_A_HEDGE = 1.5

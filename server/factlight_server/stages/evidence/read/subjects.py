@@ -9,7 +9,7 @@ from factlight_server.models.names import Name
 from factlight_server.models.stance import stance_of
 from factlight_server.models.vectors import meanings
 from factlight_server.sources.candidate import Candidate
-from factlight_server.stages.evidence.thresholds import ALIAS_FROM, SAME_EVENT_WORDS, TRANSLATION_FROM
+from factlight_server.stages.evidence.thresholds import ALIAS_FROM, RARE_TOKENS, SAME_EVENT_WORDS, TRANSLATION_FROM
 from factlight_server.stages.evidence.toolkit import Toolkit
 from factlight_server.text.language import ENGLISH
 from factlight_server.text.quantities import quantities
@@ -40,6 +40,11 @@ class Mentions:
 
     def missing_subject(self) -> str | None:
         """To take any side, it must have one of the names. Another may be the very part that is wrong."""
+        # So must it a rare word that the claim opens with, such as a drug, which is no name to the model.
+        for word in keywords(self._claim.text)[: self._claim.language == self._language == ENGLISH]:
+            is_rare = word.isalpha() and len(self._toolkit.encoder.tokenizer.encode(word).ids) > RARE_TOKENS
+            if is_rare and all(word not in _parts(one) for one in self._names) and word[:-2] not in self._whole.lower():
+                return word
         if not self._names or any(self._is_in(name, self._near) for name in self._names):
             return None
         return None if self.in_place_of_another() or any(map(self._has_alias, self._names)) else self._needed[0].text
