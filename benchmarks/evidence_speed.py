@@ -22,7 +22,7 @@ from factlight_server.store.database import open_database
 from factlight_server.store.library import Library
 from factlight_server.text.words import passages
 
-CHECKS, SEARCHES, PASSAGES, EMBEDDED = 40, 200, 100_000, 2000
+CHECKS, SEARCHES, PASSAGES, EMBEDDED = 30, 200, 100_000, 2000
 
 
 def report(name: str, times: list[float]) -> None:

@@ -114,7 +114,7 @@ def main(folder: Path, screenshots: Path | None = None) -> None:
         TemporaryDirectory() as profile,
         chromium(profile) as browser,
     ):
-        browser.configure(server=url)
+        browser.connect(url)
         # Some pages send the browser on to their real address.
         browser.context.add_init_script("navigation.addEventListener('navigate', (event) => event.preventDefault())")
         seen = [

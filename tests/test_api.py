@@ -182,6 +182,7 @@ def test_an_extension_is_refused_until_it_is_paired_and_cannot_pair_itself(produ
     assert http.post("/v1/pairings", json=pairing).status_code == 204
     assert [listing(secret).status_code for secret in ("ours", "theirs", pairing["digest"])] == [200, 403, 403]
     assert http.get("/v1/checks", headers=reading | {"Sec-Fetch-Mode": "navigate"}).status_code == 200
+    assert http.get("/v1/checks", headers=reading | {"Sec-Fetch-Site": "same-origin"}).status_code == 403
     http.delete("/v1/pairings")
     assert listing("ours").status_code == 403
 

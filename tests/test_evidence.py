@@ -67,7 +67,8 @@ def test_a_debunk_does_not_support_the_claim_that_it_quotes(server, llm):
 def test_an_article_that_debunks_a_hoax_is_not_the_hoax(server, llm):
     from support.product import example
 
-    story = example("bridge", depth="evidence", title="Fact check: Harrowmere bridge collapsed on Tuesday night")
+    story = example("bridge", depth="evidence", title="Harrowmere bridge collapsed on Tuesday night")
+    story["text"] += " We found no evidence that it happened, and the photo has been edited. We rate this claim false."
     check = server.finish(**story)
     assert check.evidence.verdict == "fake"
     assert check.verdict == "uncertain" and "debunk" in [warning.code for warning in check.warnings]

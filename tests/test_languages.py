@@ -161,7 +161,7 @@ def test_an_english_reader_fetches_no_other_model_though_the_feed_has_spanish(mo
     for folder in models.iterdir():
         if not folder.name.startswith(("multilingual", ".")):
             (english / folder.name).symlink_to(folder)
-    both = feed(review(LEMONS, "Falso", "https://datos.example/l"), review(FERRY, "False", "https://facts.example/f"))
+    both = feed(review(LEMONS, "Falso", "https://maldita.es/l"), review(FERRY, "False", "https://fullfact.org/f"))
     with Loopback(lambda _asked: json.dumps(both)) as publisher, Product(tmp_path / "home", english) as product:
         assert product.run("library", "update", feed_url=f"{publisher.url}/data.json").returncode == 0
         (check,) = product.json_lines("check", FERRY, "--depth=evidence")

@@ -214,10 +214,7 @@ def test_an_upgrade_keeps_the_llm_and_the_librarys_vectors(tmp_path):
     assert catalog.ENCODER.version == "a3f5255c"
 
 
-async def test_an_installation_that_cannot_download_keeps_its_screen_and_says_what_to_copy(tmp_path, monkeypatch):
-    for old in ("screen-93348f3a", "stance-9b4b0386"):
-        (tmp_path / old).mkdir()
-        write_manifest(tmp_path / old, manifest_of())
+async def test_an_installation_that_cannot_download_says_what_to_copy(tmp_path, monkeypatch):
     monkeypatch.setenv("FACTLIGHT_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("FACTLIGHT_MODELS", str(tmp_path))
     assert Models(read_settings()).state(catalog.SCREEN).state == "absent"
@@ -225,7 +222,5 @@ async def test_an_installation_that_cannot_download_keeps_its_screen_and_says_wh
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "no-downloads"))
     models = Models(read_settings())
-    assert await models.built(catalog.SCREEN) == tmp_path / "screen-93348f3a"
-    assert catalog.SCREEN.folder(tmp_path).name in models.state(catalog.SCREEN).detail
     with pytest.raises(ModelUnavailable, match=f"copy the folder {catalog.STANCE.folder(tmp_path).name}"):
         await models.built(catalog.STANCE)

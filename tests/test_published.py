@@ -117,7 +117,7 @@ def test_a_true_rating_is_not_followed_by_word_that_nothing_was_found(stocked):
     check = checked(stocked, "The Lindow dam was finished two years early, because the builders left out the steel.")
     assert (
         check.justification
-        == "Harbour Facts rated a matching claim “True”. Whether the text makes that claim is not settled."
+        == "Harbour Facts rated a matching claim “That’s correct”. Whether the text makes that claim is not settled."
     )
 
 

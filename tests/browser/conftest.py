@@ -18,7 +18,8 @@ def _chromium(tmp_path_factory):
 
 @pytest.fixture
 def browser(_chromium, server):
-    _chromium.configure(server=server.url, key="", searchOutside=False, warnOnly=False, automaticSites=[])
+    _chromium.connect(server.url)
+    _chromium.configure(key="", searchOutside=False, warnOnly=False, automaticSites=[])
     yield _chromium
     for page in _chromium.context.pages[1:]:
         if page is not _chromium.options:
@@ -65,5 +66,5 @@ def newsroom(browser, product, llm, tmp_path):
     (tmp_path / "library.json").write_text(json.dumps(example("bridge")["evidence"]))
     assert product.run("library", "add", tmp_path / "library.json").returncode == 0
     server = product.serve(llm=llm.url)
-    browser.configure(server=server.url)
+    browser.connect(server.url)
     return server

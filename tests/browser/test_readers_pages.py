@@ -225,15 +225,3 @@ def test_a_key_is_asked_for_and_given_up_and_a_restart_is_outlived(page, product
     page.evaluate("window.isLast = true")
     value_of = go_back_until(page, "!window.isLast && document.body.innerText.includes('needs a key')")
     assert "Skerry" not in value_of("document.body.innerText + document.querySelector('textarea').value")
-
-
-def test_signing_out_in_one_tab_signs_out_the_others(browser, product):
-    url = product.serve(api_key="sesame").url
-    tabs = [browser.open(url) for _ in range(2)]
-    for tab in tabs:
-        tab.locator("#error input").fill("sesame")
-        tab.locator("#error button").click()
-        expect(tab.get_by_role("button", name="Sign out")).to_be_visible()
-    tabs[1].get_by_role("button", name="Sign out").click()
-    expect(tabs[0].get_by_role("alert")).to_contain_text("needs a key")
-    assert tabs[0].evaluate("sessionStorage.getItem('key')") is None

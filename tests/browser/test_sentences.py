@@ -114,7 +114,7 @@ def test_the_home_page_asks_for_every_claim_of_any_input(browser, server):
 def test_sentences_are_marked_in_the_page_and_a_click_shows_the_sources_words(browser, site, product, tmp_path):
     (tmp_path / "notes.txt").write_text(SOURCE)
     assert product.run("library", "add", tmp_path / "notes.txt").returncode == 0
-    browser.configure(server=product.serve().url)
+    browser.connect(product.serve().url)
     html = article_page({"title": HEADLINE, "text": f"{RIGHT}\n\n{WRONG}\n\n{OPINION}"})
     site.pages["/marina"] = html.replace("450", "<b>450</b><sup>7</sup>").replace("<nav>", f"<nav>{WRONG}")
     page = browser.open(f"{site.url}/marina")

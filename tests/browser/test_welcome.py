@@ -52,3 +52,15 @@ def test_it_finds_the_server_keeps_the_choices_and_ends_on_an_example(browser, r
     page.get_by_role("button", name="Check this story").click()
     expect(page.locator("#example .verdict")).to_have_text("✕The evidence shows this is false")
     assert serious_faults(page) == []
+
+
+def test_signing_out_in_one_tab_signs_out_the_others(browser, product):
+    url = product.serve(api_key="sesame").url
+    tabs = [browser.open(url) for _ in range(2)]
+    for tab in tabs:
+        tab.locator("#error input").fill("sesame")
+        tab.locator("#error button").click()
+        expect(tab.get_by_role("button", name="Sign out")).to_be_visible()
+    tabs[1].get_by_role("button", name="Sign out").click()
+    expect(tabs[0].get_by_role("alert")).to_contain_text("needs a key")
+    assert tabs[0].evaluate("sessionStorage.getItem('key')") is None

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from hashlib import sha256
 from html import escape
 from urllib.parse import urlsplit
@@ -56,13 +56,12 @@ class Browser:
         return next((page for page in self.context.pages if page.url.endswith("/options.html")), None)
 
     def configure(self, **settings):
-        if "server" in settings:
-            settings["pairing"] = PAIRING
-            digest = sha256(PAIRING.encode()).hexdigest()
-            # Some tests name a server that is down.
-            with suppress(httpx.ConnectError):
-                httpx.post(f"{settings['server']}/v1/pairings", json={"digest": digest})
         self.options.evaluate("settings => chrome.storage.local.set(settings)", settings)
+
+    def connect(self, url):
+        """To a real server. A relay needs no pairing, since it passes on none of the browser's headers."""
+        httpx.post(f"{url}/v1/pairings", json={"digest": sha256(PAIRING.encode()).hexdigest()}).raise_for_status()
+        self.configure(server=url, pairing=PAIRING)
 
     def open(self, url):
         page = self.context.new_page()

@@ -52,7 +52,7 @@ class Access(ASGIMiddleware):
         if foreign:
             raise PermissionDeniedException("Other sites' pages may not call this server.")
         is_guarded, authorization = is_api and route not in _OPEN, headers.get("authorization", "")
-        if is_guarded and not needs_key and _is_from_an_extension(headers):
+        if is_guarded and not needs_key and _is_from_an_extension(headers, host):
             secret = authorization.partition(" ")[2]
             if not await look_up(self._service.store, lambda: self._service.pairings.knows(secret)):
                 raise NotPaired("This extension is not paired with the server. Open its options to pair it.")
@@ -101,10 +101,11 @@ def unknown_check() -> NoReturn:
     raise NotFoundException("There is no such check. It may have been deleted.")
 
 
-def _is_from_an_extension(headers: Headers) -> bool:
-    """Its GET has no origin. But no site is named either, and unlike a typed address it is no navigation."""
-    has_no_site = headers.get("sec-fetch-site") == "none" and headers.get("sec-fetch-mode") != "navigate"
-    return has_no_site or headers.get("origin", "").startswith(_EXTENSIONS)
+def _is_from_an_extension(headers: Headers, host: str) -> bool:
+    """Its GET has no origin, and Firefox even calls it same-origin. But unlike our own pages it names no referrer."""
+    is_by_script = "sec-fetch-site" in headers and headers.get("sec-fetch-mode") != "navigate"
+    is_of_a_page = headers.get("referer", "").startswith((f"http://{host}/", f"https://{host}/"))
+    return (is_by_script and not is_of_a_page) or headers.get("origin", "").startswith(_EXTENSIONS)
 
 
 def _is_loopback(host: str) -> bool:

@@ -12,7 +12,8 @@ _OPENING_CHARS = 900
 _ENDING_CHARS = 450
 _SEARCHED_CHARS = 20_000
 _LABEL = re.compile(
-    r"^\W*(?:\w+ )?fact[ -]?check(?:ed|ing)?\s*[:|\]–—-]+\s*|\s*[:|(–—-]+\s*fact[ -]?check\W*$", re.IGNORECASE
+    r"^\W{0,3}(?:\w{1,20} )?fact[ -]?check(?:ed|ing)? ?[:|\]–—-]{1,2} ?| ?[:|(–—-]{1,2} ?fact[ -]?check\W{0,3}$",
+    re.IGNORECASE,
 )
 _FACT_CHECK_SECTION = re.compile(r"[/.](?:fact[-_]?check(?:s|ing|er)?|debunk(?:s|ed)?)[/.]", re.IGNORECASE)
 
