@@ -12,7 +12,7 @@ from factlight_server.text.letters import plain_letters
 from factlight_server.text.words import keywords
 
 ENGLISH = "en"
-# Those in which the multilingual models give verdicts. docs/measurements.md has the figure for each.
+# Those in which the multilingual models give verdicts. docs/measurements.md has their figures.
 MEASURED = (ENGLISH, "es", "de", "hi", "ru", "ar", "zh", "tr", "vi")
 
 # A short English claim full of foreign names is often ranked as another language, but English stays close.

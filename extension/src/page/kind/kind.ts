@@ -15,7 +15,7 @@ export function kindOfPage(article: Article, headline: HTMLElement | undefined):
   const isDeclared = !isHome && declaresArticle();
   // Sites put the same markup on every page, so it never outweighs what the page is made of.
   if (showsPaymentDetails(article.text) || isAccountPage(article, isDeclared)) return "private_page";
-  if (isListing(headline)) return "front_page";
+  if (isListing(headline)) return isDeclared ? "unclear" : "front_page";
   if (isDeclared && (isLong(article) || !isAboutReader(article))) return "article";
   const hasHeadline = (headline || isLong(article)) && wordsOf(article.title).length >= MIN_HEADLINE_WORDS;
   return hasHeadline && !isHome && !isAboutReader(article) ? "article" : "unclear";
