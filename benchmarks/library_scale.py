@@ -39,7 +39,7 @@ def write_feed(path: Path, rows: Sequence[Row], count: int) -> None:
                 words[at] = chance.choice(chance.choice(rows).text("claim").split())
             review = {
                 "@type": "ClaimReview",
-                "url": f"https://checks.example/{number}",
+                "url": f"https://snopes.com/{number}",
                 "name": row.text("title"),
                 "claimReviewed": " ".join(words),
                 "reviewRating": {"alternateName": row.text("rating")},

@@ -102,6 +102,11 @@ def test_a_table_of_claims_needs_a_rating_that_is_understood(tmp_path):
             documents_in(table)
 
 
+def test_a_table_of_documents_with_an_outcome_is_no_table_of_fact_checks(tmp_path):
+    (table := tmp_path / "votes.csv").write_text("Title,Text,Outcome\nPier,The council voted on the pier.,No\n")
+    assert [one.review for one in documents_in(table)] == [None]
+
+
 def test_a_claim_review_that_is_escaped_for_html_is_read(tmp_path):
     markup = json.dumps(review(FERRY, "False", "https://facts.example/ferry")).replace('"', "&quot;")
     page = tmp_path / "check.html"

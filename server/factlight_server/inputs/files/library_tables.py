@@ -16,8 +16,7 @@ from factlight_server.sources.pages.claim_review import Review, address_of, word
 # The names that each kind of column goes by, the likeliest first.
 _NAMES = {
     "claim": "claim claim_reviewed reviewed_claim claim_text statement",
-    "rating": "rating verdict textual_rating review_rating truth_rating ruling veracity alternate_name"
-    " result conclusion finding assessment outcome label",
+    "rating": "rating verdict textual_rating review_rating truth_rating ruling veracity alternate_name result label",
     "title": "title headline review_title",
     "text": "text body body_text",
     "url": "url link review_url fact_check_url source_url",
@@ -38,7 +37,7 @@ _NEEDED = list(dict.fromkeys([*_CONTENT, *(name for role in _CONTENT for name in
 _KNOWN = [name for names in _SPELLINGS.values() for name in names]
 _OF_FACT_CHECKS = ("publisher", "explanation", "claimant", "appearance")
 # These may as well hold a topic or a summary.
-_MAY_BE_NO_RATING = ("result", "conclusion", "finding", "assessment", "outcome", "label")
+_MAY_BE_NO_RATING = ("result", "label")
 # A longer text is an article.
 _MAX_CLAIM_CHARS = 400
 
