@@ -21,6 +21,11 @@ test("a picture that cannot be taken ends the sampling", async () => {
   expect(await sampled(100, () => Promise.reject(new Error("protected")))).toEqual([]);
 });
 
+test("a picture that never comes ends the sampling with the frames so far", async () => {
+  let taken = 0;
+  expect(await sampled(100, () => (++taken < 3 ? Promise.resolve("picture") : new Promise(() => {})))).toEqual([1, 2]);
+});
+
 test("frames are sent in the order of their times", () => {
   const frames = [10, 2].map((seconds) => ({ seconds, picture: `at ${seconds}` }));
   expect(asFields(frames)).toEqual({ frames: ["at 2", "at 10"], frame_times: [2, 10] });

@@ -92,10 +92,18 @@ class Browser:
 
     def really_click_icon(self, page):
         """Slower, but this way the browser grants `activeTab`, as it does for a person's click."""
+        self.in_worker(page, "self.clicked = false; chrome.action.onClicked.addListener(() => (self.clicked = true))")
         session = self.context.browser.new_browser_cdp_session()
         tabs = session.send("Target.getTargets", {"filter": [{"type": "tab"}]})["targetInfos"]
         (tab,) = [one["targetId"] for one in tabs if one["url"] == page.url]
-        session.send("Extensions.triggerAction", {"id": self.base.rpartition("/")[2], "targetId": tab})
+
+        def has_arrived():
+            # Chromium acts on whichever tab is in front, and does not say when it has dropped the click.
+            session.send("Extensions.triggerAction", {"id": self.base.rpartition("/")[2], "targetId": tab})
+            wait = "for (let n = 0; n < 250 && !self.clicked; n++) await new Promise((go) => setTimeout(go, 20))"
+            return self.in_worker(page, f"{wait}; return self.clicked && Boolean(tab.url)")
+
+        eventually(has_arrived)
         session.detach()
 
     def choose(self, page, item, **click):
