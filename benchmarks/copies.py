@@ -75,7 +75,7 @@ def measure(rows: Path, limit: int | None) -> None:
         entries = [
             LibraryEntry(Candidate("", file.name, None, "", "library"), stills_in(file)) for file in sorted(known)
         ]
-        library.add("originals", entries, lambda _: [])
+        library.add("originals", entries)
         began = time.perf_counter()
         for at, file in enumerate(files):
             name = list(EDITS)[at % len(EDITS)]

@@ -66,7 +66,8 @@ def time_searches(claims: list[Row], articles: list[Path]) -> None:
 
     with TemporaryDirectory() as home:
         library = Library(open_database(Path(home)))
-        library.add("articles", list(entries(articles)), embed)
+        library.add("articles", list(entries(articles)))
+        library.index(embed)
         titles = [row.text("title") for row in claims[: SEARCHES + 1]]
         first, *times = milliseconds(lambda claim: library.search(claim, meaning(encoder.run(claim))), titles)
     report(f"A search of {PASSAGES} passages, after {first:.0f} ms to load their vectors", times)

@@ -30,7 +30,7 @@ def main(articles: Path, pool: Path, count: int) -> None:
     entries = [LibraryEntry(Candidate("", row.text("title"), None, row.text("text"), "library")) for row in others]
     with TemporaryDirectory() as home:
         library = Library(open_database(Path(home)))
-        library.add("pool", entries, lambda passages: [NO_MEANING] * len(passages))
+        library.add("pool", entries)
         for row in checked:
             found = library.search(row.text("title"), NO_MEANING)[:DOCUMENTS]
             evidence = [{"title": document.title, "text": document.text} for document in found]

@@ -1,10 +1,8 @@
 """Changing the library: feeds, the routes and the SDK."""
 
 import json
-import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import numpy as np
 import pytest
@@ -115,25 +113,26 @@ def embed(texts):
 
 
 def test_an_import_that_is_cut_off_shows_nothing_and_goes_on_later(tmp_path):
-    library, batches = Library(open_database(tmp_path)), []
-
-    def failing(texts):
-        batches.append(len(texts))
-        return embed(texts) if len(batches) != 2 else 1 / 0
-
+    library, left = Library(open_database(tmp_path)), []
     with pytest.raises(ZeroDivisionError):
-        library.add("notes", notes(700), failing)
+        library.add("notes", notes(700), lambda done, _: done and 1 / 0)
     assert (library.files(), library.search("ferry", embed("a")[0]), library.unfinished()) == ([], [], ["notes"])
-    assert library.add("notes", notes(700), failing).added == 700 and batches == [500, 200, 200]
+    assert library.add("notes", notes(700), lambda _, total: left.append(total)).added == 700 and left == [200, 200]
     assert ([file.documents for file in library.files()], library.unfinished()) == ([700], [])
+
+
+def test_a_file_is_found_by_its_words_before_its_vectors_are_made(tmp_path):
+    library, vector = Library(open_database(tmp_path)), embed("a")[0]
+    library.add("notes", notes(3))
+    assert [len(library.search(word, vector)) for word in ("ferry", "boat")] == [3, 0]
+    assert library.index(embed) and len(library.search("boat", vector)) == 3
 
 
 def test_two_imports_of_a_file_at_once_leave_it_once(tmp_path):
     library, both = Library(open_database(tmp_path)), threading.Barrier(2)
 
-    def together(texts):
-        both.wait(30)
-        return embed(texts)
+    def together(done, total):
+        return total and not done and both.wait(30)
 
     with ThreadPoolExecutor() as threads:
         list(threads.map(lambda _: library.add("notes", notes(3), together), range(2)))
@@ -194,16 +193,3 @@ def test_a_readers_key_can_look_but_not_change(product, tmp_path):
     for change in (lambda: reader.library_add(note), lambda: reader.library_remove(file), reader.library_update):
         with pytest.raises(FactlightError, match="Only the person who runs this server"):
             change()
-
-
-def test_a_file_that_an_earlier_release_read_is_flagged_until_it_is_repaired(product, tmp_path):
-    (table := tmp_path / "checks.csv").write_text(f"text,Verdict\n{FERRY},False\n")
-    product.run("library", "add", table)
-    with closing(sqlite3.connect(product.home / "factlight.sqlite")) as database, database:
-        database.execute("UPDATE library_documents SET reviewed_claim = NULL, rating = NULL, digest = NULL")
-        database.execute("UPDATE library_files SET outdated = 1")
-    (before,) = product.json_lines("check", "--depth=evidence", FERRY)
-    assert [warning["code"] for warning in before["warnings"]] == ["library_outdated"]
-    assert product.run("library", "repair").returncode == 0
-    (after,) = product.json_lines("check", "--depth=evidence", FERRY)
-    assert (after["verdict"], after["warnings"]) == ("fake", [])

@@ -209,9 +209,18 @@ def test_changed_weights_change_the_version_and_the_folder(tmp_path, monkeypatch
     assert catalog.FINAL.version != version and catalog.FINAL.folder(tmp_path) != folder
 
 
-def test_an_upgrade_keeps_the_llm_and_the_librarys_vectors(tmp_path):
-    assert catalog.llm_spec("HuggingFaceTB/SmolLM2-1.7B-Instruct").folder(tmp_path).name == "llm-c3776ae4"
-    assert catalog.ENCODER.version == "a3f5255c"
+def test_an_upgrade_keeps_the_models_that_were_built(tmp_path, monkeypatch):
+    monkeypatch.setenv("FACTLIGHT_MODELS", str(tmp_path))
+    monkeypatch.setenv("FACTLIGHT_LLM_MODEL", base := "HuggingFaceTB/SmolLM2-1.7B-Instruct")
+    earlier = {"llm-c3776ae4": catalog.llm_spec(base), "encoder-a3f5255c-2": catalog.ENCODER}
+    for name in earlier:
+        (tmp_path / name).mkdir()
+    Models(read_settings())
+    assert set(tmp_path.iterdir()) == {spec.folder(tmp_path) for spec in earlier.values()}
+
+
+def test_another_encoder_needs_a_migration_that_clears_the_librarys_vectors():
+    assert catalog.ENCODER.version == "4d3bbd97"
 
 
 async def test_an_installation_that_cannot_download_says_what_to_copy(tmp_path, monkeypatch):

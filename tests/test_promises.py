@@ -83,8 +83,8 @@ def breaks(then, now):
 
 
 def unannounced(broken):
-    """Less the routes and commands for which the changelog has an upgrade step."""
-    steps = re.findall(r"^\| (?:Call|Run) `([^`]+)` \|", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.MULTILINE)
+    """Less the routes, commands and fields for which the changelog has an upgrade step."""
+    steps = re.findall(r"^\| (?:Call|Run|Read) `([^`]+)` \|", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.MULTILINE)
     return {line for line in broken if not any(step.lower() in line for step in steps)}
 
 

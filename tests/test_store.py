@@ -11,9 +11,11 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from sqlalchemy import create_engine
 from support.records import RUNNING
+from support.videos import ball
 
 from factlight_server import notices
 from factlight_server.errors import UserError
+from factlight_server.inputs.decoding import Frame
 from factlight_server.inputs.files.entries import LibraryEntry
 from factlight_server.inputs.files.ratings import PERENNIAL
 from factlight_server.inputs.subject import Subject
@@ -30,12 +32,12 @@ from factlight_server.store.schema import metadata
 from factlight_server.store.spending import Spending
 
 # With no meaning, only the words can match.
-NO_MEANING = np.zeros(4, np.float32)
+NO_MEANING = np.zeros(384, np.float32)
 
 
 def add(library, *texts):
     entries = [LibraryEntry(Candidate("", None, None, text, "library")) for text in texts]
-    return library.add("notes", entries, lambda passages: [NO_MEANING] * len(passages))
+    return library.add("notes", entries)
 
 
 def found(library, claim):
@@ -111,6 +113,22 @@ def test_an_upgrade_lets_passages_be_found_by_their_documents_title(tmp_path):
         connection.exec_driver_sql("INSERT INTO library_passages VALUES (1, 1, 'Capital: Lima')")
     library = Library(open_database(tmp_path))
     assert found(library, "Peru") == found(library, "Lima") == ["Capital: Lima"]
+
+
+def test_an_upgrade_reads_misread_files_again_and_keeps_those_that_are_gone(tmp_path):
+    (table := tmp_path / "checks.csv").write_text("text,Verdict\nThe bridge shut.,False\n")
+    mill = ball(words="The mill closed in May")
+    with database_of_format("0006", tmp_path) as connection:
+        for number, (path, text, picture) in enumerate(
+            [(table, "The bridge shut.", None), (tmp_path / "gone.png", "The mill", "b2cfc93e8c31c5c1")], 1
+        ):
+            connection.exec_driver_sql("INSERT INTO library_files VALUES (?, ?, '', '')", (number, str(path)))
+            add_document = "INSERT INTO library_documents (file_id, url, text, picture) VALUES (?, '', ?, ?)"
+            connection.exec_driver_sql(add_document, (number, text, picture))
+    library = Library(open_database(tmp_path))
+    assert [one.review.rating for one in library.search("bridge", NO_MEANING)] == ["False"]
+    copies = [library.originals([Frame(None, one)]) for one in (mill.resize((640, 480)), mill.rotate(180))]
+    assert [[one.document.text for one in found] for found in copies] == [["The mill"], []]
 
 
 def test_a_lost_worker_is_counted_once_however_many_notice(tmp_path):

@@ -23,8 +23,10 @@ def library_of(files: Sequence[Path], settings: Settings) -> Iterator[Engine]:
     with TemporaryDirectory() as home:
         store = open_database(Path(home))
         try:
+            curator = Curator(Library(store), lambda: encoder)
             for file in files:
-                Curator(Library(store), lambda: encoder).add(file, str(file), lambda *_: None, with_files=True)
+                curator.add(file, str(file), lambda *_: None, with_files=True)
+            curator.index(None, lambda *_: None)
             yield store
         finally:
             store.dispose()

@@ -7,11 +7,12 @@ from factlight_export.onnx_models.ladder import AUTO
 from factlight_export.standalone.folder import CARD
 from factlight_server.errors import InvalidInput
 from factlight_server.models.catalog import SPECS, for_device, spec_named
+from factlight_server.models.migration import rename_earlier_folders
 from factlight_server.settings import read_settings
 
 
 def run_shipped(options: argparse.Namespace) -> None:
-    settings = read_settings()
+    rename_earlier_folders(settings := read_settings())
     if options.command == "build":
         for name in options.names:
             spec = spec_named(name, options.llm_model or settings.llm_model)

@@ -7,13 +7,12 @@ from msgspec import Struct
 
 
 class LibraryFile(Struct, frozen=True, kw_only=True):
-    """A file or a feed that was added. `outdated` means that an earlier release read it, and may have lost ratings."""
+    """A file or a feed that was added."""
 
     id: int
     name: str
     documents: int
     fact_checks: int
-    outdated: bool = False
 
 
 class Feed(Struct, frozen=True, kw_only=True):

@@ -93,10 +93,6 @@ WEB_NOT_SEARCHED = Kind("web_not_searched", "The web was not searched, because {
 LIBRARY_NOT_SEARCHED = Kind(
     "library_not_searched", "Earlier fact checks were not looked up. {cause}", Effect.NOT_REUSED
 )
-LIBRARY_OUTDATED = Kind(
-    "library_outdated",
-    "The library has files that an earlier release may have misread. `factlight library repair` reads them again.",
-)
 SOURCE_FAILED = Kind("source_failed", "Some evidence may be missing: {causes}. {remedies}", Effect.NOT_REUSED)
 IMAGE_NOT_CHECKED = Kind("image_not_checked", "{cause} Only the words were examined.")
 FOOTAGE_NOT_CHECKED = Kind("footage_not_checked", "{cause} Only the words were examined.", Effect.NOT_REUSED)

@@ -206,11 +206,7 @@ class Cascade:
                 check = whole_text.with_sentences(check, sentences)
                 await on_progress(check)
             check = outcome.warned(check, *inquiry.warnings)
-        check = whole_text.if_nothing_to_check(check, picked.statements)
-        used_library = check.evidence and any(item.origin == "library" for item in check.evidence.items)
-        if used_library and self.library and await asyncio.to_thread(self.library.has_outdated_files):
-            check = outcome.warned(check, notices.LIBRARY_OUTDATED())
-        return check
+        return whole_text.if_nothing_to_check(check, picked.statements)
 
     async def _looked_up(
         self, subject: Subject, check: Check, look: Callable[[PublishedStage], Awaitable[Published]]

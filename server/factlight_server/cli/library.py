@@ -29,6 +29,7 @@ from factlight_server.store.library import Library
 from factlight_server.store.notes import Notes
 from factlight_server.text.safety import printable, whole_characters
 
+_BY_MEANING = "ready to use; indexing by meaning"
 _OFFERED_NOTE = "feed_offered"
 _OFFER = f"Factlight can tell readers when a claim has been checked before. That takes a download of {DOWNLOAD_MB} MB."
 
@@ -40,10 +41,11 @@ def run(options: argparse.Namespace) -> int:
     feeds = Feeds(settings, curator, Notes(store))
     if options.action == "add":
         return _add(curator, [file for path in options.paths for file in library_files(path)])
-    if options.action == "repair":
-        return _add(curator, [Path(file.name) for file in curator.library.files() if file.outdated])
     if options.action == "update":
-        return _update(feeds, [options.url] if options.url else feeds.subscribed() or [settings.feed_url], settings)
+        failed = _update(feeds, [options.url] if options.url else feeds.subscribed() or [settings.feed_url], settings)
+        with _progress() as step:
+            curator.index(None, lambda *done: step(_BY_MEANING, *done))
+        return failed
     if options.action == "remove":
         _remove(curator.library, feeds, options.paths)
     elif options.action == "list":
@@ -79,6 +81,7 @@ def _add(curator: Curator, files: Sequence[Path]) -> int:
             with _progress() as step:
                 name = whole_characters(str(file.resolve()))
                 imports.append(curator.add(file, name, lambda *done: step("indexing", *done), with_files=True))
+                curator.index(name, lambda *done: step(_BY_MEANING, *done))
         except InvalidInput as error:
             print(printable(f"factlight: {error}"), file=sys.stderr)
             refused += 1
@@ -124,8 +127,6 @@ def _list(library: Library, feeds: Feeds) -> None:
     files = library.files()
     listing = [f"{file.documents:7d}  {printable(file.name)}" for file in files]
     print("\n".join(listing) or "The library is empty. Fill it with `factlight library update` or `library add PATH`.")
-    for name in (file.name for file in files if file.outdated):
-        print(printable(f"{name} may have lost ratings or pictures. Run `factlight library repair`."), file=sys.stderr)
     for feed in (feed for feed in feeds.listed() if feed.state == "failed"):
         print(printable(f"{feed.url} was not updated: {feed.detail}"), file=sys.stderr)
 
@@ -169,7 +170,7 @@ def _progress() -> Iterator[OnStep]:
                 bar.close()
             unit = "B" if name == "downloading" else " documents"
             bars[name] = tqdm(
-                desc=name.title(), total=total, initial=done, unit=unit, unit_scale=True, delay=2, mininterval=1
+                desc=name.capitalize(), total=total, initial=done, unit=unit, unit_scale=True, delay=2, mininterval=1
             )
         bars[name].update(done - bars[name].n)
 

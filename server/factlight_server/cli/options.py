@@ -75,7 +75,6 @@ def command_line() -> argparse.ArgumentParser:
     actions.add_parser("remove", help="take files, folders and feeds out").add_argument(
         "paths", nargs="+", metavar="PATH"
     )
-    actions.add_parser("repair", help="read again the files that an earlier release may have misread")
     actions.add_parser("list", help="list the added files")
     actions.add_parser("search", help="show the documents found for a claim").add_argument("claim")
 

@@ -2,6 +2,7 @@
 
 Corners that both share give the way to lay one over the other. They are copies if the pixels then agree. Two posts in
 one template share their corners too, so what differs must not be text in the place of other text.
+A picture with no corners, such as a sky at dusk, is known only whole, by its broad shapes of light and dark.
 """
 
 import io
@@ -32,6 +33,10 @@ _MIN_CELLS = 12
 _MIN_OVERLAP = 0.3
 _MIN_AGREEING = 0.6
 _MAX_REPLACED_CELLS = 2
+# The 8 broadest of the cosine waves over 32 pixels.
+WAVES = np.cos(np.pi * np.outer(np.arange(8), np.arange(32) + 0.5) / 32)
+# Of 64. Rescaling and recompressing change a few; unrelated pictures differ in about 32.
+_MAX_DIFFERING_WAVES = 8
 
 
 class Still(NamedTuple):
@@ -104,12 +109,29 @@ def _features(grey: Grey) -> Features:
     return Features(np.array([corner.pt for corner in corners], np.float32) - _BORDER, descriptors.astype(np.uint8))
 
 
+def grey_of(jpeg: bytes) -> Grey:
+    return np.asarray(Image.open(io.BytesIO(jpeg)).convert("L"))
+
+
+def shapes_of(grey: Grey) -> NDArray[np.bool_]:
+    small = np.asarray(Image.fromarray(grey).resize((32, 32), Image.Resampling.LANCZOS), float)
+    strengths = (WAVES @ small @ WAVES.T).ravel()
+    return np.asarray(strengths > np.median(strengths))
+
+
+def have_shapes_of(grey: Grey, shapes: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """For each row of `shapes`. A blank picture has none, or it would match every other blank one."""
+    return np.asarray(((shapes != shapes_of(grey)).sum(axis=-1) <= _MAX_DIFFERING_WAVES) & (grey.std() >= _MIN_DETAIL))
+
+
 def is_copy(view: View, still: Still) -> bool:
     import cv2
 
+    if not still.features:
+        return bool(have_shapes_of(view.grey, shapes_of(grey_of(still.jpeg))))
     if (placing := _placing(view.features, Features.unpacked(still.features))) is None:
         return False
-    original = np.asarray(Image.open(io.BytesIO(still.jpeg)).convert("L"))
+    original = grey_of(still.jpeg)
     size = original.shape[::-1]
     laid = cv2.warpAffine(view.grey, placing, size, borderMode=cv2.BORDER_REPLICATE)
     covered = _cells(cv2.warpAffine(np.ones_like(view.grey), placing, size)).min(axis=2) > 0

@@ -1,4 +1,4 @@
-"""Opening images within limits, and telling copies of one."""
+"""Opening images within limits."""
 
 import base64
 import io
@@ -11,9 +11,6 @@ _CODECS = ("JPEG", "PNG", "WEBP", "GIF")
 _MAX_PIXELS = 50_000_000
 _MAX_SIDE = 1280
 _QUALITY = 88
-# Of 64 bits. Rescaling and recompressing change a few; unrelated pictures differ in about 32.
-_MAX_DIFFERING_BITS = 8
-_MIN_CONTRAST = 16
 
 
 def bytes_of(data_url: str) -> bytes:
@@ -56,15 +53,3 @@ def as_jpeg(picture: Image.Image, quality: int = _QUALITY) -> bytes:
 
 def as_data_url(picture: Image.Image, quality: int = _QUALITY) -> str:
     return f"data:image/jpeg;base64,{base64.b64encode(as_jpeg(picture, quality)).decode()}"
-
-
-def fingerprint(picture: Image.Image) -> str | None:
-    """The perceptual hash. A blank picture has none, or it would match every other blank one."""
-    import imagehash
-
-    levels = [level for level, count in enumerate(picture.convert("L").histogram()) if count]
-    return str(imagehash.phash(picture)) if levels[-1] - levels[0] >= _MIN_CONTRAST else None
-
-
-def is_same_picture(one: str, other: str) -> bool:
-    return (int(one, 16) ^ int(other, 16)).bit_count() <= _MAX_DIFFERING_BITS

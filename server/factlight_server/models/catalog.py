@@ -24,18 +24,11 @@ class ModelSpec:
 
     @property
     def version(self) -> str:
-        """Of the trained model, however it is built. The library's vectors stay in use as long as this is the same."""
-        return self._version_with(weights_digest(self.name))
+        """Of the trained model, however it is built."""
+        return hashlib.sha256(f"{self.base} {self.revision} {weights_digest(self.name)}".encode()).hexdigest()[:8]
 
     def folder(self, models: Path) -> Path:
-        return self._folder(models, self.version if self.build == 1 else f"{self.version}-{self.build}")
-
-    def _version_with(self, weights: str) -> str:
-        # The 1 is part of the versions that installations have stored.
-        return hashlib.sha256(f"{self.base} {self.revision} 1{weights}".encode()).hexdigest()[:8]
-
-    def _folder(self, models: Path, tag: str) -> Path:
-        return models / f"{self.name}-{tag}{'-fp16' if self.precision == 'fp16' else ''}"
+        return models / f"{self.name}-{self.version}-{self.build}{'-fp16' if self.precision == 'fp16' else ''}"
 
 
 SCREEN = ModelSpec(

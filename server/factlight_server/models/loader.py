@@ -13,6 +13,7 @@ from factlight_server.models.catalog import SCREEN, ModelSpec, for_device
 from factlight_server.models.generations import generations
 from factlight_server.models.inventory import damage_in
 from factlight_server.models.manifest import is_complete
+from factlight_server.models.migration import rename_earlier_folders
 from factlight_server.models.session import TextModel, require_device
 from factlight_server.settings import Settings
 
@@ -22,6 +23,7 @@ _RETRY_BUILD_SECONDS = 60
 class Models:
     def __init__(self, settings: Settings) -> None:
         require_device(settings.device)
+        rename_earlier_folders(settings)
         self._settings = settings
         self._builds: dict[ModelSpec, asyncio.Task[None]] = {}
         self._failures: dict[ModelSpec, tuple[float, str]] = {}

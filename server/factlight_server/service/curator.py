@@ -1,5 +1,6 @@
 """Changes and searches the library, for the command line and the routes alike. Every call blocks."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from factlight_server.inputs.files.entries import Account, LibraryEntry
 from factlight_server.models.session import Floats, TextModel
 from factlight_server.models.vectors import meanings
 from factlight_server.store.library import Library
-from factlight_server.store.library_writing import MayRemove, OnProgress
+from factlight_server.store.library_vectors import OnProgress
+from factlight_server.store.library_writing import MayRemove
 
 
 class Curator:
@@ -28,7 +30,7 @@ class Curator:
         only_fact_checks: bool = False,
         may_remove: MayRemove = lambda *_: None,
     ) -> LibraryImport:
-        """The file's documents take the place of those that were added under `name` before."""
+        """The file's documents take the place of those that were added under `name` before. `index` is to follow."""
         account = Account()
 
         def entries() -> Iterator[LibraryEntry]:
@@ -40,7 +42,7 @@ class Curator:
                 yield entry
 
         try:
-            change = self.library.add(name, entries(), self._embed, on_progress, may_remove)
+            change = self.library.add(name, entries(), on_progress, may_remove)
         except InvalidInput as error:
             # An upload or a download is known by its name, not by where it was put.
             raise InvalidInput(str(error) if with_files else str(error).replace(str(file), name)) from error
@@ -51,6 +53,10 @@ class Curator:
             ratings_not_understood=account.not_understood.total() + account.unused_ratings,
             notes=account.lines(),
         )
+
+    def index(self, name: str | None, on_progress: OnProgress, seconds: float = math.inf) -> bool:
+        """Lets one file, or all, be searched by meaning too. Whether that is done."""
+        return self.library.index(self._embed, seconds, path=name, on_progress=on_progress)
 
     def search(self, claim: str) -> list[LibraryHit]:
         found = [] if self.library.is_empty() else self.library.search(claim, self._embed([claim])[0])

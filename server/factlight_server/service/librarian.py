@@ -28,8 +28,8 @@ log = logging.getLogger(__name__)
 
 UPLOAD_PREFIX = "upload:"
 _LOOK_EVERY_SECONDS = 60
-# At a time, which is how long a server that stops may wait for it.
-_INDEXING_SECONDS = 5
+# At a time. After each, the searches load the vectors anew.
+_INDEXING_SECONDS = 60
 _FILE_NAME = re.compile(r"[^\x00-\x1f/\\:]+")
 _MAX_NAME_BYTES = 200
 
@@ -77,6 +77,7 @@ class Librarian:
             add = partial(self._curator.add, with_files=False, may_remove=partial(_keep_earlier, name, replace))
             async with self._uploading:
                 added = await in_background(add, path, UPLOAD_PREFIX + name, self._stop_if_asked)
+        await in_background(self._curator.index, added.name, self._stop_if_asked)
         if added.removed:
             await asyncio.to_thread(self._curator.library.erase_removed)
         return added
@@ -99,7 +100,8 @@ class Librarian:
                 try:
                     for url in await asyncio.to_thread(self._feeds.due):
                         await self._update(url)
-                    await self._index_across()
+                    if not await self._index():
+                        continue
                 except Exception:
                     log.exception("The feeds could not be updated, and will be tried again")
                 waking = asyncio.create_task(self._wake.wait())
@@ -116,15 +118,16 @@ class Librarian:
         except UserError as error:
             log.warning("A feed was not updated: %s", error)
 
-    async def _index_across(self) -> None:
-        """Once a check has needed other languages, so that the next one need not wait for a large library."""
-        library = self._curator.library
-        if self._models.is_loaded(MULTILINGUAL_ENCODER):
-            encoder = await self._models.load(MULTILINGUAL_ENCODER)
-            while not self._wake.is_set() and not await in_background(
-                library.index_across, partial(meanings, encoder), _INDEXING_SECONDS
-            ):
-                pass
+    async def _index(self) -> bool:
+        """Makes some of the missing vectors, and says whether none is left."""
+        if not await in_background(self._curator.index, None, self._stop_if_asked, _INDEXING_SECONDS):
+            return False
+        # Once a check has needed other languages, so that the next one need not wait for a large library.
+        if not self._models.is_loaded(MULTILINGUAL_ENCODER):
+            return True
+        embed = partial(meanings, await self._models.load(MULTILINGUAL_ENCODER))
+        index = partial(self._curator.library.index, across=True, on_progress=self._stop_if_asked)
+        return await in_background(index, embed, _INDEXING_SECONDS)
 
     def _remove(self, file_id: int) -> bool:
         library = self._curator.library

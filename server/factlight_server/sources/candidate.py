@@ -25,6 +25,12 @@ class Candidate:
     # It holds the checked page among other text. A debunk may, so it can count against the claim, but never for it.
     is_mirror: bool = False
 
+    @property
+    def matched_text(self) -> str:
+        """The words by which a fact check is found. Its headline often names what its claim only describes."""
+        assert self.review
+        return f"{self.review.claim} {self.title or ''}".strip()
+
     @classmethod
     def of_review(cls, review: Review, url: str, title: str | None, day: Date | None, origin: str) -> "Candidate":
         return cls(url, title, day, f"Claim: {review.claim} Rating: {review.rating}", origin, review=review)

@@ -21,7 +21,7 @@ class Library(Protocol):
 
     def has_other_languages(self, *, with_feeds: bool) -> bool: ...
 
-    def index_across(self, embed: Callable[[Sequence[str]], Iterable[Floats]], seconds: float) -> bool: ...
+    def index(self, embed: Callable[[Sequence[str]], Iterable[Floats]], seconds: float, *, across: bool) -> bool: ...
 
 
 class OtherLanguages:
@@ -46,4 +46,5 @@ class OtherLanguages:
         """Whether all of the library is indexed now."""
         assert self._library
         async with self._indexing:
-            return await in_background(self._library.index_across, partial(meanings, encoder), _INDEXING_SECONDS)
+            index = partial(self._library.index, across=True)
+            return await in_background(index, partial(meanings, encoder), _INDEXING_SECONDS)

@@ -1,5 +1,6 @@
 """The operator's own documents, fact checks, pictures and videos."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
@@ -11,8 +12,7 @@ from sqlalchemy import ColumnElement, Connection, Engine, Select, delete, func, 
 from factlight import LibraryFile
 from factlight_server.inputs.decoding import Frame
 from factlight_server.inputs.files.entries import ORIGIN, LibraryEntry
-from factlight_server.inputs.likeness import Features, Original, Still, is_copy, views_of
-from factlight_server.inputs.pictures import is_same_picture
+from factlight_server.inputs.likeness import Original, Still, View, is_copy, views_of
 from factlight_server.models.session import Floats
 from factlight_server.sources.candidate import READ_CHARS, Candidate
 from factlight_server.sources.outlets.fact_checkers import fact_checker_at
@@ -21,16 +21,9 @@ from factlight_server.sources.outlets.urls import address_key
 from factlight_server.sources.pages.claim_review import Review
 from factlight_server.store.database import is_sqlite
 from factlight_server.store.erasure import delete_rows, erase_deleted
-from factlight_server.store.library_languages import files_in_other_languages, index_across
-from factlight_server.store.library_writing import (
-    IS_FINISHED,
-    UNFINISHED,
-    Change,
-    Embed,
-    MayRemove,
-    OnProgress,
-    write_file,
-)
+from factlight_server.store.library_languages import files_in_other_languages
+from factlight_server.store.library_vectors import Embed, OnProgress, fill_vectors
+from factlight_server.store.library_writing import IS_FINISHED, UNFINISHED, Change, MayRemove, write_file
 from factlight_server.store.passage_index import PassageIndex
 from factlight_server.store.ratings import Ratings
 from factlight_server.store.revision import revise, revision
@@ -51,7 +44,7 @@ class Library:
         self._index = PassageIndex(engine)
         self._index_across = PassageIndex(engine, multilingual=True)
         self._foreign_files: tuple[int, list[str]] | None = None
-        self._indexed_at: int | None = None
+        self._indexed_at: dict[bool, int] = {}
         self._stills = StillIndex(engine)
         self._rate = partial(source_of, imported=Ratings(engine).of_hosts)
 
@@ -59,11 +52,10 @@ class Library:
         self,
         path: str,
         entries: Iterable[LibraryEntry],
-        embed: Embed,
         on_progress: OnProgress = lambda *_: None,
         may_remove: MayRemove = lambda *_: None,
     ) -> Change:
-        return write_file(self._engine, path, entries, embed, on_progress, may_remove)
+        return write_file(self._engine, path, entries, on_progress, may_remove)
 
     def unfinished(self) -> list[str]:
         """The names of files whose import was stopped, or is under way."""
@@ -74,7 +66,7 @@ class Library:
 
     def files(self) -> list[LibraryFile]:
         counts = func.count().label("documents"), func.count(documents.c.reviewed_claim).label("fact_checks")
-        query = select(files.c.id, files.c.path.label("name"), files.c.outdated, *counts).join(documents)
+        query = select(files.c.id, files.c.path.label("name"), *counts).join(documents)
         with self._engine.connect() as connection:
             rows = connection.execute(query.where(IS_FINISHED).group_by(files.c.id).order_by(files.c.path))
             return [LibraryFile(**row) for row in rows.mappings()]
@@ -88,21 +80,28 @@ class Library:
     def has_pictures(self) -> bool:
         return self._has(select(library_stills.c.id))
 
-    def has_outdated_files(self) -> bool:
-        return self._has(select(files.c.id).where(files.c.outdated))
-
     def has_other_languages(self, *, with_feeds: bool) -> bool:
         current = revision(self._engine)
         if self._foreign_files is None or self._foreign_files[0] != current:
             self._foreign_files = current, files_in_other_languages(self._engine)
         return any(with_feeds or not path.startswith(_FEEDS) for path in self._foreign_files[1])
 
-    def index_across(self, embed: Embed, seconds: float) -> bool:
-        """Gives the passages their multilingual vectors, for so long. Whether all have one now."""
-        current = revision(self._engine)
-        if self._indexed_at != current and index_across(self._engine, embed, seconds):
-            self._indexed_at = current
-        return self._indexed_at == current
+    def index(
+        self,
+        embed: Embed,
+        seconds: float = math.inf,
+        *,
+        across: bool = False,
+        path: str | None = None,
+        on_progress: OnProgress = lambda *_: None,
+    ) -> bool:
+        """Gives passages their vectors, for so long. Whether all have one now."""
+        if self._indexed_at.get(across) == (current := revision(self._engine)):
+            return True
+        column = library_passages.c.multilingual_vector if across else library_passages.c.vector
+        is_done = fill_vectors(self._engine, column, embed, seconds, path, on_progress)
+        self._indexed_at |= {across: current} if is_done and not path else {}
+        return is_done
 
     def remove(self, path: str) -> None:
         def deletion(connection: Connection) -> None:
@@ -156,7 +155,7 @@ class Library:
         for frame in frames:
             found: dict[int, Still] = {}
             for view in views_of(frame.picture):
-                for id_, still in self._stills_like(view.features):
+                for id_, still in self._stills_like(view):
                     if id_ not in found and is_copy(view, still):
                         found[id_] = still
             for id_, still in found.items():
@@ -164,16 +163,9 @@ class Library:
         originals = [Original(one, pairs[id_]) for id_ in pairs for one in self._documents(documents.c.id == id_)]
         return sorted(originals, key=lambda one: (one.document.date or date.max, -len(one.pairs)))
 
-    def with_fingerprint(self, fingerprint: str) -> list[Candidate]:
-        """Among the pictures of which an earlier release kept only that."""
-        with self._engine.connect() as connection:
-            known = connection.scalars(select(documents.c.picture).where(documents.c.picture > ""))
-            same = {picture for picture in known if is_same_picture(picture, fingerprint)}
-        return self._documents(documents.c.picture.in_(same))
-
-    def _stills_like(self, features: Features) -> list[tuple[int, Still]]:
+    def _stills_like(self, view: View) -> list[tuple[int, Still]]:
         """The likeliest first, each with the id of its document."""
-        ids = self._stills.search(features)
+        ids = self._stills.search(view)
         with self._engine.connect() as connection:
             rows = connection.execute(select(library_stills).where(library_stills.c.id.in_(ids))).all()
         rows = sorted(rows, key=lambda row: ids.index(row.id))

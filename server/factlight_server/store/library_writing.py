@@ -9,21 +9,17 @@ import msgspec
 from sqlalchemy import Connection, Engine, delete, insert, select, update
 
 from factlight_server.inputs.files.entries import LibraryEntry
-from factlight_server.models.catalog import ENCODER
-from factlight_server.models.session import Floats
 from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.outlets.urls import address_key
 from factlight_server.store.database import lock
-from factlight_server.store.passage_index import STORED_TYPE
+from factlight_server.store.library_vectors import OnProgress
+from factlight_server.store.passage_index import NO_VECTOR
 from factlight_server.store.revision import revise
 from factlight_server.store.schema import library_appearances, library_passages, library_stills
 from factlight_server.store.schema import library_documents as documents
 from factlight_server.store.schema import library_files as files
 from factlight_server.text.words import passages
 
-Embed = Callable[[Sequence[str]], Iterable[Floats]]
-# Told how many documents are indexed, and of how many.
-OnProgress = Callable[[int, int], object]
 # Given the addresses of the documents that would go, of all that are there, and of all that come. Raises to refuse.
 MayRemove = Callable[[list[str], list[str], list[str]], object]
 Digested = Sequence[tuple[str, LibraryEntry]]
@@ -33,8 +29,7 @@ IS_FINISHED = ~files.c.path.startswith(UNFINISHED)
 
 # Each batch is a transaction: a running server can write between them, and an import that is stopped goes on later.
 _BATCH = 500
-# Vectors take nearly all of an import's time. Past so many passages only each document's first gets one, and the rest
-# are found by their words.
+# Past so many passages only each document's first is to get a vector, and the rest are found by their words.
 _ALL_BY_MEANING = 400
 
 
@@ -48,12 +43,11 @@ def write_file(
     engine: Engine,
     path: str,
     entries: Iterable[LibraryEntry],
-    embed: Embed,
     on_progress: OnProgress,
     may_remove: MayRemove,
 ) -> Change:
     """New documents gather under another name that no search sees, and take their place in one last transaction."""
-    wanted = [(_digest(entry), entry) for entry in entries]
+    wanted = [(digest_of(entry), entry) for entry in entries]
     with engine.connect() as connection:
         before = _stored(connection, path)
     gone = _beyond(before, wanted)
@@ -64,7 +58,8 @@ def write_file(
             new = _beyond(wanted, _stored(connection, path, UNFINISHED + path))
         for at in range(0, len(new), _BATCH):
             on_progress(at, len(new))
-            _insert(engine, UNFINISHED + path, new[at : at + _BATCH], embed)
+            with engine.begin() as connection:
+                insert_documents(connection, _file_id(connection, UNFINISHED + path), new[at : at + _BATCH])
         on_progress(len(new), len(new))
     unchanged = len(before) - len(gone)
     return Change(len(wanted) - unchanged, unchanged, len(gone))
@@ -82,7 +77,6 @@ def _put_in_place(engine: Engine, path: str, wanted: Digested) -> bool:
         unfinished = select(files.c.id).where(files.c.path == UNFINISHED + path)
         moved = connection.execute(update(documents).where(documents.c.file_id.in_(unfinished)).values(file_id=file_id))
         connection.execute(delete(files).where(files.c.path == UNFINISHED + path))
-        connection.execute(update(files).where(files.c.path == path).values(outdated=False, encoder=ENCODER.version))
         if gone or moved.rowcount:
             revise(connection)
         connection.commit()
@@ -103,36 +97,31 @@ def _beyond(these: Sequence[Any], others: Sequence[Any]) -> list[Any]:
     return found
 
 
-def _digest(entry: LibraryEntry) -> str:
+def digest_of(entry: LibraryEntry) -> str:
     document = entry.document
-    held = document.url, document.title, document.date, document.text, document.review, entry.stills, ENCODER.version
+    held = document.url, document.title, document.date, document.text, document.review, entry.stills
     return hashlib.sha256(msgspec.msgpack.encode(held)).hexdigest()[:32]
 
 
-def _insert(engine: Engine, path: str, batch: Digested, embed: Embed) -> None:
+def insert_documents(connection: Connection, file_id: int | None, batch: Digested) -> None:
     parts = [(at, part) for at, (_, entry) in enumerate(batch) for part in _passages(entry.document)]
-    wanted = [n for n, (at, _) in enumerate(parts) if len(parts) <= _ALL_BY_MEANING or not n or parts[n - 1][0] != at]
-    made = zip(wanted, embed([parts[n][1] for n in wanted]) if wanted else [], strict=True)
-    vectors = {n: vector.astype(STORED_TYPE).tobytes() for n, vector in made}
-    with engine.begin() as connection:
-        file_id = _file_id(connection, path)
-        rows = [_row(entry.document) | {"file_id": file_id, "digest": digest} for digest, entry in batch]
-        ids = connection.scalars(insert(documents).returning(documents.c.id, sort_by_parameter_order=True), rows).all()
-        entries = [(id_, entry) for id_, (_, entry) in zip(ids, batch, strict=True)]
-        belongings = {
-            library_passages: [
-                {"document_id": ids[at], "text": part, "vector": vectors.get(n)} for n, (at, part) in enumerate(parts)
-            ],
-            library_appearances: [
-                {"document_id": id_, "address": key} for id_, entry in entries for key in _addresses(entry.document)
-            ],
-            library_stills: [
-                {"document_id": id_, **still._asdict()} for id_, entry in entries for still in entry.stills
-            ],
-        }
-        for table, new in belongings.items():
-            if new:
-                connection.execute(insert(table), new)
+    wanted = {n for n, (at, _) in enumerate(parts) if len(parts) <= _ALL_BY_MEANING or not n or parts[n - 1][0] != at}
+    rows = [_row(entry.document) | {"file_id": file_id, "digest": digest} for digest, entry in batch]
+    ids = connection.scalars(insert(documents).returning(documents.c.id, sort_by_parameter_order=True), rows).all()
+    entries = [(id_, entry) for id_, (_, entry) in zip(ids, batch, strict=True)]
+    belongings = {
+        library_passages: [
+            {"document_id": ids[at], "text": part, "vector": None if n in wanted else NO_VECTOR}
+            for n, (at, part) in enumerate(parts)
+        ],
+        library_appearances: [
+            {"document_id": id_, "address": key} for id_, entry in entries for key in _addresses(entry.document)
+        ],
+        library_stills: [{"document_id": id_, **still._asdict()} for id_, entry in entries for still in entry.stills],
+    }
+    for table, new in belongings.items():
+        if new:
+            connection.execute(insert(table), new)
 
 
 def _file_id(connection: Connection, path: str) -> int | None:
@@ -140,19 +129,13 @@ def _file_id(connection: Connection, path: str) -> int | None:
     # Writing first, as SQLite cannot wait for the lock in a transaction that began by reading.
     touch = update(files).where(files.c.path == path).values(path=path)
     known: int | None = connection.scalar(touch.returning(files.c.id))
-    return known or connection.scalar(insert(files).values(path=path, encoder=ENCODER.version).returning(files.c.id))
+    return known or connection.scalar(insert(files).values(path=path).returning(files.c.id))
 
 
 def _passages(document: Candidate) -> list[str]:
     """With the title, which is often the only place that names the subject."""
     title = f"{document.title}\n" if document.title else ""
-    return [matched_text(document)] if document.review else [title + one for one in passages(document.text)]
-
-
-def matched_text(check: Candidate) -> str:
-    """The words by which a fact check is found. Its headline often names what its claim only describes."""
-    assert check.review
-    return f"{check.review.claim} {check.title or ''}".strip()
+    return [document.matched_text] if document.review else [title + one for one in passages(document.text)]
 
 
 def _addresses(document: Candidate) -> set[str]:

@@ -6,16 +6,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Engine, select, text
+from sqlalchemy import Engine, func, select, text
 
-from factlight_server.models.catalog import ENCODER
 from factlight_server.models.session import Floats
 from factlight_server.store.revision import revision
-from factlight_server.store.schema import library_documents, library_files, library_passages
+from factlight_server.store.schema import library_documents, library_passages
 from factlight_server.text.words import keywords
 
 STORED_TYPE = np.dtype("<f2")
+# Of a passage that is found by its words alone. Null stands for a vector that is yet to be made.
+NO_VECTOR = b""
 
+# Of both encoders' vectors.
+_WIDTH = 384
 _HITS = 60
 _MAX_QUERY_WORDS = 32
 # Ranking takes time for each match, and a common word adds many and says little. The rarest are used up to this.
@@ -35,15 +38,7 @@ _RANKED = {
     "sqlite": "SELECT rowid {} ORDER BY rank LIMIT :limit",
     "postgresql": "SELECT id {} ORDER BY ts_rank(to_tsvector('english', text), query) DESC LIMIT :limit",
 }
-_KINDS = (
-    select(library_passages.c.id, library_documents.c.reviewed_claim.is_not(None))
-    .select_from(library_passages.join(library_documents).join(library_files))
-    .order_by(library_passages.c.id)
-)
-_ENGLISH_VECTORS = _KINDS.add_columns(library_passages.c.vector).where(
-    library_files.c.encoder == ENCODER.version, library_passages.c.vector.is_not(None)
-)
-_MULTILINGUAL_VECTORS = _KINDS.add_columns(second := library_passages.c.multilingual_vector).where(second.is_not(None))
+_IS_FACT_CHECK = library_documents.c.reviewed_claim.is_not(None)
 
 
 class _Vectors(NamedTuple):
@@ -76,7 +71,9 @@ class PassageIndex:
         self._engine = engine
         # Across languages the search by words finds little, so more are taken by meaning.
         self._closest = 2 * _FACT_CHECKS if multilingual else _FACT_CHECKS
-        self._stored = _MULTILINGUAL_VECTORS if multilingual else _ENGLISH_VECTORS
+        vector = library_passages.c.multilingual_vector if multilingual else library_passages.c.vector
+        stored = select(library_passages.c.id, _IS_FACT_CHECK, vector).join_from(library_passages, library_documents)
+        self._stored = stored.where(_IS_FACT_CHECK | (func.length(vector) > 0)).order_by(library_passages.c.id)
         matching = _MATCHING[engine.dialect.name]
         self._count = text(f"SELECT count(*) FROM (SELECT 1 {matching} LIMIT :limit) AS matches")
         self._ranked = text(_RANKED[engine.dialect.name].format(matching))
@@ -101,7 +98,7 @@ class PassageIndex:
         return bool(self._vectors().is_fact_check.any())
 
     def fact_checks(self, claim: str, vector: Floats) -> dict[int, Floats]:
-        """The vector of each passage that is a fact check's, and close in words or in meaning."""
+        """The vector of each passage that is a fact check's, and close in words or in meaning. Nil until it is made."""
         vectors = self._vectors()
         if not vectors.is_fact_check.any():
             return {}
@@ -136,8 +133,8 @@ class PassageIndex:
         with self._engine.connect() as connection:
             for id_, is_fact_check, vector in connection.execute(self._stored.execution_options(yield_per=2000)):
                 ids.append(id_)
-                stored += vector
+                stored += vector or bytes(_WIDTH * STORED_TYPE.itemsize)
                 of_checks.append(is_fact_check)
-        matrix = np.frombuffer(stored, STORED_TYPE).reshape(len(ids), -1 if ids else 64)
+        matrix = np.frombuffer(stored, STORED_TYPE).reshape(len(ids), _WIDTH)
         # As integers, which have the same signs and compare far more quickly.
         return _Vectors(np.array(ids, np.int64), matrix, _signs(matrix.view("<i2")), np.array(of_checks, bool))

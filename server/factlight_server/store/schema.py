@@ -101,10 +101,6 @@ library_files = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("path", Text, nullable=False, unique=True),
-    # An earlier release read it, and may have lost or misplaced its ratings.
-    Column("outdated", Boolean, nullable=False, server_default=false()),
-    # The version of the encoder that made its passages' vectors.
-    Column("encoder", String(16)),
     sqlite_autoincrement=True,
 )
 
@@ -119,8 +115,6 @@ library_documents = Table(
     Column("text", Text, nullable=False),
     Column("reviewed_claim", Text),
     Column("rating", Text),
-    # A perceptual hash, which is all that an earlier release kept of a picture.
-    Column("picture", String(16), index=True),
     Column("publisher", Text),
     Column("explanation", Text),
     Column("claimant", Text),

@@ -143,6 +143,7 @@ class PublishedStage:
             post = read_post(text)
             vector = meaning(encoder.run(post.words))
             found = self._library.fact_checks_like(f"{post.words} {post.author}", vector) if post.words else []
+            found = _with_vectors(found, encoder)
             signals = signals_of(post, vector, found, rarity_by(encoder))
             # The matcher was fitted on posts and a large library. Elsewhere it takes a shared subject for the claim.
             is_as_fitted = subject.is_of_one_claim and len(statements) == 1 and has_a_crowd(signals)
@@ -159,8 +160,14 @@ class PublishedStage:
         for post in map(read_post, _statements(subject)):
             vector = meaning(encoder.run(post.words))
             found = self._library.fact_checks_like(post.words, vector, across=True) if post.words else []
+            found = _with_vectors(found, encoder)
             shown += _strong(shipped_matcher(SHIPPED_ACROSS), foreign_signals_of(post, vector, found, encoder), found)
         return best_first(shown)
+
+
+def _with_vectors(found: Sequence[tuple[Candidate, Floats]], encoder: TextModel) -> list[tuple[Candidate, Floats]]:
+    """A new feed is searched by its words while its vectors are still being made."""
+    return [(one, vector if vector.any() else meaning(encoder.run(one.matched_text))) for one, vector in found]
 
 
 def _shared_terms(rated: str, said: Claim) -> int:

@@ -27,7 +27,7 @@ function show({ feeds, files }) {
 }
 
 /** @param {Library["files"][number]} file */
-function drawFile({ id, name, documents, fact_checks, outdated }) {
+function drawFile({ id, name, documents, fact_checks }) {
   const remove = async () => {
     if (confirm(t("library.confirm", { name }))) show(await api.removeFromLibrary(id).then(() => api.library()));
   };
@@ -35,7 +35,6 @@ function drawFile({ id, name, documents, fact_checks, outdated }) {
     "li",
     {},
     h("p", { dir: "auto" }, name),
-    outdated && h("p", { class: "warning" }, t("library.outdated")),
     h(
       "p",
       { class: "actions" },

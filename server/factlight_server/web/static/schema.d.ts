@@ -839,8 +839,6 @@ export interface components {
             name: string;
             documents: number;
             fact_checks: number;
-            /** @default false */
-            outdated?: boolean;
         };
         /** LibraryHit */
         LibraryHit: {

@@ -35,8 +35,6 @@ class Library(Protocol):
 
     def originals(self, frames: Iterable[Frame]) -> list[Original]: ...
 
-    def with_fingerprint(self, fingerprint: str) -> list[Candidate]: ...
-
 
 class ImageFindings(NamedTuple):
     report: ImageReport | None = None
@@ -102,12 +100,7 @@ class Retriever:
         jpeg = await asyncio.to_thread(pictures.as_jpeg, picture)
         seen = await self._web.examine(search, jpeg) if subject.may_search else Sighting()
         text = seen.text or await in_background(read_picture_text, picture)
-        if (
-            self._library
-            and not subject.own_evidence_only
-            and (fingerprint := await asyncio.to_thread(pictures.fingerprint, picture))
-        ):
-            seen.pages += await asyncio.to_thread(self._library.with_fingerprint, fingerprint)
+        if self._library and not subject.own_evidence_only:
             seen.pages += [one.document for one in await in_background(self._library.originals, [Frame(None, picture)])]
         report = await asyncio.to_thread(image_report, seen.entities, text, seen.pages, subject.url, self._rate)
         return ImageFindings(report, seen.pages)
