@@ -8,8 +8,8 @@ from PIL import Image, ImageDraw, ImageFont
 from support.videos import ball, write_video
 
 from factlight_server.errors import InvalidInput
-from factlight_server.inputs.ocr import read_picture_text
 from factlight_server.models import catalog
+from factlight_server.models.ocr import read_picture_text
 from factlight_server.stages.video.speech import Transcriber
 
 

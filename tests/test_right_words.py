@@ -8,7 +8,7 @@ from factlight_server.check.intake import is_link
 from factlight_server.errors import InvalidInput
 from factlight_server.inputs.files.requests import requests_from
 from factlight_server.inputs.links import link_in, with_link_as_url
-from factlight_server.inputs.ocr import read_picture_text
+from factlight_server.models.ocr import read_picture_text
 from factlight_server.sources.pages.extract import extract_page
 from factlight_server.sources.pages.wiki_text import article_text
 from factlight_server.stages.screen.text import screen_input

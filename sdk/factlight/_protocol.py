@@ -52,6 +52,7 @@ class CheckFields(TypedDict, total=False):
     claim: str | None
     image: str | None
     frames: Sequence[str]
+    question: str | None
     made_on: str | None
     frame_times: Sequence[float]
     video: str | os.PathLike[str] | None

@@ -36,6 +36,7 @@ class CheckRequest(Struct, frozen=True, kw_only=True, omit_defaults=True):
     url: Url | None = None
     html: Annotated[str, Meta(max_length=5_000_000)] | None = None
     claim: Annotated[Title, Meta(description="Check this claim instead of finding one in the article.")] | None = None
+    question: Annotated[Title, Meta(description="The question that the text answers.")] | None = None
     made_on: Annotated[str, Meta(max_length=64, description="When the claim was made, such as 2026-03-01.")] | None = (
         None
     )

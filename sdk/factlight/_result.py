@@ -114,6 +114,8 @@ class EvidenceItem(Struct, frozen=True, kw_only=True):
     # `trusted`, where one clear passage is enough; `open`, where it takes several sources; `low`, which counts nothing.
     trust: str = "open"
     quote: str
+    # Its page, heading or cell, such as `page 12, under “Costs”`.
+    place: str | None = None
     # All that was read of it, where that is more than the quote.
     passages: list[str] = []
     stance: str
@@ -305,6 +307,7 @@ class Citation(Struct, frozen=True, kw_only=True):
     url: str
     title: str | None = None
     quote: str
+    place: str | None = None
 
 
 class Sentence(Struct, frozen=True, kw_only=True):

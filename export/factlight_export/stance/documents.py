@@ -10,7 +10,7 @@ from factlight import Document
 from factlight_export.stance.pairs import Pair
 from factlight_server.inputs.files.rows import Row
 from factlight_server.sources.candidate import Candidate
-from factlight_server.stages.evidence.cut.passages import Passage, slices
+from factlight_server.stages.evidence.cut.passages import Passage, words_of
 from factlight_server.stages.evidence.rank.relevance import Ranker, rank
 from factlight_server.text.language import ENGLISH
 
@@ -32,7 +32,7 @@ def _pairs(row: Row, ranker: Ranker, draw: random.Random) -> Iterator[Pair]:
     gold = [str(sentence)[:_OPENING_CHARS] for sentence in row.fields.get("gold", [])]
 
     def read(passages: Sequence[Passage]) -> str:
-        return " ".join(slices(document, passages))
+        return words_of(document, passages)
 
     for found in rank(claim, [(document, ENGLISH)], ranker):
         texts = [read(found.passages[:1]), read(found.passages)] if gold else [read(found.passages)]

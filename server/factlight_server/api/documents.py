@@ -34,7 +34,7 @@ async def read_documents(
     request: Request[Any, Any, Any],
     name: Annotated[str, QueryParameter(description="The file's name, whose ending says how it is read.")],
 ) -> list[Document]:
-    """The body is a text, HTML, PDF or Word file. Answers with its words, to send as `evidence`, and stores nothing."""
+    """The body is a text, page, PDF, Word file or table. Gives Markdown to send as `evidence`, and stores nothing."""
     await service.admit(key)
     if not _FILE_NAME.fullmatch(name) or len(name.encode(errors="replace")) > _MAX_NAME_BYTES:
         raise InvalidInput("`name` must be the file's name with its ending, such as minutes.pdf, and no folder.")

@@ -85,6 +85,7 @@ def _as_sent(request: CheckRequest, settings: Settings, owner: str) -> Subject:
         text=text,
         url=url,
         claim=claim,
+        question=(request.question or "").strip(),
         made_on=read_date(request.made_on) if request.made_on else None,
         image=request.image or "",
         frames=frames,

@@ -13,7 +13,7 @@ from factlight_server.notices import Effect, with_effect
 from factlight_server.stages.evidence.decide.decision import FACT_CHECK, citations, cite, rests_on_one_source
 from factlight_server.stages.evidence.decide.explanation import explain, finding
 from factlight_server.stages.evidence.stage import EvidenceResult
-from factlight_server.stages.evidence.state.statements import MAX_SENTENCES
+from factlight_server.stages.evidence.state.statements import MAX_SENTENCES, READ_CHARS
 from factlight_server.stages.panel.confidence import Calibration
 from factlight_server.stages.panel.result import PanelResult
 from factlight_server.stages.screen.scoring import explain as explain_screen
@@ -107,8 +107,8 @@ def after_evidence(subject: Subject, check: Check, result: EvidenceResult) -> Ch
     checked, picked = bool(main.claim.text) + len(others), result.claims
     found = bool(picked.main.text) + len(picked.further) + len(picked.rest)
     check = replace(check, coverage=Coverage(claims=max(checked, found), checked=checked))
-    if len(result.claims.statements) == MAX_SENTENCES:
-        check = warned(check, notices.TEXT_CUT(sentences=MAX_SENTENCES))
+    if len(picked.statements) == MAX_SENTENCES or len(subject.text) > READ_CHARS:
+        check = warned(check, notices.TEXT_CUT(sentences=len(picked.statements)))
     if evidence.rule == "weak_support":
         check = warned(check, notices.WEAK_SUPPORT())
     if evidence.rule in ("thin", "other_subject", "no_evidence") and is_sensational(subject.title):

@@ -17,6 +17,8 @@ from factlight_server.text.quoting import quoted
 
 _COVERS = re.compile(r" This covers \d+ of the \d+ claims in the text\.")
 _NOT_CLAIMS = {"opinion": "opinion", "question": "a question", "greeting": "a greeting or a request"}
+_STILL_CLAIMS = (notices.WAITING, notices.OVER_LIMIT, notices.OTHER_LANGUAGE)
+_SKIPPED_SHOWN = 5
 _TOLD: dict[Verdict, str] = {"real": "supported", "fake": "contradicted", "uncertain": "not settled"}
 
 
@@ -42,7 +44,7 @@ def with_sentences(check: Check, sentences: list[Sentence]) -> Check:
     """While they are being checked. The headline's verdict must not pass for the text's meanwhile."""
     headline = check.claim is not None
     checked = headline + sum(one.verdict is not None for one in sentences)
-    left = sum(notices.WAITING.is_of(one.reason) or notices.OVER_LIMIT.is_of(one.reason) for one in sentences)
+    left = sum(kind.is_of(one.reason) for one in sentences for kind in _STILL_CLAIMS)
     return replace(
         check,
         sentences=sentences,
@@ -75,7 +77,7 @@ def over_all_claims(subject: Subject, check: Check) -> Check:
         check,
         verdict=verdict,
         confidence=(min if verdict == "real" else max)(own, default=0),
-        justification=_tally(checked, coverage),
+        justification=_tally(checked, coverage) + (_skipped(check.sentences) if subject.own_evidence_only else ""),
         citations=check.citations if check.claim and checked[0].verdict == verdict else [],
     )
 
@@ -93,6 +95,13 @@ def _headline(check: Check) -> list[Sentence]:
     found = check if is_the_panels else check.evidence
     reason = Notice("", check.justification if is_the_panels else explain_briefly(check.evidence))
     return [Sentence(text=check.claim.text, start=0, verdict=found.verdict, confidence=found.confidence, reason=reason)]
+
+
+def _skipped(sentences: Sequence[Sentence]) -> str:
+    """The writer has to see what a draft's verdict leaves out."""
+    skipped = [quoted(one.text) for one in sentences if not one.verdict and any(map(str.isalpha, one.text))]
+    more = f" and {len(skipped) - _SKIPPED_SHOWN} more" if len(skipped) > _SKIPPED_SHOWN else ""
+    return f" Not checked: {', '.join(skipped[:_SKIPPED_SHOWN])}{more}." if skipped else ""
 
 
 def _tally(checked: Sequence[Sentence], coverage: Coverage) -> str:

@@ -24,9 +24,8 @@ from factlight_server.cli.formats import printing
 from factlight_server.cli.render import render_progress
 from factlight_server.errors import InvalidInput, UserError
 from factlight_server.extras import require_extra
-from factlight_server.inputs.files.office import OFFICE_FORMATS
 from factlight_server.inputs.files.requests import BadRow, requests_from
-from factlight_server.inputs.files.text import format_of
+from factlight_server.inputs.files.text import OFFICE_FORMATS, format_of
 from factlight_server.inputs.files.videos import FileRequest
 from factlight_server.text.safety import whole_characters
 
@@ -34,7 +33,16 @@ States = AsyncGenerator[Check, None]
 Requests = Iterator[CheckRequest | BadRow]
 
 _PROGRESS_SECONDS = 2
-_OVERRIDES = ("depth", "private", "persuasion", "every_claim", "own_evidence_only", "also_search", "made_on")
+_OVERRIDES = (
+    "depth",
+    "private",
+    "persuasion",
+    "every_claim",
+    "own_evidence_only",
+    "also_search",
+    "made_on",
+    "question",
+)
 
 
 def run(options: argparse.Namespace) -> int:

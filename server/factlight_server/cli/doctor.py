@@ -11,7 +11,6 @@ from sqlalchemy import Engine
 
 from factlight_server.cli.render import line
 from factlight_server.errors import UserError
-from factlight_server.inputs.ocr import read_picture_text
 from factlight_server.inputs.pictures import as_data_url, as_jpeg
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.catalog import (
@@ -26,6 +25,7 @@ from factlight_server.models.catalog import (
 from factlight_server.models.llm.choice import llm_for
 from factlight_server.models.llm.interface import LlmError
 from factlight_server.models.loader import Models
+from factlight_server.models.ocr import read_picture_text
 from factlight_server.settings import Settings, read_settings
 from factlight_server.sources.search.contact import HOW_TO_GIVE_ONE
 from factlight_server.sources.search.query import Query

@@ -50,6 +50,7 @@ def command_line() -> argparse.ArgumentParser:
     check.add_argument("--private", action="store_true", help="send nothing to an outside service")
     check.add_argument("--persuasion", action="store_true", help="mark persuasion techniques whatever the verdict")
     check.add_argument("--every-claim", action="store_true", help="check each sentence that is worth checking")
+    check.add_argument("--question", help="the question that the text answers")
     check.add_argument("--made-on", metavar="DATE", help="when the claim was made, such as 2026-03-01")
     check.add_argument("--also-search", action="store_true", help="search outside although documents are sent")
     check.add_argument("--own-evidence-only", action="store_true", help="weigh only the documents that are sent")

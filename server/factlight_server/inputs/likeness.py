@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from factlight_server.inputs.decoding import Frame
-from factlight_server.inputs.ocr import text_boxes
 from factlight_server.inputs.pictures import as_jpeg
+from factlight_server.models.ocr import text_boxes
 from factlight_server.sources.candidate import Candidate
 
 Grey = NDArray[np.uint8]

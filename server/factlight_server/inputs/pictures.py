@@ -3,14 +3,19 @@
 import base64
 import io
 
-from PIL import Image, ImageOps
+import pi_heif
+from PIL import Image, ImageOps, ImageStat
 
 from factlight_server.errors import InvalidInput
 
-_CODECS = ("JPEG", "PNG", "WEBP", "GIF")
+pi_heif.register_heif_opener()
+
+_CODECS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF", "HEIF")
 _MAX_PIXELS = 50_000_000
 _MAX_SIDE = 1280
 _QUALITY = 88
+# Of 255 levels.
+_LIGHT_FROM, _PLAIN_UNDER = 170, 40
 
 
 def bytes_of(data_url: str) -> bytes:
@@ -28,21 +33,23 @@ def open_picture(data: bytes) -> Image.Image:
     except Image.DecompressionBombError as error:
         raise too_large from error
     except (OSError, ValueError) as error:
-        raise InvalidInput("The image is not a JPEG, PNG, WebP or GIF.") from error
+        raise InvalidInput("The image is not a JPEG, PNG, WebP, GIF, AVIF or HEIC.") from error
     if picture.width * picture.height > _MAX_PIXELS:
         raise too_large
     return picture
 
 
 def load_picture(data: bytes) -> Image.Image:
-    """Upright, in RGB, on white, and no larger than is needed."""
+    """Upright, in RGB, and no larger than is needed. A transparent one is put on white, or on black if it is light."""
     picture = open_picture(data)
     try:
         picture.thumbnail((_MAX_SIDE, _MAX_SIDE))
         upright = ImageOps.exif_transpose(picture).convert("RGBA")
-    except (OSError, ValueError, SyntaxError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise InvalidInput("The image is damaged.") from error
-    return Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB")
+    drawn = ImageStat.Stat(upright.convert("L"), upright.getchannel("A"))
+    ground = "black" if drawn.count[0] and drawn.mean[0] > _LIGHT_FROM and drawn.stddev[0] < _PLAIN_UNDER else "white"
+    return Image.alpha_composite(Image.new("RGBA", upright.size, ground), upright).convert("RGB")
 
 
 def as_jpeg(picture: Image.Image, quality: int = _QUALITY) -> bytes:

@@ -21,6 +21,8 @@ class Subject(msgspec.Struct, frozen=True, kw_only=True):
     # The address that was fetched, if the caller sent nothing else.
     link: str = ""
     claim: str = ""
+    # What the text answers.
+    question: str = ""
     made_on: date | None = None
     image: str = ""
     # A video's `text` is its transcript, and its footage is either frames or a file.

@@ -42,6 +42,17 @@ def resolved(claim: str, earlier: Sequence[str], names_in: NamesIn) -> str:
     return _put(claim, (person.start(), person.start() + len(word)), meant, owns=owns) if meant else claim
 
 
+def subject_of(sentence: str) -> str | None:
+    return found["subject"] if (found := _SUBJECT.match(sentence)) else None
+
+
+def with_verb_first(words: str) -> bool:
+    return (
+        re.match(rf"(?:also |then |now )?(?:{_VERB}|costs?|[a-z]{{3,}}s(?= (?:the|an?|in|on|at|to|\d)))\b", words)
+        is not None
+    )
+
+
 def _put(claim: str, span: tuple[int, int], meant: str, *, owns: bool) -> str:
     meant = meant[0].upper() + meant[1:] if span[0] == 0 else meant
     return f"{claim[: span[0]]}{meant}{'’s' if owns else ''}{claim[span[1] :]}"

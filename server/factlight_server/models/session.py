@@ -1,5 +1,7 @@
 """A transformer served by onnxruntime and tokenizers."""
 
+import hashlib
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
@@ -9,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
+from cachetools import TTLCache, cached
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
@@ -19,6 +22,7 @@ Floats = NDArray[np.float32]
 # Cutting a text to this many characters a token spares tokenising what would be dropped.
 CHARS_PER_TOKEN_AT_MOST = 12
 _REMEMBERED = 512
+_SCORES_KEPT, _SCORES_KEPT_SECONDS = 30_000, 3600
 _CUDA = "CUDAExecutionProvider"
 
 
@@ -32,6 +36,8 @@ class TextModel:
         self._input_names = [node.name for node in self._session.get_inputs()]
         # int8 scales are set per call, so in a batch neighbours would shift a result.
         self.can_batch = self.manifest.precision != "int8"
+        self._scores: TTLCache[bytes, Floats] = TTLCache(_SCORES_KEPT, _SCORES_KEPT_SECONDS)
+        self._lock = threading.Lock()
 
     def run(self, text: str, pair: str | None = None) -> Floats:
         encoding = self.tokenizer.encode(text, pair)
@@ -41,6 +47,16 @@ class TextModel:
         """The same model, which reads no text twice. For one check, whose claims share their sources."""
         twin = copy(self)
         twin.run = lru_cache(_REMEMBERED)(self.run)  # type: ignore[method-assign]
+        return twin
+
+    def remembering_for(self, owner: str) -> "TextModel":
+        """The same classifier, which reads no text twice for one key, so an edited draft is quick. It keeps no text."""
+
+        def digest(text: str, pair: str | None = None) -> bytes:
+            return hashlib.blake2b(repr((owner, text, pair)).encode(), digest_size=16).digest()
+
+        twin = copy(self)
+        twin.run = cached(self._scores, digest, self._lock)(self.run)  # type: ignore[method-assign]
         return twin
 
     def run_ids(self, ids: list[int], types: list[int] | None = None) -> Floats:

@@ -1,12 +1,12 @@
 """A document that may be evidence, as every source and the library give it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date as Date
 
 from factlight import Document
 from factlight_server.sources.pages.claim_review import Review
 
-# Characters read of one document; keeps the stage's time bounded.
+# Of a page that a search found. The caller's documents and the library's are read whole.
 READ_CHARS = 60_000
 
 
@@ -21,7 +21,7 @@ class Candidate:
     is_snippet: bool = False
     review: Review | None = None
     # The passage that a search by meaning found, which may share no word with the claim.
-    matched: str | None = None
+    matched: str | None = field(default=None, compare=False)
     # It holds the checked page among other text. A debunk may, so it can count against the claim, but never for it.
     is_mirror: bool = False
 
@@ -38,4 +38,4 @@ class Candidate:
     @classmethod
     def of(cls, document: Document, origin: str) -> "Candidate":
         published = Date.fromisoformat(document.date) if document.date else None
-        return cls(document.url, document.title, published, document.text[:READ_CHARS], origin)
+        return cls(document.url, document.title, published, document.text, origin)

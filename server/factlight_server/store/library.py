@@ -14,7 +14,7 @@ from factlight_server.inputs.decoding import Frame
 from factlight_server.inputs.files.entries import ORIGIN, LibraryEntry
 from factlight_server.inputs.likeness import Original, Still, View, is_copy, views_of
 from factlight_server.models.session import Floats
-from factlight_server.sources.candidate import READ_CHARS, Candidate
+from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.outlets.fact_checkers import fact_checker_at
 from factlight_server.sources.outlets.ratings import source_of
 from factlight_server.sources.outlets.urls import address_key
@@ -32,7 +32,7 @@ from factlight_server.store.schema import library_documents as documents
 from factlight_server.store.schema import library_files as files
 from factlight_server.store.still_index import StillIndex
 
-_MAX_DOCUMENTS = 20
+_MAX_DOCUMENTS, _MAX_COMPARED = 20, 300
 _DOCUMENTS_FOUND, _FACT_CHECKS_FOUND = 10, 4
 _FEEDS = ("http://", "https://")
 _DOCUMENTS = select(documents, files.c.path).join(files).where(IS_FINISHED)
@@ -137,6 +137,12 @@ class Library:
         rows = sorted(rows, key=lambda row: best.index(row.id))
         return [one for row in rows if (one := self._candidate(row, matched[row.id]))]
 
+    def others_like(self, document: Candidate) -> list[Candidate]:
+        """All documents of its file, if they are few enough to be compared."""
+        own = select(documents.c.file_id).where(documents.c.title == document.title, documents.c.url == document.url)
+        found = self._documents(documents.c.file_id.in_(own), _MAX_COMPARED + 1)
+        return found if len(found) <= _MAX_COMPARED else []
+
     def fact_checks_like(self, text: str, vector: Floats, across: bool = False) -> list[tuple[Candidate, Floats]]:
         """Those closest in words or in meaning, each with its vector."""
         vectors = (self._index_across if across else self._index).fact_checks(text, vector)
@@ -175,8 +181,8 @@ class Library:
         with self._engine.connect() as connection:
             return connection.scalar(rows.limit(1)) is not None
 
-    def _documents(self, condition: ColumnElement[bool]) -> list[Candidate]:
-        query = _DOCUMENTS.where(condition).order_by(documents.c.id).limit(_MAX_DOCUMENTS)
+    def _documents(self, condition: ColumnElement[bool], most: int = _MAX_DOCUMENTS) -> list[Candidate]:
+        query = _DOCUMENTS.where(condition).order_by(documents.c.id).limit(most)
         with self._engine.connect() as connection:
             rows = connection.execute(query).all()
         return list(filter(None, map(self._candidate, rows)))
@@ -191,11 +197,7 @@ class Library:
 
 
 def _as_stored(row: Any, matched: str | None) -> Candidate:
-    """Of a long document, the paragraphs around the passage that was found."""
     text, matched = row.text, matched and matched.removeprefix(f"{row.title}\n")
-    if len(text) > READ_CHARS:
-        start = max(0, text.find(matched or "") - READ_CHARS // 2)
-        text = text[start : start + READ_CHARS]
     about = row.publisher or "", row.explanation or "", row.claimant or ""
     review = Review(row.reviewed_claim, row.rating, *about) if row.reviewed_claim else None
     day = row.date and date.fromisoformat(row.date)

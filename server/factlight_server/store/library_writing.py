@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -18,6 +18,7 @@ from factlight_server.store.revision import revise
 from factlight_server.store.schema import library_appearances, library_passages, library_stills
 from factlight_server.store.schema import library_documents as documents
 from factlight_server.store.schema import library_files as files
+from factlight_server.text.blocks import outline_of
 from factlight_server.text.words import passages
 
 # Given the addresses of the documents that would go, of all that are there, and of all that come. Raises to refuse.
@@ -132,10 +133,19 @@ def _file_id(connection: Connection, path: str) -> int | None:
     return known or connection.scalar(insert(files).values(path=path).returning(files.c.id))
 
 
-def _passages(document: Candidate) -> list[str]:
-    """With the title, which is often the only place that names the subject."""
-    title = f"{document.title}\n" if document.title else ""
-    return [document.matched_text] if document.review else [title + one for one in passages(document.text)]
+def _passages(document: Candidate) -> Iterator[str]:
+    """With the title, the headings and a table's header, which are often the only places that name the subject."""
+    if document.review:
+        yield document.matched_text
+        return
+    plain, blocks = outline_of(document.text)
+    for kind, span, above, _ in blocks:
+        context = [document.title, *(plain[slice(*one)] for one in above)]
+        if kind == "header":
+            header = plain[slice(*span)]
+        else:
+            opening = "".join(f"{line}\n" for line in (*context, header if kind == "row" else "") if line)
+            yield from (opening + one for one in passages(plain[slice(*span)]))
 
 
 def _addresses(document: Candidate) -> set[str]:

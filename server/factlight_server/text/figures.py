@@ -43,7 +43,7 @@ def completed(first: Figure, second: Figure) -> Figure | None:
 
 
 def _signed(tokens: Tokens, at: int) -> Figure | None:
-    dash = tokens[at] in ("-", "−") and tokens.joined(at + 1) and (not tokens.joined(at) or tokens[at - 1] == "(")
+    dash = tokens[at] in DASHES and tokens.joined(at + 1) and (not tokens.joined(at) or tokens[at - 1] == "(")
     negative = tokens[at] == "minus" or (dash and not tokens[at - 1][-1:].isdigit())
     figure = _with_unit(tokens, at + negative)
     if figure and negative:

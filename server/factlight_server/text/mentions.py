@@ -76,7 +76,7 @@ def _pair(tokens: Tokens, start: int, at: int, figure: Figure, hedge: Hedge) -> 
         years = int(figure.number.value), int(second.number.value)
         run = min(years), max(years)
         return [(at, end, _year(figure, run)), (end + 1, second.number.end, _year(second, run))]
-    if closes_with_year or (opens_with_year and second.is_bare):
+    if closes_with_year or (opens_with_year and (second.is_bare or tokens[at - 1] in _BEFORE_YEARS)):
         return []
     if tokens[start - 1] in _BEFORE_CHANGES and tokens[end] == "to":  # its ends are checked one by one
         return [(start, end, _amounts(first, hedge))]

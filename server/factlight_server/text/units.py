@@ -24,7 +24,7 @@ COUNT = _plain("count", "things")
 MILLIONS = COUNT._replace(size=1e6)
 PLACE = _plain("ordinal", "place")
 PERCENT = _plain("share", "percent")
-_POINTS = _plain("share", "percentage points")
+POINTS = _plain("share", "percentage points")
 
 # Chosen, because the full sets take everyday words for units: point, bar, stone, cup, drop, chain, night.
 _UNITS = """
@@ -64,7 +64,8 @@ def after_numbers() -> dict[str, tuple[Unit, ...]]:
         found[key] = (found[whole][0]._replace(size=0.01),)
     found["pounds sterling"] = found["gbp"]
     found |= dict.fromkeys(("%", "percent", "per cent", "pc", "pct"), (PERCENT,))
-    found |= dict.fromkeys(("percentage point", "percentage points", "percent points", "% points"), (_POINTS,))
+    found |= dict.fromkeys(("percentage point", "percentage points", "percent points", "% points", "pp"), (POINTS,))
+    found |= dict.fromkeys(("basis point", "basis points", "bps", "bp"), (POINTS._replace(size=0.01),))
     return {key: units for key, units in found.items() if key not in _EVERYDAY_WORDS}
 
 

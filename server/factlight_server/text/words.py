@@ -11,6 +11,7 @@ import Stemmer
 from factlight_server.text.sentence_ends import sentence_starts
 
 MAX_PASSAGE_CHARS = 450
+ROOT_LETTERS = 4
 
 # Python's own \w would end a Hindi word at each vowel sign.
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:[.,]\d+)*")
@@ -43,6 +44,14 @@ def terms(text: str) -> list[str]:
 def stem(word: str) -> str:
     # A stemmer may not be shared between threads, and making one costs little.
     return str(Stemmer.Stemmer("english", 0).stemWord(word))
+
+
+def same_root(word: str, other: str) -> bool:
+    """Kenya and Kenyan, but not Austria and Australia."""
+    shorter, longer = sorted((word, other), key=len)
+    if len(shorter) < ROOT_LETTERS or word[0] != other[0]:
+        return word == other
+    return stem(word) == stem(other) or (longer.startswith(shorter) and len(longer) - len(shorter) <= 1)
 
 
 def names(text: str) -> list[str]:

@@ -7,13 +7,21 @@ from pathlib import Path
 from factlight_server import notices
 from factlight_server.errors import InvalidInput
 from factlight_server.inputs.files.child import in_child
+from factlight_server.inputs.files.contents import read_contents
 from factlight_server.inputs.files.entries import ORIGIN, Account, LibraryEntry
-from factlight_server.inputs.files.library_tables import table_entries
-from factlight_server.inputs.files.office import OFFICE_FORMATS, read_office_file
+from factlight_server.inputs.files.library_tables import holds_figures, table_entries
 from factlight_server.inputs.files.review_feeds import review_entries
 from factlight_server.inputs.files.rows import JSON_FORMATS, TABLE_FORMATS
 from factlight_server.inputs.files.stills import MEDIA_FORMATS, stills_in
-from factlight_server.inputs.files.text import PAGE_FORMATS, TEXT_FORMATS, format_of, read_text, read_titled_text
+from factlight_server.inputs.files.text import (
+    OFFICE_FORMATS,
+    PAGE_FORMATS,
+    SHEET_FORMATS,
+    TEXT_FORMATS,
+    format_of,
+    read_text,
+    read_titled_text,
+)
 from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.pages.extract import extract_page
 from factlight_server.text.dates import date_if_clear
@@ -43,8 +51,8 @@ def library_entries(path: Path, account: Account, *, with_files: bool = True) ->
     kind, name = format_of(path), whole_characters(path.name)
     if kind in PAGE_FORMATS:
         yield from _from_page(path, name, account)
-    elif kind in TEXT_FORMATS | OFFICE_FORMATS:
-        title, text = read_titled_text(path) if kind in TEXT_FORMATS else read_office_file(path)
+    elif kind in TEXT_FORMATS | OFFICE_FORMATS or (kind in SHEET_FORMATS and holds_figures(path)):
+        title, text = read_titled_text(path) if kind in TEXT_FORMATS else read_contents(path)
         yield LibraryEntry(Candidate("", title or name, None, text or title, ORIGIN))
     elif kind in MEDIA_FORMATS:
         yield LibraryEntry(Candidate("", name, None, "", ORIGIN), stills_in(path))
@@ -60,7 +68,7 @@ def library_entries(path: Path, account: Account, *, with_files: bool = True) ->
 def _from_page(path: Path, name: str, account: Account) -> list[LibraryEntry]:
     html = read_text(path)
     try:
-        page = in_child(partial(extract_page, most_elements=None, most_reviews=None), html)
+        page = in_child(partial(extract_page, most_elements=None, most_reviews=None, as_evidence=True), html)
     except InvalidInput as error:
         raise InvalidInput(f"{path}: {error}") from error
     if page.has_unread_review:

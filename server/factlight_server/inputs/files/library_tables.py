@@ -7,11 +7,12 @@ from pathlib import Path
 
 from factlight_server.errors import InvalidInput
 from factlight_server.inputs.files.entries import ORIGIN, Account, LibraryEntry
-from factlight_server.inputs.files.rows import Row, read_rows
+from factlight_server.inputs.files.rows import NoHeader, Row, read_rows, stream_rows
 from factlight_server.inputs.files.stills import stills_in
 from factlight_server.models.wording.ratings import meaning_of
 from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.pages.claim_review import Review, address_of, words_of
+from factlight_server.text.cells import is_figure
 
 # The names that each kind of column goes by, the likeliest first.
 _NAMES = {
@@ -40,6 +41,20 @@ _OF_FACT_CHECKS = ("publisher", "explanation", "claimant", "appearance")
 _MAY_BE_NO_RATING = ("result", "label")
 # A longer text is an article.
 _MAX_CLAIM_CHARS = 400
+
+
+def holds_figures(path: Path) -> bool:
+    """Rather than a document, a fact check or a picture in each row."""
+    try:
+        first = next(stream_rows(path, _NEEDED, _KNOWN, aliases={}), None)
+    except NoHeader:
+        return True
+    if not isinstance(first, Row):
+        return False
+    roles = {role for role, names in _SPELLINGS.items() if first.fields.keys() & {*names}}
+    return roles.isdisjoint({"claim", "rating", "text", "image", "video"}) and any(
+        map(is_figure, first.fields.values())
+    )
 
 
 def table_entries(path: Path, account: Account, *, with_files: bool) -> Iterator[LibraryEntry]:

@@ -4,6 +4,8 @@ import base64
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,7 +15,7 @@ import msgspec
 from factlight import CheckRequest
 from factlight_server.errors import InvalidInput
 from factlight_server.extras import require_extra
-from factlight_server.inputs.files.rows import CONTENT_COLUMNS, TABLE_FORMATS, Row, stream_rows
+from factlight_server.inputs.files.rows import CONTENT_COLUMNS, TABLE_FORMATS, Row, order_of_dates, stream_rows
 from factlight_server.inputs.files.text import (
     IMAGE_FORMATS,
     PAGE_FORMATS,
@@ -30,6 +32,7 @@ from factlight_server.text.safety import whole_characters
 _FORMATS = PAGE_FORMATS | TEXT_FORMATS | TABLE_FORMATS | IMAGE_FORMATS | VIDEO_FORMATS
 _MAX_IMAGE_BYTES = 11 * 2**20
 _SHOWN_TITLE_CHARS = 200
+_ROWS_FOR_DATES = 10_000
 _HAS_ADDRESS = re.compile(r"://|\w\.[a-z]{2,}/")
 
 
@@ -82,9 +85,16 @@ def _link(source: str) -> str | None:
 
 
 def _from_table(path: Path) -> Iterator[CheckRequest | BadRow]:
+    day_first = None
+    with suppress(InvalidInput):
+        day_first = order_of_dates(islice(stream_rows(path), _ROWS_FOR_DATES))
     try:
         for row in stream_rows(path):
-            yield BadRow(row) if isinstance(row, InvalidInput) else _request_or_fault(row, path.parent)
+            yield (
+                BadRow(row)
+                if isinstance(row, InvalidInput)
+                else _request_or_fault(replace(row, day_first=day_first), path.parent)
+            )
     except InvalidInput as error:
         yield BadRow(InvalidInput(f"{error}. The rest of the file was not read."))
 
@@ -104,7 +114,7 @@ def request_of(row: Row, folder: Path) -> CheckRequest:
     kind = "claim" if content.keys() <= {"title", "url"} else "article"
     fields = row.fields | content | {"kind": row.text("kind").lower() or (kind if "title" in content else "article")}
     # An article's own date is when its claims were made.
-    published = date_if_clear(row.text("date"))
+    published = date_if_clear(row.text("date"), row.day_first)
     fields["made_on"] = row.text("made_on") or (published and published.isoformat())
     if "depth" in fields:
         fields["depth"] = row.text("depth").lower()

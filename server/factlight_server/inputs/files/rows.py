@@ -1,12 +1,13 @@
-"""The one reader for tables: CSV, TSV, JSON lines and JSON arrays, gzipped or not."""
+"""The one reader for tables: CSV, TSV, xlsx, JSON lines and JSON arrays, gzipped or not."""
 
 import csv
+import io
 import json
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import chain, islice
 from pathlib import Path
@@ -14,12 +15,20 @@ from typing import Any, get_args
 
 from factlight import Label
 from factlight_server.errors import InvalidInput
-from factlight_server.inputs.files.text import MAX_FILE_BYTES, MAX_LINE_CHARS, format_of, read_lines, read_text
-from factlight_server.text.dates import read_date
+from factlight_server.extras import require_extra
+from factlight_server.inputs.files.text import (
+    MAX_FILE_BYTES,
+    MAX_LINE_CHARS,
+    SHEET_FORMATS,
+    format_of,
+    read_lines,
+    read_text,
+)
+from factlight_server.text.dates import order_in_column, read_date
 from factlight_server.text.safety import whole_characters
 
 JSON_FORMATS = {".jsonl", ".ndjson", ".json", ".jsonld"}
-TABLE_FORMATS = JSON_FORMATS | {".csv", ".tsv"}
+TABLE_FORMATS = JSON_FORMATS | SHEET_FORMATS
 CONTENT_COLUMNS = ("title", "text", "url", "html")
 LABELS = get_args(Label)
 
@@ -27,16 +36,23 @@ _ALIASES = {"headline": "title", "claim": "title", "body": "text", "body_text": 
 _USUAL_COLUMNS = ("id", "label", "date", "kind", "evidence", "stance", "image", "rating", "video")
 _MAX_LINES_ABOVE_HEADER = 20
 _MAX_NAMED = 12
+_OF_DATES = re.compile("date|published|made_on")
 _ESCAPED_HALF = re.compile(r"\\u[dD][89a-fA-F]")
 
 # A row's place and its fields, or what is wrong with it.
 _Record = tuple[str, dict[str, Any]] | InvalidInput
 
 
+class NoHeader(InvalidInput):
+    pass
+
+
 @dataclass(frozen=True)
 class Row:
     place: str
     fields: dict[str, Any]
+    # Whether the dates of its table put the day first, if one of them shows that.
+    day_first: bool | None = None
 
     def text(self, column: str) -> str:
         value = self.fields.get(column, "")
@@ -47,7 +63,7 @@ class Row:
     def date(self, column: str) -> date | None:
         written = self.text(column)
         try:
-            return read_date(written) if written else None
+            return read_date(written, day_first=self.day_first) if written else None
         except InvalidInput as error:
             raise self.error(str(error)) from error
 
@@ -78,7 +94,13 @@ def read_rows(
         rows.append(row)
     if not rows and not may_be_empty:
         raise InvalidInput(f"{path}: holds no rows")
-    return rows
+    day_first = order_of_dates(rows)
+    return [replace(row, day_first=day_first) for row in rows]
+
+
+def order_of_dates(rows: Iterable[Row | InvalidInput]) -> bool | None:
+    cells = (row.fields.items() for row in rows if isinstance(row, Row))
+    return order_in_column(str(value) for own in cells for name, value in own if _OF_DATES.search(name))
 
 
 def stream_rows(
@@ -95,13 +117,29 @@ def stream_rows(
     """
     if format_of(path) not in TABLE_FORMATS:
         raise InvalidInput(f"{path}: expected one of {', '.join(sorted(TABLE_FORMATS))}")
-    lines = _up_to(limit, path)
+    lines = _sheet_lines(path, needed) if format_of(path) == ".xlsx" else _up_to(limit, path)
     is_json = format_of(path) in JSON_FORMATS
     for record in _json_records(path, lines) if is_json else _csv_records(path, lines, needed, known):
         if isinstance(record, InvalidInput):
             yield record
         elif fields := _tidy(record[1], aliases):
             yield Row(f"{path}, {record[0]}", fields)
+
+
+def _sheet_lines(path: Path, needed: Sequence[str]) -> Iterator[str]:
+    """As CSV, each sheet that has one of the columns."""
+    require_extra("server", "Reading a file")
+    from factlight_server.inputs.files.contents import read_sheets
+
+    header = None
+    for name, grid in read_sheets(path).items():
+        tops = [at for at, row in enumerate(grid[:_MAX_LINES_ABOVE_HEADER]) if {*map(_column, row)} & {*needed}]
+        if tops and header not in (None, grid[tops[0]]):
+            raise InvalidInput(f"{path}: its sheet {name!r} has other columns than the one before; save it apart")
+        if tops:
+            csv.writer(written := io.StringIO()).writerows(grid[tops[0] + 1 :] if header else grid)
+            header = grid[tops[0]]
+            yield from io.StringIO(written.getvalue())
 
 
 def _up_to(limit: float, path: Path) -> Iterator[str]:
@@ -169,7 +207,7 @@ def _find_header(path: Path, lines: list[str], needed: Sequence[str], known: Seq
         if (columns := {_column(cell) for cell in next(csv.reader([line], delimiter=separator), [])}) & set(needed)
     ]
     if not candidates:
-        raise InvalidInput(f"{path}: found no header row with any of the columns {', '.join(needed[:_MAX_NAMED])}")
+        raise NoHeader(f"{path}: found no header row with any of the columns {', '.join(needed[:_MAX_NAMED])}")
     _, negated_number, _, separator = max(candidates)
     return -negated_number, separator
 
@@ -188,7 +226,7 @@ def _csv_records(path: Path, lines: Iterator[str], needed: Sequence[str], known:
             place = f"line {skipped + reader.line_num}"
             if any(cell.strip() for cell in cells[len(header) :]):
                 yield InvalidInput(f"{path}, {place}: more cells than columns; quote text that holds {separator!r}")
-            elif cells != header:
+            elif cells != header and cells != ["```"]:
                 yield place, dict(zip(header, cells, strict=False))
     except csv.Error as error:
         raise InvalidInput(f"{path}, line {skipped + reader.line_num}: a quotation mark is never closed") from error

@@ -15,7 +15,9 @@ from factlight_server.text.captions import has_cues, spoken_words
 
 PAGE_FORMATS = {".html", ".htm", ".xhtml"}
 TEXT_FORMATS = {".txt", ".md", ".text", ".srt", ".vtt"}
-IMAGE_FORMATS = {".jpg", ".jpeg", ".png", ".webp", ".gif"}
+OFFICE_FORMATS = {".pdf", ".docx"}
+SHEET_FORMATS = {".csv", ".tsv", ".xlsx"}
+IMAGE_FORMATS = {".jpg", ".jpeg", ".png", ".webp", ".gif", ".avif", ".heic", ".heif"}
 MAX_FILE_BYTES = 512 * 2**20
 MAX_LINE_CHARS = 64 * 2**20
 _MAX_TITLE_CHARS = 200
@@ -89,12 +91,20 @@ def _within(limit: int, place: object, content: AnyStr) -> AnyStr:
 
 def read_titled_text(path: Path) -> tuple[str, str]:
     """A text file's title and body. The first line is the title if it is short and ends no sentence."""
-    text = "\n".join(line.rstrip() for line in read_text(path).replace("\xa0", " ").splitlines()).strip()
+    text = "\n".join(line.rstrip(" \t") for line in read_text(path).replace("\xa0", " ").split("\n")).strip()
+    # Late, so that `check --server` works on a claim without the `server` extra.
+    from factlight_server.text.blocks import outline_of
+
     if not text:
         raise InvalidInput(f"{path}: is empty")
     if has_cues(text):
         return "", spoken_words(text)
     first, _, rest = text.partition("\n")
-    if len(first) <= _MAX_TITLE_CHARS and not first.endswith(".") and not rest[:1].islower():
+    opening = next(iter(outline_of(text[:_OPENING_BYTES]).blocks), None)
+    # Not if it is wrapped, or is an item, a row or a line of chat.
+    is_own_line = (
+        opening and opening.kind in ("heading", "paragraph") and not opening.above and opening.span[1] <= len(first)
+    )
+    if is_own_line and len(first) <= _MAX_TITLE_CHARS and not first.endswith((".", ":")):
         return first.lstrip("# "), rest.strip()
     return "", text

@@ -97,13 +97,13 @@ class Web:
         sources = self._opened[1] if await self.source_names() else Sources([], None)
         return Search(time.monotonic() + self._settings.search_seconds, sources, advise, refresh)
 
-    async def read_page(self, url: str) -> Page:
+    async def read_page(self, url: str, *, as_evidence: bool = False) -> Page:
         agent, allow_private = user_agent(await self.contact()), self._settings.fetch_private_addresses
         address, content = await fetch_page(url, agent, allow_private=allow_private)
         if isinstance(content, bytes):
             page = await self.extractor.run(extract_pdf, content)
         else:
-            page = await self.extractor.run(partial(extract_page, url=address), content)
+            page = await self.extractor.run(partial(extract_page, url=address, as_evidence=as_evidence), content)
         # Not the address that the page declares: any page can call itself a news agency's.
         return replace(page, url=address)
 
@@ -152,6 +152,6 @@ class Web:
 
     async def _page(self, url: str, search: Search) -> Page:
         if search.refresh or (page := self._pages.get(url)) is None:
-            page = await self.read_page(url)
+            page = await self.read_page(url, as_evidence=True)
             page = self._pages[url] = replace(page, text=page.text[:READ_CHARS])
         return page

@@ -17,7 +17,7 @@ from factlight_server.sources.search.gateway import Gateway, SourceError
 from factlight_server.sources.search.languages import known_or_english
 from factlight_server.sources.search.query import Query
 from factlight_server.sources.search.source import Findings
-from factlight_server.sources.search.wikipedia_choice import closeness, named_share, searches, to_fit
+from factlight_server.sources.search.wikipedia_choice import closeness, named_share, searches
 from factlight_server.text.language import ENGLISH
 
 _PAGES = 5
@@ -90,7 +90,7 @@ class Wikipedia:
     async def search(self, query: Query, into: Findings) -> None:
         if self.address(query.language) == self.address(ENGLISH):
             articles = await self._found(query, ENGLISH, into)
-            await self._read(query, articles[: 1 if self.is_sparing else _WHOLE_ARTICLES], into)
+            await self._read(articles[: 1 if self.is_sparing else _WHOLE_ARTICLES], into)
             return
         failure = None
         try:
@@ -100,7 +100,7 @@ class Wikipedia:
         english = (await self._in_english(query, own))[:_PAGES_OF_EACH]
         articles = [one for pair in zip_longest(own, english) for one in pair if one]
         into.documents = self._leads(articles) or into.documents
-        await self._read(query, articles[: 2 if self.is_sparing else _WHOLE_ARTICLES + 1], into)
+        await self._read(articles[: 2 if self.is_sparing else _WHOLE_ARTICLES + 1], into)
         if failure:
             raise failure
 
@@ -136,11 +136,10 @@ class Wikipedia:
         # An article's date is only that of its last edit, so none is given.
         return [Candidate(page.fullurl, page.title, None, page.extract, self.name) for _, page in articles]
 
-    async def _read(self, query: Query, articles: list[_Article], into: Findings) -> None:
+    async def _read(self, articles: list[_Article], into: Findings) -> None:
         for at, (language, page) in enumerate(articles):
             if text := await self._whole(language, page):
-                fitted = await asyncio.to_thread(to_fit, query, text, language)
-                into.documents[at] = replace(into.documents[at], text=fitted)
+                into.documents[at] = replace(into.documents[at], text=text)
 
     async def _whole(self, language: str, page: _Page) -> str:
         """Extracts leave out tables and infoboxes, so they serve only if the article's HTML cannot be had."""

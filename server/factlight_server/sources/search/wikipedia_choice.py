@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from anyascii import anyascii
 
-from factlight_server.sources.candidate import READ_CHARS
 from factlight_server.sources.search.query import Query, search_words
 from factlight_server.text.bm25 import lexical_scores
 from factlight_server.text.language import ENGLISH
@@ -48,19 +47,6 @@ def closeness(query: Query, texts: Sequence[str], language: str) -> list[float]:
     figures = [word for word in words_in_any_script(query.text) if word.isdecimal()]
     wanted = split(" ".join([*query.names, *query.topics, *figures]))
     return [len(wanted & split(text)) / max(1, len(wanted)) for text in texts]
-
-
-def to_fit(query: Query, text: str, language: str) -> str:
-    """Of a long article, the lead and the paragraphs that are closest to the claim, in their order."""
-    if len(text) <= READ_CHARS:
-        return text
-    paragraphs = text.splitlines()
-    scores, kept, room = closeness(query, paragraphs, language), set(), READ_CHARS
-    for at in sorted(range(len(paragraphs)), key=lambda at: (at > 0, -scores[at])):
-        if (room := room - len(paragraphs[at]) - 2) < 0:
-            break
-        kept.add(at)
-    return "\n\n".join(paragraphs[at] for at in sorted(kept)) or text[:READ_CHARS]
 
 
 def _stems(text: str) -> set[str]:

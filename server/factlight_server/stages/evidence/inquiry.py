@@ -16,10 +16,13 @@ from factlight_server.models.loader import Models
 from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.outlets.ratings import RateOutlet
 from factlight_server.sources.search.web import Search
+from factlight_server.stages.evidence.decide.decision import over_parts
 from factlight_server.stages.evidence.gather.independence import independent_of
 from factlight_server.stages.evidence.gather.retrieval import Retriever
+from factlight_server.stages.evidence.gather.trust import TRUSTED
 from factlight_server.stages.evidence.read.items import items_for
-from factlight_server.stages.evidence.thresholds import DOCUMENTS_READ, PAGES_KEPT, SEARCHED_SENTENCES
+from factlight_server.stages.evidence.state.parts import parts_of
+from factlight_server.stages.evidence.thresholds import DOCUMENTS_READ, PAGES_KEPT, SAME_CLAIM_FROM, SEARCHED_SENTENCES
 from factlight_server.stages.evidence.toolkit import Toolkit, load_toolkit
 from factlight_server.text.language import ENGLISH, language_of
 from factlight_server.text.words import keywords
@@ -58,7 +61,7 @@ class Inquiry:
 
     async def toolkit(self, *, is_english: bool = True) -> Toolkit:
         if is_english not in self._toolkits:
-            self._toolkits[is_english] = await load_toolkit(self._models, is_english=is_english)
+            self._toolkits[is_english] = await load_toolkit(self._models, self.subject.owner, is_english=is_english)
         return self._toolkits[is_english]
 
     def keep(self, pages: Sequence[Candidate]) -> None:
@@ -72,7 +75,13 @@ class Inquiry:
             self.keep(found.documents)
 
     async def weigh(
-        self, claim: Claim, *, as_written: str = "", topic: Sequence[str] = (), rated: Sequence[EvidenceItem] = ()
+        self,
+        claim: Claim,
+        *,
+        as_written: str = "",
+        topic: Sequence[str] = (),
+        rated: Sequence[EvidenceItem] = (),
+        may_part: bool = True,
     ) -> Evidence:
         """`claim` has its pronouns resolved. If there is a `topic`, only documents that name it may speak."""
         documents = await self.gather(claim.text, claim.language, topic) if claim.text else []
@@ -84,7 +93,24 @@ class Inquiry:
             unresolved = replace(claim, text=as_written)
             if self.decide(unresolved, await self.read(unresolved, documents)).verdict != "fake":
                 return replace(evidence, verdict="uncertain", confidence=0, decisive=False, rule="thin")
+        if (
+            may_part
+            and evidence.rule in ("thin", "other_subject")
+            and claim.language == ENGLISH
+            and any(map(_bears_on_a_part, read))
+        ):
+            evidence = await self._in_parts(claim, topic, may_cross=as_written in ("", claim.text)) or evidence
         return replace(evidence, rule="search_failed") if self.search.failures and not evidence.items else evidence
+
+    async def _in_parts(self, claim: Claim, topic: Sequence[str], *, may_cross: bool) -> Evidence | None:
+        """The facts of one sentence may stand far apart in its sources."""
+        parts = await in_background(parts_of, claim.text, await self.toolkit())
+        if len(parts) == 1 and len(parts[0]) >= len(claim.text) - 1:
+            return None
+        found = over_parts(
+            [await self.weigh(replace(claim, text=part), topic=topic, may_part=False) for part in parts], parts
+        )
+        return found if may_cross or found.verdict != "fake" else None
 
     async def gather(self, query: str, language: str, topic: Sequence[str] = ()) -> list[Candidate]:
         """The documents at hand: the caller's, the pages found so far, and the library's."""
@@ -101,6 +127,7 @@ class Inquiry:
     ) -> list[EvidenceItem]:
         english, others = await asyncio.to_thread(self._by_toolkit, claim, documents)
         options = {"own_evidence_only": self.subject.own_evidence_only, "question": question, "most": most}
+        options["others_like"] = self._retriever.others_like
         read = partial(items_for, claim, rate=self._rate, **options)  # type: ignore[arg-type]
         items = await in_background(read, english, await self.toolkit()) if english else []
         if others:
@@ -125,6 +152,10 @@ class Inquiry:
             yield
         except ModelUnavailable as error:
             self._warnings = [notices.LANGUAGES_UNAVAILABLE(cause=error)]
+
+
+def _bears_on_a_part(item: EvidenceItem) -> bool:
+    return item.trust == TRUSTED and item.relevance >= SAME_CLAIM_FROM
 
 
 def _about(topic: Sequence[str], documents: Sequence[Candidate]) -> list[Candidate]:

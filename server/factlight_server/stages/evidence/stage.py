@@ -75,7 +75,7 @@ class EvidenceStage:
         statements = await in_background(statements_of, subject, picker, encoder, language)
         is_longer_post = subject.is_of_one_claim and len(statements) > 1 and language in MEASURED
         toolkit = await inquiry.toolkit(is_english=language == ENGLISH) if is_longer_post else None
-        return await in_background(pick_claims, subject, statements, picker, toolkit, language)
+        return await in_background(pick_claims, subject, statements, picker, encoder, toolkit, language)
 
     async def run(
         self, inquiry: Inquiry, picked: Claims, fact_checks: Sequence[FactCheck], llm: MeteredLlm | None

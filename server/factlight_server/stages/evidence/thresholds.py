@@ -12,6 +12,8 @@ SOURCED_CLAIM_FROM = 0.02
 FURTHER_CLAIMS = 2
 # Sentences that are weighed against the documents at hand before an article gets a tick.
 CLAIMS_UNDER_A_TICK = 40
+# A sentence that no passage bears out whole is checked in up to so many parts.
+MOST_PARTS = 3
 
 # Gather
 
@@ -31,7 +33,8 @@ WHOLE_CHARS = 340
 AFTERWORD_CHARS = 100
 LONE_AFTERWORD_CHARS = 40
 QUOTATION_SENTENCES = 8
-HEADING_WORDS = 8
+# A line above a table, up to this length, is its caption.
+CAPTION_CHARS = 250
 TITLE_CHARS = 150
 
 # Rank
@@ -39,6 +42,8 @@ TITLE_CHARS = 150
 # Passages that the ranker sees, chosen by their words. Words help little across languages, so more are taken there.
 SHORTLIST = 48
 SHORTLIST_ACROSS = 160
+# Of more passages than this, BM25 sees only those with the rarest of the claim's words.
+PASSAGES_SCORED = 1500
 # Relevance runs from 0 to 1. Under this, a passage is not about the claim, and counts for nothing.
 RELEVANT_FROM = 0.2
 # Nor does a document that is this far behind the best one.
@@ -63,6 +68,13 @@ PASSAGES_TOGETHER = 3
 CHARS_TOGETHER = 800
 # Under this, no look at names or figures could give it a side.
 WORTH_A_LOOK = 0.1
+# Another passage of a document is read for a correction or a contradiction if it has so many of the claim's words.
+SAME_MATTER_FROM = 0.75
+# A measure is the one that a claim compares if the model leans so far, of 2: for a superlative, and between two things.
+SAME_MEASURE_FROM = {False: 1.0, True: 1.6}
+MEASURES_TRIED = 8
+# Pages are all of one kind, such as countries, if this share of them has the word.
+SHARED_BY_A_KIND = 0.8
 # A post makes a fact check's claim, and one name stands for another, from these on.
 ASSERTED_FROM = 0.6
 ALIAS_FROM = 0.8

@@ -26,17 +26,22 @@ class Toolkit(NamedTuple):
         return self.names(text, ENGLISH)
 
 
-def english_toolkit(ranker: TextModel, encoder: TextModel, stance: TextModel, names: TextModel) -> Toolkit:
+def english_toolkit(
+    ranker: TextModel, encoder: TextModel, stance: TextModel, names: TextModel, owner: str = ""
+) -> Toolkit:
     names_in = cache(lambda text, _language: find_names(names, text))
-    return Toolkit(by_cross_encoder(ranker.remembering()), encoder.remembering(), stance.remembering(), names_in)
+    return Toolkit(
+        by_cross_encoder(ranker.remembering_for(owner)), encoder.remembering(), stance.remembering_for(owner), names_in
+    )
 
 
-async def load_toolkit(models: Models, *, is_english: bool) -> Toolkit:
+async def load_toolkit(models: Models, owner: str, *, is_english: bool) -> Toolkit:
     """The English one serves only if both the claim and the document are English."""
     if is_english:
-        return english_toolkit(*[await models.load(spec) for spec in (RANKER, ENCODER, STANCE, NAMES)])
-    encoder, stance = [(await models.load(spec)).remembering() for spec in (MULTILINGUAL_ENCODER, MULTILINGUAL_STANCE)]
-    return Toolkit(by_meaning(encoder), encoder, stance, _by_capitals)
+        ranker, encoder, stance, names = [await models.load(spec) for spec in (RANKER, ENCODER, STANCE, NAMES)]
+        return english_toolkit(ranker, encoder, stance, names, owner)
+    encoder, stance = (await models.load(MULTILINGUAL_ENCODER)).remembering(), await models.load(MULTILINGUAL_STANCE)
+    return Toolkit(by_meaning(encoder), encoder, stance.remembering_for(owner), _by_capitals)
 
 
 def _by_capitals(text: str, language: str) -> list[Name]:

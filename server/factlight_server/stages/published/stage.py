@@ -113,7 +113,7 @@ class PublishedStage:
         is_the_check = bool(check.url) and page_key(check.url) == page_key(subject.url)
         if not subject.claim and (is_the_check or subject.is_debunk):
             return replace(check, asserted=False)
-        toolkit = await load_toolkit(self._models, is_english=languages == {ENGLISH})
+        toolkit = await load_toolkit(self._models, subject.owner, is_english=languages == {ENGLISH})
         # A true claim vouches only for the headline.
         shared = partial(_shared_terms, check.claim)
         said = said[:1] if check.meaning == "true" else sorted(said, key=shared, reverse=True)[:2]

@@ -29,6 +29,7 @@ _FOUND = {"real": notices.SUPPORTED, "fake": notices.CONTRADICTED, "uncertain": 
 # The language of fewer words than this cannot be told.
 _LANGUAGE_WORDS = 8
 _TOPIC_NAMES = 2
+_HEADING_WORDS = 4
 
 
 async def check_sentences(
@@ -38,7 +39,7 @@ async def check_sentences(
     sentences = await in_background(_listed, subject, statements, language)
     yield list(sentences)
     names_in = (await inquiry.toolkit()).english_names if language == ENGLISH else None
-    said = [subject.title] if subject.text and subject.title else []
+    said = [one for one in (subject.text and subject.title, subject.question) if one]
     doubtful_left = MAX_CLAIMS
     for at, statement in enumerate(statements):
         is_claim = notices.WAITING.is_of(sentences[at].reason)
@@ -50,6 +51,7 @@ async def check_sentences(
         text, topic = statement.claim, []
         if names_in:
             text = await in_background(resolved, text, said, names_in)
+            text = await in_background(_with_heading, text, statement.heading, names_in)
             topic = await in_background(_topic, text, said, names_in)
         said.append(text)
         if is_claim:
@@ -60,6 +62,12 @@ async def check_sentences(
         if is_claim or evidence.verdict != "uncertain":
             sentences[at] = _settled(sentences[at], text, evidence)
             yield list(sentences)
+
+
+def _with_heading(claim: str, heading: str, names_in: NamesIn) -> str:
+    """For "It is open on Sundays", under a place's name."""
+    is_needed = 0 < len(heading.split()) <= _HEADING_WORDS and names_in(heading) and not names_in(claim)
+    return f"{heading}: {claim}" if is_needed else claim
 
 
 def _has_facts(statement: Statement) -> bool:

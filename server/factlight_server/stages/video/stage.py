@@ -17,13 +17,13 @@ from factlight import Footage, Notice
 from factlight_server import notices
 from factlight_server.errors import UserError
 from factlight_server.inputs.decoding import Frame, choose, has_sound, read_frames
-from factlight_server.inputs.ocr import read_picture_text
 from factlight_server.inputs.pictures import bytes_of, load_picture
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.background import in_background
 from factlight_server.models.catalog import SPEECH, VIDEO, VIDEO_ENCODER
 from factlight_server.models.loader import Models
 from factlight_server.models.manifest import is_complete, read_manifest
+from factlight_server.models.ocr import read_picture_text
 from factlight_server.models.session import Floats
 from factlight_server.models.video_design import Sampling
 from factlight_server.stages.video.context import context_of

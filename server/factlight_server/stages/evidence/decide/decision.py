@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from factlight import Citation, Claim, Evidence, EvidenceItem, Verdict
 from factlight_server import notices
 from factlight_server.models.curve import percent
@@ -20,10 +22,13 @@ from factlight_server.stages.evidence.decide.signals import (
 from factlight_server.stages.evidence.decide.timing import in_time, is_about_the_present
 from factlight_server.stages.evidence.gather.trust import LOW
 from factlight_server.stages.evidence.thresholds import DOCUMENTS_FOR_A_QUESTION
+from factlight_server.text.quoting import quoted
 
 FACT_CHECK, OPEN_QUESTION = "fact_check", "open_question"
 # Of documents that take no side, those that came closest.
 _CLOSEST_FIRST = (
+    notices.SAYS_BOTH,
+    notices.COMPARED,
     notices.OTHER_NAME,
     notices.PARTIAL,
     notices.HEARSAY,
@@ -55,6 +60,20 @@ def decide(claim: Claim, items: Sequence[EvidenceItem], rule: Rule, *, as_the_pa
         contradiction=round(share(counted_documents(items), "fake"), 3),
         items=list(items),
     )
+
+
+def over_parts(found: Sequence[Evidence], parts: Sequence[str]) -> Evidence:
+    """A sentence is as good as its worst part. An open one is named."""
+    order = ["fake", "uncertain", "real"]
+    worst, part = min(zip(found, parts, strict=True), key=lambda one: (order.index(one[0].verdict), one[0].confidence))
+    if worst.verdict == "real":
+        sided = {item.quote: item for one in found for item in one.items if item.stance == "supports"}
+        return replace(worst, items=[replace(item, id=number) for number, item in enumerate(sided.values(), 1)])
+    if worst.verdict == "fake" or all(one.verdict == "uncertain" for one in found):
+        return worst
+    item = next(item for one in found for item in one.items if item.stance == "supports")
+    reason = notices.PART_MISSING(part=quoted(part))
+    return replace(worst, rule="thin", items=[replace(item, id=1, stance="neutral", p_supports=0, reason=reason)])
 
 
 def fact_checks_in(items: Sequence[EvidenceItem]) -> list[EvidenceItem]:
@@ -103,4 +122,4 @@ def closest(items: Sequence[EvidenceItem]) -> list[EvidenceItem]:
 
 
 def cite(item: EvidenceItem) -> Citation:
-    return Citation(id=item.id, url=item.url, title=item.title, quote=item.quote)
+    return Citation(id=item.id, url=item.url, title=item.title, quote=item.quote, place=item.place)

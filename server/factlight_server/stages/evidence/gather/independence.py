@@ -51,9 +51,9 @@ def independent_of(subject: Subject, candidates: Iterable[Candidate]) -> list[Ca
         if candidate.review or not key:
             pages[number] = candidate
         elif not (known := pages.get(key)):
-            pages[key] = replace(candidate, text=candidate.text[:READ_CHARS])
+            pages[key] = candidate
         elif candidate.text not in known.text:
-            text = f"{known.text}\n\n{candidate.text}"[:READ_CHARS]
+            text = f"{known.text}\n\n{candidate.text}"
             pages[key] = replace(
                 known, text=text, date=known.date or candidate.date, is_mirror=known.is_mirror or candidate.is_mirror
             )

@@ -10,11 +10,11 @@ from factlight_server.errors import InvalidInput
 from factlight_server.inputs import pictures
 from factlight_server.inputs.decoding import Frame
 from factlight_server.inputs.likeness import Original
-from factlight_server.inputs.ocr import read_picture_text
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.background import in_background
 from factlight_server.models.catalog import ENCODER, NAMES
 from factlight_server.models.loader import Models
+from factlight_server.models.ocr import read_picture_text
 from factlight_server.models.session import Floats
 from factlight_server.models.vectors import meaning
 from factlight_server.sources.candidate import Candidate
@@ -32,6 +32,8 @@ class Library(Protocol):
     def is_empty(self) -> bool: ...
 
     def search(self, claim: str, vector: Floats, across: bool = False) -> list[Candidate]: ...
+
+    def others_like(self, document: Candidate) -> list[Candidate]: ...
 
     def originals(self, frames: Iterable[Frame]) -> list[Original]: ...
 
@@ -81,6 +83,9 @@ class Retriever:
             return []
         encoder = await self._models.load(ENCODER)
         return await in_background(lambda: library.search(query, meaning(encoder.run(query))))
+
+    def others_like(self, document: Candidate) -> list[Candidate]:
+        return self._library.others_like(document) if self._library and document.origin == "library" else []
 
     async def from_library_across(self, query: str, language: str) -> list[Candidate]:
         """For an English query, only what is in another language."""

@@ -1,16 +1,21 @@
 """Chooses, among all documents, the passages that are about a claim."""
 
 import math
+import threading
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cachetools import LRUCache, cached
+
 from factlight_server.models.session import TextModel
 from factlight_server.models.vectors import meaning, meanings
 from factlight_server.sources.candidate import Candidate
-from factlight_server.stages.evidence.cut.passages import Passage, cut
+from factlight_server.stages.evidence.cut.passages import PASSAGES_KEPT, Passage, cut, sentence_of
 from factlight_server.stages.evidence.thresholds import (
     CHARS_TOGETHER,
+    PASSAGES_SCORED,
     PASSAGES_TOGETHER,
     RELEVANT_FROM,
     SHORTLIST,
@@ -18,6 +23,7 @@ from factlight_server.stages.evidence.thresholds import (
     TITLE_CHARS,
 )
 from factlight_server.text.bm25 import lexical_scores
+from factlight_server.text.cells import is_figure
 from factlight_server.text.scripts import sounds
 from factlight_server.text.words import terms
 
@@ -40,6 +46,8 @@ class Ranked:
     passages: list[Passage]
     relevance: float
     lexical: float
+    # All others that the ranker saw and found to be about the claim, the best first.
+    others: Sequence[Passage] = ()
 
     @property
     def sentence(self) -> str:
@@ -65,7 +73,7 @@ def by_meaning(encoder: TextModel) -> Ranker:
 
 def rank(claim: str, documents: Sequence[tuple[Candidate, str]], ranker: Ranker) -> list[Ranked]:
     """Those of the documents, each given with its language, that have a passage about the claim. The best first."""
-    found = [(at, passage) for at, (one, language) in enumerate(documents) for passage in cut(one.text, language)]
+    found = _worth_scoring(claim, documents, ranker)
     texts = [_as_ranked(documents[at][0], passage) for at, passage in found]
     lexical = lexical_scores(claim, texts, ranker.terms)
     chosen = _shortlist([at for at, _ in found], lexical, ranker.shortlist)
@@ -77,15 +85,42 @@ def rank(claim: str, documents: Sequence[tuple[Candidate, str]], ranker: Ranker)
     for at, own in places.items():
         if relevance[own[0]] >= RELEVANT_FROM:
             together = _together(claim, {found[place][1]: (texts[place], relevance[place]) for place in own}, ranker)
-            ranked.append(Ranked(*documents[at], together, relevance[own[0]], lexical[own[0]]))
+            others = [found[place][1] for place in own[1:] if relevance[place] >= RELEVANT_FROM]
+            ranked.append(Ranked(*documents[at], together, relevance[own[0]], lexical[own[0]], others))
     return ranked
 
 
 def _as_ranked(document: Candidate, passage: Passage) -> str:
     if document.review:
         return document.review.claim
-    sentence = document.text[slice(*passage.sentence)]
-    return f"{document.title[:TITLE_CHARS]}: {sentence}" if document.title else sentence
+    above = [document.text[slice(*span)][:TITLE_CHARS] for span in passage.above]
+    cell = passage.cell
+    # Without its figure, or the cell next door would come first for having the claim's.
+    words = f"{cell.row_words} {cell.label}" if cell and is_figure(cell.value) else sentence_of(document, passage)
+    return ": ".join(dict.fromkeys(filter(None, [(document.title or "")[:TITLE_CHARS], *above, words])))
+
+
+def _worth_scoring(claim: str, documents: Sequence[tuple[Candidate, str]], ranker: Ranker) -> list[tuple[int, Passage]]:
+    """Each with its document's place. A long document has an index, so that a claim's time hardly grows with it."""
+    found = []
+    for at, (document, language) in enumerate(documents):
+        passages = cut(document.text, language)
+        if len(passages) > PASSAGES_SCORED:
+            index, scores = _index(document.text, language, ranker.terms), Counter[int]({0: len(claim)})
+            for places in filter(None, map(index.get, set(ranker.terms(claim)))):
+                scores.update(dict.fromkeys(places, round(10 * math.log(1 + len(passages) / len(places)))))
+            passages = [passages[place] for place in sorted(place for place, _ in scores.most_common(PASSAGES_SCORED))]
+        found += [(at, passage) for passage in passages]
+    return found
+
+
+@cached(LRUCache(20 * PASSAGES_KEPT, lambda index: sum(map(len, index.values())) + 1), lock=threading.Lock())
+def _index(text: str, language: str, terms_of: Callable[[str], list[str]]) -> dict[str, list[int]]:
+    index: dict[str, list[int]] = {}
+    for place, passage in enumerate(cut(text, language)):
+        for term in set(terms_of(_as_ranked(Candidate("", None, None, text, ""), passage))):
+            index.setdefault(term, []).append(place)
+    return index
 
 
 def _shortlist(owners: Sequence[int], lexical: Sequence[float], room: int) -> list[int]:

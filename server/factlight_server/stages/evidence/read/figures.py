@@ -1,9 +1,11 @@
 """A claim's quantities against a passage's. Code compares the numbers; the model says whether they count one thing."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from factlight_server.stages.evidence.read.changes import role_of, tells_of_change
 from factlight_server.stages.evidence.thresholds import BEYOND_A_HEDGE, DETAILED_WORDS
 from factlight_server.text.language import ENGLISH
 from factlight_server.text.locale_figures import figures_in
@@ -49,6 +51,8 @@ class Comparison:
     reworded: list[Match]
     # Amounts and dates that it does not bear out, each with the likeliest one that it gives in their place.
     differing: list[Match]
+    # Amounts in digits of which it has nothing comparable.
+    missing: list[Quantity]
 
     def restated(self, *swapped: Match) -> str:
         """The claim with the passage's own wording for the amounts that agree, and for those in `swapped`."""
@@ -65,17 +69,33 @@ def compare(claim: str, passage: str, languages: tuple[str, str] = (ENGLISH, ENG
         return quantities(text) if {*languages} == {ENGLISH} else figures_in(text, language)
 
     claimed = [one for one in parsed(claim, languages[0]) if one.kind != "ordinal"]
-    offered = parsed(passage, languages[1]) if claimed else []
+    given = parsed(passage, languages[1]) if claimed else []
     reworded: list[Match] = []
     differing: list[Match] = []
+    missing: list[Quantity] = []
+    is_of_change = {*languages} == {ENGLISH} and tells_of_change(claim)
     for own in claimed:
+        other_role = {"step": "level", "level": "step"}.get(role_of(own, claim) or "") if is_of_change else None
+        offered = [one for one in given if not other_role or role_of(one, passage) != other_role]
         if agreeing := [one for one in offered if agrees(own, one)]:
             if own.kind != "date" and all(one.text != own.text for one in agreeing):
                 reworded.append(Match(own, _likeliest(claim, own, passage, agreeing)))
         elif others := [one for one in offered if comparable(own, one) and not _is_taken(one, claimed)]:
             unused = [one for one in others if all(one != match.given for match in differing)]
             differing.append(Match(own, _likeliest(claim, own, passage, unused or others)))
-    return Comparison(claim, reworded, differing)
+        elif own.kind != "date" and not own.number and any(map(str.isdecimal, own.text)):
+            missing += [] if _is_given_bare(own, passage, given, offered) else [own]
+    return Comparison(claim, reworded, differing, missing)
+
+
+def _is_given_bare(own: Quantity, passage: str, given: Sequence[Quantity], offered: Sequence[Quantity]) -> bool:
+    """One side may leave the unit out, or have the digits in a year or a name. But points are not percent."""
+    amount, digits = own.readings[0], re.sub(r"^\D+|\D+$", "", own.text)
+    others = [one.readings[0] for one in offered if one.readings and "count" in (own.kind, one.kind)]
+    if any(amount.borne_out_by(replace(other, unit=amount.unit)) for other in others):
+        return True
+    written = re.search(rf"(?<![\d,.]){re.escape(digits)}(?![,.]?\d)", passage)
+    return written is not None and not any(one.readings and one.start <= written.start() < one.end for one in given)
 
 
 def _is_taken(given: Quantity, claimed: Sequence[Quantity]) -> bool:

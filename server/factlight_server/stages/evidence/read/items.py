@@ -1,6 +1,7 @@
 """Takes a claim's documents through Cut, Rank and Read, and gives an evidence item for each that is about it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from factlight import Claim, EvidenceItem, FactCheck, Scores, Source
 from factlight_server import notices
@@ -9,11 +10,13 @@ from factlight_server.notices import Effect, has_effect
 from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.outlets.credibility import credibility
 from factlight_server.sources.outlets.ratings import RateOutlet
-from factlight_server.stages.evidence.cut.passages import slices, titled
+from factlight_server.sources.pages.claim_review import Review
+from factlight_server.stages.evidence.cut.passages import sentence_of, slices, titled, words_of
 from factlight_server.stages.evidence.gather.independence import same_words
 from factlight_server.stages.evidence.gather.trust import LOW, TRUSTED, trust_in
 from factlight_server.stages.evidence.rank import scores
 from factlight_server.stages.evidence.rank.relevance import Ranked, rank
+from factlight_server.stages.evidence.read.comparisons import compared
 from factlight_server.stages.evidence.read.reader import Reader, Reading, rating_as_reading
 from factlight_server.stages.evidence.thresholds import (
     DOCUMENTS_READ,
@@ -22,11 +25,16 @@ from factlight_server.stages.evidence.thresholds import (
     RELEVANT_WITHIN,
     SAME_CLAIM_FROM,
     SIDE_FROM,
-    SURE_FROM,
     TRUSTED_READ,
 )
 from factlight_server.stages.evidence.toolkit import Toolkit
-from factlight_server.text.words import terms, words
+from factlight_server.text.language import ENGLISH
+
+
+class _Read(NamedTuple):
+    found: Ranked
+    trust: str
+    reading: Reading
 
 
 def items_for(
@@ -38,6 +46,7 @@ def items_for(
     own_evidence_only: bool = False,
     question: str = "",
     most: int = DOCUMENTS_READ,
+    others_like: Callable[[Candidate], list[Candidate]] = lambda _: [],
 ) -> list[EvidenceItem]:
     """Each document comes with its language. Passages are ranked for the `question`, if there is one. No ids yet."""
     query = f"{question} {claim.text}".strip()
@@ -47,35 +56,48 @@ def items_for(
         for is_review in (False, True)
     )
     found = [*pages, *(one for one in reviews[:FACT_CHECKS_READ] if one.relevance >= SAME_CLAIM_FROM)]
-    sources = [rate(one.document.url) for one in found]
-    documents_found = [one.document for one in found]
-    trust = trust_in(list(zip(documents_found, sources, strict=True)), own_evidence_only=own_evidence_only)
-    reader = Reader(toolkit, claim)
+    trust = trust_in([(one.document, rate(one.document.url)) for one in found], own_evidence_only=own_evidence_only)
     chosen = [*_worth_reading(pages, trust, most), *range(len(pages), len(found))]
-    readings = {at: reading for at in chosen if (reading := reader.read(found[at]))}
-    readings |= _together(claim, reader, {at: found[at] for at in readings if trust[at] == TRUSTED}, readings)
-    timeliness = scores.temporal_scores([found[at].document.date for at in readings])
+    trusted = [one.document for one, level in zip(pages, trust, strict=False) if level == TRUSTED]
+    # A row that holds one side of a comparison is not much like the claim, so it need not have been ranked.
+    held = (
+        one
+        for one, language in documents
+        if language == ENGLISH
+        and (one in trusted or own_evidence_only or (one.origin == "library" and _counts(one, rate)))
+    )
+    computed = [_Read(one, TRUSTED, reading) for one, reading in compared(claim, held, toolkit, others_like)]
+    # Figures settle it for the trusted documents, from whose sentences the model could only guess.
+    chosen = [at for at in chosen if not (computed and found[at].document in trusted)]
+    reader = Reader(toolkit, claim)
+    readings = ((at, reader.read(found[at], is_trusted=trust[at] == TRUSTED)) for at in chosen)
+    read = _together(reader, [*computed, *(_Read(found[at], trust[at], one) for at, one in readings if one)])
     items = []
-    for (at, reading), temporal in zip(readings.items(), timeliness, strict=True):
-        one = found[at]
-        semantic = bert_score(toolkit.encoder.run(claim.text), toolkit.encoder.run(one.sentence))
+    for (one, level, reading), temporal in zip(
+        read, scores.temporal_scores([one.found.document.date for one in read]), strict=True
+    ):
+        source, words = rate(one.document.url), sentence_of(one.document, one.passages[0])
         parts = Scores(
             lexical=round(one.lexical, 3),
-            semantic=round(semantic, 3),
-            credibility=credibility(sources[at]),
+            semantic=round(bert_score(toolkit.encoder.run(claim.text), toolkit.encoder.run(words)), 3),
+            credibility=credibility(source),
             temporal=round(temporal, 3),
         )
-        items.append(_item(one.document, sources[at], trust[at], reading, one.relevance, parts))
+        items.append(_item(one.document, source, level, reading, one.relevance, parts))
     return items
 
 
 def item_of_fact_check(check: FactCheck, rate: RateOutlet) -> EvidenceItem:
     """One that was matched in the library, and whose claim the text makes."""
     source, strength = rate(check.url) if check.url else None, check.strength
-    document = Candidate(check.url, check.title, check.date, f"Claim: {check.claim} Rating: {check.rating}", "library")
+    document = Candidate.of_review(Review(check.claim, check.rating), check.url, check.title, check.date, "library")
     reading = rating_as_reading(check.claim, check.rating, min(FACT_CHECK_CHANCE, max(SIDE_FROM, strength)))
     parts = Scores(lexical=strength, semantic=strength, credibility=credibility(source), temporal=1)
     return _item(document, source, TRUSTED, reading._replace(quote=document.text), strength, parts)
+
+
+def _counts(document: Candidate, rate: RateOutlet) -> bool:
+    return trust_in([(document, rate(document.url))], own_evidence_only=False) != [LOW]
 
 
 def _worth_reading(pages: Sequence[Ranked], trust: Sequence[str], most: int) -> list[int]:
@@ -101,25 +123,15 @@ def _are_copies(one: Ranked, other: Ranked) -> bool:
     return same_words(*texts) and (len(texts[0].split()) > 8 or one.document.title == other.document.title)
 
 
-def _together(
-    claim: Claim, reader: Reader, trusted: Mapping[int, Ranked], readings: Mapping[int, Reading]
-) -> dict[int, Reading]:
-    """A claim may compare the subjects of two pages, or join what two documents say, each of which bears out a part."""
-    titles = {frozenset(terms(trusted[at].document.title or "")): at for at in reversed([*trusted])}
-    compared = [at for title, at in titles.items() if title and title <= set(terms(claim.text))]
-    is_open = all(one.sureness < SIDE_FROM for one in readings.values())
-    partial = [at for at in trusted if is_open and notices.PARTIAL.is_of(readings[at].reason)]
-    pair = compared if (compares := len(compared) == 2 and "than" in words(claim.text)) else partial[:2]
-    if len(pair) < 2:
-        return {}
-    read = {at: slices(trusted[at].document, trusted[at].passages) for at in pair}
-    text = " ".join(titled(trusted[at].document.title, " ".join(read[at])) for at in pair)
-    both = reader.read_text(text, trusted[pair[0]].language)
-    if both.p_supports < SIDE_FROM and not compares:
-        return {}
-    # The passages may lack the very figures that are compared, and the model then guesses.
-    both = both._replace(p_supports=0, p_contradicts=0) if compares and both.sureness < SURE_FROM else both
-    return {at: both.shown_by(trusted[at].sentence, read[at]) for at in pair}
+def _together(reader: Reader, read: list[_Read]) -> list[_Read]:
+    """A claim may join what two documents say, each of which bears out a part."""
+    pair = [one for one in read if one.trust == TRUSTED and notices.PARTIAL.is_of(one.reading.reason)][:2]
+    if len(pair) < 2 or any(one.reading.side for one in read):
+        return read
+    texts = [titled(one.document.title, words_of(one.document, one.passages)) for one, *_ in pair]
+    if (both := reader.read_text(" ".join(texts), pair[0].found.language)).side != "supports":
+        return read
+    return [one._replace(reading=both.shown_by(one.found)) if one in pair else one for one in read]
 
 
 def _item(
@@ -134,6 +146,7 @@ def _item(
         source=source,
         trust=trust,
         quote=reading.quote,
+        place=reading.place,
         passages=[] if list(reading.passages) == [reading.quote] else list(reading.passages),
         stance=reading.side or "neutral",
         reason=reading.reason,

@@ -1,7 +1,7 @@
 """Whether a document names the people, places and organisations of a claim, in any of their forms."""
 
 import unicodedata
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from factlight import Claim
@@ -14,9 +14,7 @@ from factlight_server.stages.evidence.toolkit import Toolkit
 from factlight_server.text.language import ENGLISH
 from factlight_server.text.quantities import quantities
 from factlight_server.text.scripts import sound, words_in_any_script
-from factlight_server.text.words import keywords, sentences, stem, terms
-
-_ROOT_LETTERS = 4
+from factlight_server.text.words import ROOT_LETTERS, keywords, same_root, sentences, terms
 
 
 class Swap(NamedTuple):
@@ -92,12 +90,12 @@ class Mentions:
         return not self._has_sibling(name) and any(_is_short_for(name, other) for other in self._named)
 
     def _is_spelt_in(self, name: Name, text: str) -> bool:
-        parts, words = _parts(name), set(words_in_any_script(_plain(text)))
+        parts, words = _parts(name), _words_in(text)
         if self._claim.language == self._language == ENGLISH:
-            return "".join(parts) in words or all(any(_same_root(part, one) for one in words) for part in parts)
+            return "".join(parts) in words or all(any(same_root(part, one) for one in words) for part in parts)
         # Endings and scripts differ, and the sound stays.
         heard = {sound(word) for word in words}
-        wanted = [(own := sound(part))[: max(_ROOT_LETTERS, len(own) - 1)] for part in parts]
+        wanted = [(own := sound(part))[: max(ROOT_LETTERS, len(own) - 1)] for part in parts]
         return all(any(one.startswith(part) for one in heard) for part in wanted)
 
     def _has_sibling(self, name: Name) -> bool:
@@ -122,6 +120,11 @@ class Mentions:
         return stance_of(self._toolkit.stance, passage=passage, claim=claim).p_supports >= ALIAS_FROM
 
 
+@lru_cache(32)
+def _words_in(text: str) -> set[str]:
+    return set(words_in_any_script(_plain(" ".join(set(text.split())) if len(text) > 10_000 else text)))
+
+
 def _plain(text: str) -> str:
     """Without accents, which people often do not type."""
     return "".join(letter for letter in unicodedata.normalize("NFKD", text) if not "\u0300" <= letter <= "\u036f")
@@ -130,14 +133,6 @@ def _plain(text: str) -> str:
 def _parts(name: Name) -> list[str]:
     text = _plain(name.text).replace(".", "")
     return keywords(text) or words_in_any_script(text)
-
-
-def _same_root(word: str, other: str) -> bool:
-    """Kenya and Kenyan, but not Austria and Australia."""
-    shorter, longer = sorted((word, other), key=len)
-    if len(shorter) < _ROOT_LETTERS or word[0] != other[0]:
-        return word == other
-    return stem(word) == stem(other) or (longer.startswith(shorter) and len(longer) - len(shorter) <= 1)
 
 
 def _is_short_for(name: Name, other: Name) -> bool:

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from types import MappingProxyType
 from typing import NamedTuple
@@ -13,8 +13,10 @@ from factlight import Claim
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.llm.interface import as_data
 from factlight_server.models.questions import statement_asked
+from factlight_server.models.remarks import is_remark
 from factlight_server.models.session import TextModel
 from factlight_server.models.wording.planted import without_planted
+from factlight_server.stages.evidence.state.answers import as_answering
 from factlight_server.stages.evidence.state.posts import claims_of_post
 from factlight_server.stages.evidence.state.statements import Statement, read_statements
 from factlight_server.stages.evidence.thresholds import FURTHER_CLAIMS
@@ -63,7 +65,7 @@ class Claims(NamedTuple):
 
 def language_of_subject(subject: Subject) -> str:
     likely = language_of(subject.documents[0].text) if subject.documents else ENGLISH
-    words = subject.claim or f"{subject.title} {subject.text[:500]}".strip()
+    words = subject.claim or f"{subject.question} {subject.title} {subject.text[:500]}".strip()
     return language_of(words, likely) if any(map(str.isalpha, words)) else ENGLISH
 
 
@@ -72,15 +74,32 @@ def statements_of(
 ) -> list[Statement]:
     """Only a post's questions are answered. In an article they are the writer's way of talking."""
     words = subject.claim or subject.text or subject.title
+    remark = _remark_test(subject, encoder)
+    if subject.question:
+        return as_answering(
+            subject.question, read_statements(model, words, language, is_remark=remark), encoder, language
+        )
     if not subject.is_of_one_claim:
-        return read_statements(model, words, language)
+        return read_statements(model, words, language, is_remark=remark)
     if subject.url and subject.kind != "claim" and not (subject.claim or subject.every_claim):
         words = without_site_name(words, subject.url)
-    return read_statements(model, words, language, stated=partial(statement_asked, encoder, language=language))
+    return read_statements(
+        model, words, language, stated=partial(statement_asked, encoder, language=language), is_remark=remark
+    )
+
+
+def _remark_test(subject: Subject, encoder: TextModel | None) -> Callable[[str], bool] | None:
+    """A draft passes only if all of it was checked."""
+    return partial(is_remark, encoder) if encoder and subject.every_claim and subject.own_evidence_only else None
 
 
 def pick_claims(
-    subject: Subject, statements: list[Statement], model: TextModel | None, toolkit: Toolkit | None, language: str
+    subject: Subject,
+    statements: list[Statement],
+    model: TextModel | None,
+    encoder: TextModel | None,
+    toolkit: Toolkit | None,
+    language: str,
 ) -> Claims:
     """The main claim is the caller's, else the headline if it states something, else the first sentence that does."""
     opening, later = ("speech", "speech") if subject.kind == "video" else ("lead", "body")
@@ -94,7 +113,7 @@ def pick_claims(
         written = {one.text: words for one, words in found}
         return Claims(main, others[:FURTHER_CLAIMS], others[FURTHER_CLAIMS:], statements, written)
     body = [one.claim for one in statements if one.kind == "claim"]
-    headline = _headline(subject, model) if subject.text else ""
+    headline = _headline(subject, model, encoder) if subject.text else ""
     if subject.every_claim:
         return Claims(
             claim(text=headline, origin="headline"), [], [claim(text=one, origin=later) for one in body], statements
@@ -141,10 +160,12 @@ def claims_with_image(subject: Subject, claims: list[Claim], image_text: str) ->
     return [*claims, written] if _is_statement(claims[0].text) else [written]
 
 
-def _headline(subject: Subject, model: TextModel | None) -> str:
+def _headline(subject: Subject, model: TextModel | None, encoder: TextModel | None) -> str:
     """Empty if it states nothing."""
     title = without_site_name(subject.title, subject.url)[:_MAX_CLAIM_CHARS]
-    found = read_statements(model, title, is_headline=True)
+    # A few words name a subject.
+    remark = _remark_test(subject, encoder) if len(title.split()) > _MIN_CLAIM_WORDS else None
+    found = read_statements(model, title, is_headline=True, is_remark=remark)
     return next((one.claim for one in found if one.kind == "claim" and not _NO_STATEMENT.search(one.claim)), "")
 
 
