@@ -1,7 +1,7 @@
 """Drafts checked sentence by sentence against their own sources, with no LLM.
 
 Usage: every_claim.py drafts FILE           summaries whose `sentences` are `supported` or not
-       every_claim.py altered FILE COUNT    articles against themselves, with one number, name or date changed
+       every_claim.py altered FILE COUNT    articles against themselves, with one number, name, date or negation changed
        every_claim.py speed FILE COUNT      600 words of an article, reworded, against it and two others
 """
 
@@ -32,6 +32,7 @@ _CHANGEABLE = {
     "date": re.compile(rf"\b(?:{'|'.join(_MONTHS + _DAYS)}|(?<= )(?:19|20)\d\d)\b"),
     # Found without the product's own model: the second of two capitalised words, before a verb of saying.
     "name": re.compile(r"(?<=[a-z.] )[A-Z][a-z]{3,}(?=,? (?:said|says|told|wrote|has|was)\b)"),
+    "negation": re.compile(r"(?<= )(?:is|was|has|will|did|does|are|were)(?: not)?(?= [a-z])"),
 }
 
 
@@ -66,7 +67,9 @@ def changes(rows: list[Row]) -> Iterator[tuple[str, str, re.Match[str], str]]:
         kind = list(_CHANGEABLE)[number % len(_CHANGEABLE)]
         if found := list(_CHANGEABLE[kind].finditer(text := row.text("text"))):
             old = (match := draw.choice(found))[0]
-            if old[0].isdigit():
+            if kind == "negation":
+                new = old.removesuffix(" not") if " " in old else f"{old} not"
+            elif old[0].isdigit():
                 value = int(old.replace(",", ""))
                 new = str(value - draw.randint(1, 6)) if kind == "date" else f"{value * draw.choice((2, 3)) + 1:,}"
             else:
@@ -76,17 +79,21 @@ def changes(rows: list[Row]) -> Iterator[tuple[str, str, re.Match[str], str]]:
 
 
 async def altered(cascade: Cascade, rows: list[Row], count: int) -> None:
-    caught: Counter[tuple[str, bool]] = Counter()
+    """The draft is the paragraph with the change."""
+    outcomes: Counter[tuple[str, str]] = Counter()
     untouched: Counter[str | None] = Counter()
     for kind, text, old, new in list(changes(rows))[:count]:
-        check = await checked(cascade, text[: old.start()] + new + text[old.end() :], [Document(text=text)])
-        changed = covering(check, old.start(), old.start() + len(new))
-        is_named = any(one.verdict == "fake" and old[0] in one.reason.message for one in changed)
-        caught[kind, is_named] += 1
+        start = max(text.rfind("\n", 0, old.start()) + 1, text.rfind(". ", 0, max(0, old.start() - 300)) + 1)
+        rest = re.match(r".{0,150}\S*(?:.*?\.(?= )|.*)", text[old.end() :])[0]
+        check = await checked(cascade, text[start : old.start()] + new + rest, [Document(text=text)])
+        changed = covering(check, old.start() - start, old.start() - start + len(new))
+        verdicts = {one.verdict for one in changed}
+        outcome = "crossed" if "fake" in verdicts else "held" if "uncertain" in verdicts else "passed"
+        outcomes[kind, outcome] += 1
         untouched.update(one.verdict for one in check.sentences if one not in changed)
-        if not is_named:
-            print(f"Missed {old[0]} -> {new}: {[(one.text, one.verdict, one.reason.message) for one in changed]}")
-    print("(kind, caught and named):", dict(sorted(caught.items())))
+        if outcome == "passed":
+            print(f"Passed {old[0]} -> {new}: {[(one.text, one.reason.message) for one in changed]}")
+    print("(kind, outcome):", dict(sorted(outcomes.items())))
     print("Untouched sentences:", dict(untouched))
 
 

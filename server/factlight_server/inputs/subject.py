@@ -62,6 +62,10 @@ class Subject(msgspec.Struct, frozen=True, kw_only=True):
         return self.kind == "claim" or bool(self.claim or self.post)
 
     @property
+    def is_draft(self) -> bool:
+        return self.every_claim and self.own_evidence_only
+
+    @property
     def may_search(self) -> bool:
         """What comes with its own documents is often unpublished, so it goes outside only if the caller asks."""
         return not (self.private or self.own_evidence_only) and (self.also_search or not self.documents)

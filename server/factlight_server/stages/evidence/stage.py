@@ -61,6 +61,7 @@ class EvidenceStage:
 
     async def begin(self, subject: Subject) -> Inquiry:
         rule = self._rule if subject.is_of_one_claim else self._rule.for_articles()
+        rule = rule.for_drafts() if subject.is_draft else rule
         decision = partial(decide, rule=rule, as_the_paper=self._method.paper_rule)
         return Inquiry(
             subject, await self._retriever.begin(subject), self._retriever, self._models, self._rate, decision

@@ -71,7 +71,7 @@ WORTH_A_LOOK = 0.1
 # Another passage of a document is read for a correction or a contradiction if it has so many of the claim's words.
 SAME_MATTER_FROM = 0.75
 # A measure is the one that a claim compares if the model leans so far, of 2: for a superlative, and between two things.
-SAME_MEASURE_FROM = {False: 1.0, True: 1.6}
+SAME_MEASURE_FROM = {False: 1.0, True: 1.3}
 MEASURES_TRIED = 8
 # Pages are all of one kind, such as countries, if this share of them has the word.
 SHARED_BY_A_KIND = 0.8
@@ -92,6 +92,8 @@ TRANSLATION_FROM = 0.95
 
 # A side is contested once the other has this much of its weight.
 CONTESTED_FROM = 0.5
+# The highest chance of being wrong at which a draft's sentence gets a tick.
+DRAFT_ERROR_RATE = 0.145
 # On how things stand, a document gives way to one that is so many days nearer to the claim's date.
 OUTDATED_DAYS = 30
 # And it does not speak of a claim that was made so many days before it.

@@ -25,7 +25,7 @@ from factlight_server.stages.evidence.decide.signals import (
     without_repetition,
 )
 from factlight_server.stages.evidence.gather.trust import LOW, OPEN, TRUSTED
-from factlight_server.stages.evidence.thresholds import CONTESTED_FROM, SIDE_FROM, SURE_FROM
+from factlight_server.stages.evidence.thresholds import CONTESTED_FROM, DRAFT_ERROR_RATE, SIDE_FROM, SURE_FROM
 
 
 class Curves(msgspec.Struct, frozen=True, kw_only=True):
@@ -47,6 +47,11 @@ class Rule(msgspec.Struct, frozen=True, kw_only=True):
             return replace(curves, fake=replace(curves.fake, error_rate=rate))
 
         return replace(self, open=stricter(self.open))
+
+    def for_drafts(self) -> "Rule":
+        """A sentence that is held costs its writer a look. One that passes is published."""
+        tick = replace(self.trusted.real, error_rate=min(self.trusted.real.error_rate, DRAFT_ERROR_RATE))
+        return replace(self, trusted=replace(self.trusted, real=tick))
 
     def curve(self, trust: str, verdict: Verdict) -> Curve[Signals]:
         curves = self.trusted if trust == TRUSTED else self.open

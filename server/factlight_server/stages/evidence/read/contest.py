@@ -51,6 +51,8 @@ class Contest:
             if not (years and dated) or dated[0] in years:
                 names = [(name, _as_said(name, side, said)) for name in record.names if name not in dated]
                 found += [(as_said, name, record) for name, as_said in names if as_said]
+        # A column stands for a thing only where no row does.
+        found = [one for one in found if not (one[2].table and one[2].table[1])] or found
         # A thing is named with a capital, and a measure without.
         best = max((one[0] for one in found), key=lambda one: (one != one.lower(), len(one)), default="")
         chosen = [record for as_said, _, record in found if as_said == best]

@@ -62,6 +62,14 @@ class Comparison:
         return claim
 
 
+def with_numbers_mended(claim: str, passage: str) -> str:
+    """Scans and scraped text break a number at its separators. Only the claim can show that "3, 800" is one."""
+    for number in re.findall(r"\d+(?:[.,]\d+)+", claim):
+        broken = re.escape(number.replace(",", ", ").replace(".", ". "))
+        passage = re.sub(rf"(?<![\d.,]){broken}(?!\d)", number, passage)
+    return passage
+
+
 def compare(claim: str, passage: str, languages: tuple[str, str] = (ENGLISH, ENGLISH)) -> Comparison:
     """Unless both are English, both are parsed in the plainer way that every language has."""
 
@@ -83,7 +91,7 @@ def compare(claim: str, passage: str, languages: tuple[str, str] = (ENGLISH, ENG
         elif others := [one for one in offered if comparable(own, one) and not _is_taken(one, claimed)]:
             unused = [one for one in others if all(one != match.given for match in differing)]
             differing.append(Match(own, _likeliest(claim, own, passage, unused or others)))
-        elif own.kind != "date" and not own.number and any(map(str.isdecimal, own.text)):
+        elif own.kind != "date" and not own.number and (own.kind == "measure" or any(map(str.isdecimal, own.text))):
             missing += [] if _is_given_bare(own, passage, given, offered) else [own]
     return Comparison(claim, reworded, differing, missing)
 
@@ -94,8 +102,8 @@ def _is_given_bare(own: Quantity, passage: str, given: Sequence[Quantity], offer
     others = [one.readings[0] for one in offered if one.readings and "count" in (own.kind, one.kind)]
     if any(amount.borne_out_by(replace(other, unit=amount.unit)) for other in others):
         return True
-    written = re.search(rf"(?<![\d,.]){re.escape(digits)}(?![,.]?\d)", passage)
-    return written is not None and not any(one.readings and one.start <= written.start() < one.end for one in given)
+    places = [found.start() for found in re.finditer(rf"(?<![\d,.]){re.escape(digits)}(?![,.]?\d)", passage) if digits]
+    return any(not any(one.readings and one.start <= place < one.end for one in given) for place in places)
 
 
 def _is_taken(given: Quantity, claimed: Sequence[Quantity]) -> bool:

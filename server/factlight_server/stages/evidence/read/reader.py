@@ -15,7 +15,7 @@ from factlight_server.sources.pages.claim_review import Review
 from factlight_server.stages.evidence.cut.passages import Passage, place_of, sentence_of, slices, titled, words_of
 from factlight_server.stages.evidence.rank.relevance import Ranked
 from factlight_server.stages.evidence.read.changes import over_the_years, with_change_worked_out
-from factlight_server.stages.evidence.read.figures import Comparison, Match, compare
+from factlight_server.stages.evidence.read.figures import Comparison, Match, compare, with_numbers_mended
 from factlight_server.stages.evidence.read.subjects import Mentions
 from factlight_server.stages.evidence.thresholds import (
     ASSERTED_FROM,
@@ -213,7 +213,7 @@ class Reader:
 
     def _with_figures_compared(self, claim: str, text: str, language: str, quote: str) -> Reading:
         if self._claim.language == language == ENGLISH:
-            claim, text = with_change_worked_out(claim, text)
+            claim, text = with_change_worked_out(claim, with_numbers_mended(claim, text))
         figures = compare(claim, text, (self._claim.language, language))
         stance = self._stance(text, figures.restated())
         if figures.reworded and stance.p_contradicts > WORTH_A_LOOK:

@@ -90,7 +90,7 @@ def statements_of(
 
 def _remark_test(subject: Subject, encoder: TextModel | None) -> Callable[[str], bool] | None:
     """A draft passes only if all of it was checked."""
-    return partial(is_remark, encoder) if encoder and subject.every_claim and subject.own_evidence_only else None
+    return partial(is_remark, encoder) if encoder and subject.is_draft else None
 
 
 def pick_claims(
