@@ -9,7 +9,7 @@ from pathlib import Path
 ENCYCLOPEDIA = ("corpus/wikipedia.jsonl.gz", "corpus/medicine.jsonl.gz")
 # The claims, and the library. Where there is one, the rows' own evidence is left out.
 WORK = {
-    "everyday": ("corpus/everyday.dev.jsonl", ("corpus/countries.jsonl.gz",)),
+    "everyday": ("corpus/everyday.dev.jsonl", ("corpus/countries.jsonl.gz", "corpus/health-by-country.csv")),
     "trivia": ("claims/trivia.dev.jsonl.gz", ENCYCLOPEDIA),
     "medical": ("corpus/medicine-claims.dev.jsonl.gz", ENCYCLOPEDIA),
     "rumours": ("searched/rumours.dev.jsonl.gz", ()),

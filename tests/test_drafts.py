@@ -13,7 +13,7 @@ from support.records import RUNNING
 from factlight import Citation, Coverage, Notice, Sentence
 from factlight_server.cli.render import render, render_progress
 from factlight_server.service.own_files import documents_in
-from factlight_server.sources.candidate import READ_CHARS
+from factlight_server.stages.evidence.cut.passages import cut, place_of
 
 
 def written(path, text):
@@ -34,19 +34,22 @@ def test_a_file_gives_all_its_words_and_no_hidden_title(tmp_path):
     page = f"<html><title>{HEADLINE}</title><article><h1>{HEADLINE}</h1><p>{SOURCE}</p></article></html>"
     for file, title, text in [
         (written(tmp_path / "a.txt", SOURCE), "a.txt", SOURCE),
-        (written(tmp_path / "b.md", f"# {HEADLINE}\n\n{SOURCE}"), HEADLINE, f"{HEADLINE}\n{SOURCE}"),
+        (written(tmp_path / "b.md", f"# {HEADLINE}\n\n{SOURCE}"), HEADLINE, f"{HEADLINE}\n\n{SOURCE}"),
         (written(tmp_path / "c.txt", HEADLINE), HEADLINE, HEADLINE),
         (written(tmp_path / "d.html", page), HEADLINE, f"{HEADLINE}\n{SOURCE}"),
-        (word_file(tmp_path / "e.docx", HEADLINE, SOURCE), "e.docx", f"{HEADLINE}\n{SOURCE}"),
+        (word_file(tmp_path / "e.docx", HEADLINE, SOURCE), "e.docx", f"{HEADLINE}\n\n{SOURCE}"),
     ]:
         assert [(one.title, one.text) for one in documents_in(file)] == [(title, text)]
 
 
-def test_a_long_file_comes_in_parts_that_are_each_read_whole(tmp_path):
-    text = " ".join([SOURCE] * 1200)
-    parts = [document.text for document in documents_in(written(tmp_path / "report.txt", text))]
-    assert "".join(parts) == text and len(parts) == 3
-    assert all(len(part) <= READ_CHARS and part.endswith(".") for part in parts)
+def test_a_very_long_file_comes_in_parts_that_keep_their_page_heading_and_columns(tmp_path):
+    rows = "\n".join(f"| Berth {number} | {number} |" for number in range(30_000))
+    text = f"Notes.\f\f\n\n## Marina\n\n| Berth | Boats |\n|---|---|\n{rows}"
+    first, second = documents_in(written(tmp_path / "report.md", text))
+    assert max(len(first.text), len(second.text)) <= 500_000
+    cells = [(one, passage) for one in (first, second) for passage in cut(one.text, "en") if passage.cell]
+    assert [passage.cell.value for _, passage in cells] == list(map(str, range(30_000)))
+    assert place_of(*cells[-1]) == "page 3, under “Marina”, row “Berth 29999”, column “Boats”"
 
 
 def test_the_route_needs_the_key_and_keeps_nothing(product):
@@ -60,7 +63,7 @@ def test_the_route_needs_the_key_and_keeps_nothing(product):
     assert send("notes.txt").json() == [{"text": SOURCE, "title": "notes.txt"}]
     for name, content, status, words in [
         ("../notes.txt", SOURCE, 400, "`name` must be"),
-        ("rows.csv", SOURCE, 400, "rows.csv: not a text, HTML, PDF or Word file"),
+        ("rows.exe", SOURCE, 400, "rows.exe: not a text, page, PDF, Word file or table"),
         ("scan.pdf", SOURCE, 400, "scan.pdf: is damaged"),
         ("empty.txt", "", 400, "empty.txt: is empty"),
         ("large.txt", b"a" * 20_000_001, 413, "The request is larger than the limit of 20 MB"),

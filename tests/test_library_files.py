@@ -135,8 +135,8 @@ def test_pdf_and_word_files_give_their_text(read, tmp_path):
     word.add_paragraph(FERRY)
     word.add_table(1, 1).cell(0, 0).text = TAX
     word.save(tmp_path / "report.docx")
-    assert [one.text for one in read("Report.PDF")[0]] == [FERRY]
-    assert [one.text.splitlines() for one in read("report.docx")[0]] == [[FERRY, TAX]]
+    assert [one.text for one in read("Report.PDF")[0]] == [f"{FERRY}\f"]
+    assert [one.text for one in read("report.docx")[0]] == [f"{FERRY}\n\n{TAX}"]
 
 
 def test_an_office_file_without_readable_text_says_why(read, tmp_path):

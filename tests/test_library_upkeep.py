@@ -169,7 +169,7 @@ def test_files_are_added_searched_listed_and_removed_over_http(product, tmp_path
     added = client.library_add(table)
     assert (added.added, added.ratings_not_understood, client.library_add(table).unchanged) == (2, 1, 2)
     assert FERRY in client.library_search("ferry aground")[0].passage
-    table.write_text("colour,size\nred,3\n")
+    table.write_text("claim,colour\nThe sky is red.,blue\n")
     with pytest.raises(InvalidRequest, match="prüfungen"):
         client.library_add(table)
     (file,) = client.library().files

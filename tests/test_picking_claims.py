@@ -26,7 +26,7 @@ def encoder(built):
 
 
 def main_claim(subject, model, encoder=None):
-    return pick_claims(subject, statements_of(subject, model, encoder, "en"), model, None, "en").main
+    return pick_claims(subject, statements_of(subject, model, encoder, "en"), model, encoder, None, "en").main
 
 
 @pytest.fixture(scope="module")

@@ -134,7 +134,7 @@ def test_a_cell_that_spans_thousands_of_rows_stands_in_each(tmp_path):
 
     rows = row('w:val="restart"', "Mill") + row("", "") * 4999
     (document,) = documents_in(word_file(tmp_path / "merged.docx", f"<w:tbl>{rows}</w:tbl>"))
-    assert document.text.splitlines() == ["Mill, 7"] * 5000
+    assert document.text.split("\n\n") == ["Mill: 7"] * 5000
 
 
 def test_a_parser_that_takes_too_much_is_ended_and_the_next_works():

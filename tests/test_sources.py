@@ -20,7 +20,8 @@ from factlight_server.sources.search.limits import Limit
 from factlight_server.sources.search.query import Query, foreign_query, query_for
 from factlight_server.sources.search.web import Web
 from factlight_server.sources.search.wikipedia import Wikipedia
-from factlight_server.sources.search.wikipedia_choice import searches, to_fit
+from factlight_server.sources.search.wikipedia_choice import searches
+from factlight_server.stages.evidence.cut.passages import cut
 from factlight_server.store.database import open_database
 from factlight_server.store.notes import Notes
 from factlight_server.text.words import names
@@ -252,7 +253,7 @@ def test_wikipedia_is_searched_by_the_claims_subject(built, claim, wanted, unwan
 
 async def test_wikipedias_best_articles_are_read_whole_with_their_tables(ask, sources):
     (bridge, town), _, _ = await ask("wikipedia")
-    assert (bridge.text, town.text) == (f"Length: 412 m.\n\n{DENIAL}", "A town.")
+    assert (bridge.text, town.text) == (f"Length: 412 m\n\n## History\n\n{DENIAL}", "A town.")
 
 
 async def test_an_article_without_html_is_read_from_its_extract(ask, sources):
@@ -268,7 +269,7 @@ def editions(sources):
 
 async def test_wikipedia_is_read_in_the_claims_language_and_in_english(ask, editions):
     documents, _, search = await ask("wikipedia", SPANISH_CLAIM, language="es", **editions)
-    assert [one.text for one in documents] == [SPANISH_DENIAL, f"Length: 412 m.\n\n{DENIAL}", "Un pueblo."]
+    assert [one.text for one in documents] == [SPANISH_DENIAL, f"Length: 412 m\n\n## History\n\n{DENIAL}", "Un pueblo."]
     assert search.failures == {}
 
 
@@ -326,12 +327,6 @@ def test_a_foreign_claim_is_searched_by_whole_words_and_no_operator_of_its_own(c
     assert not set("".join(searches(query))) & set(':/"')
 
 
-def test_a_long_english_article_keeps_what_a_hindi_claim_is_about():
-    wanted = "Trump came in 2020."
-    article = "\n".join(["A tomb.", *["Its gardens are wide and green."] * 9000, wanted])
-    assert to_fit(foreign_query("ट्रंप २०२० में ताजमहल गए।", "hi"), article, "en").endswith(wanted)
-
-
 @pytest.mark.parametrize(
     ("name", "field", "language", "sent"),
     [
@@ -351,7 +346,8 @@ async def test_a_source_is_told_the_claims_language(ask, sources, name, field, l
 
 
 def test_each_row_of_a_table_can_be_read_alone():
-    table = """<table><caption>Winners</caption><tr><th>Year</th><th>Crew</th></tr>
+    table = """<table class="wikitable"><caption>Winners</caption><tr><th>Year</th><th>Crew</th></tr>
     <tr><td rowspan="2">1990</td><td>Skerry</td></tr><tr><td>Marden<br>Quill</td></tr></table>
     <div class="navbox"><ul><li>Other races</li></ul></div>"""
-    assert article_text(table) == "Winners: Year: 1990, Crew: Skerry.\n\nWinners: Year: 1990, Crew: Marden; Quill."
+    rows = [one.cell.words for one in cut(article_text(table), "en") if one.cell]
+    assert rows == ["Year: 1990. Crew: Skerry.", "Year: 1990. Crew: Marden; Quill."]

@@ -33,7 +33,7 @@ CONSENT = page(
 
 def pdf():
     figure, file = Figure(), io.BytesIO()
-    figure.text(0.1, 0.9, "Dam will be raised\nThe board voted to raise the\ndam by 4 metres.")
+    figure.text(0.1, 0.9, "Dam will be raised\nThe board voted to raise the\ndam by 4 metres.\f")
     figure.savefig(file, format="pdf")
     return file.getvalue()
 

@@ -62,6 +62,7 @@ class Recheck(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     depth: Depth | None = None
     claim: Title | None = None
+    draft: Annotated[Text, Meta(description="An edited draft, to be checked against the same sources.")] | None = None
     private: bool | None = None
     persuasion: bool | None = None
     every_claim: bool | None = None

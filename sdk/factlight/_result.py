@@ -353,6 +353,8 @@ class Check(Struct, frozen=True, kw_only=True):
     reference: str | None = None
     private: bool = False
     own_evidence_only: bool = False
+    # With that and `every_claim`, all that was sent, with any headline on its first line.
+    draft: str | None = None
     verdict: Verdict
     # If a yes-or-no question was asked and is settled.
     answer: Literal["yes", "no"] | None = None

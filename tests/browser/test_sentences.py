@@ -88,11 +88,13 @@ def test_a_draft_is_checked_against_its_source_files(browser, server, tmp_path):
     page = browser.open(server.url)
     page.get_by_text("Check a draft against its sources").click()
     page.get_by_label("read the draft from a file").set_input_files(tmp_path / "draft.docx")
-    expect(page.get_by_label("Your draft")).to_have_value(f"{HEADLINE}\n{RIGHT} {WRONG}\n{OPINION}")
+    expect(page.get_by_label("Your draft")).to_have_value(f"{HEADLINE}\n\n{RIGHT} {WRONG}\n\n{OPINION}")
     page.get_by_label("Its sources").set_input_files([tmp_path / "notes.txt", tmp_path / "scan.pdf"])
     page.get_by_role("button", name="Check the draft").click()
-    expect(page.get_by_role("alert")).to_contain_text("scan.pdf: is damaged")
+    expect(page.locator("#draft-errors")).to_contain_text("scan.pdf: is damaged")
     assert serious_faults(page) == []
+    page.get_by_role("button", name="Dismiss").click()
+    expect(page.locator("#draft-errors")).to_be_empty()
 
     page.get_by_role("button", name="Remove scan.pdf").click()
     page.get_by_role("button", name="Check the draft").click()
@@ -101,6 +103,12 @@ def test_a_draft_is_checked_against_its_source_files(browser, server, tmp_path):
     expect(page.locator(".finding:visible")).to_contain_text("notes.txt")
     expect(page.locator(".finding:visible blockquote").first).to_contain_text("120 boats")
     expect(page.get_by_role("button", name=f"Supported: {RIGHT}")).to_be_visible()
+
+    page.get_by_role("button", name="Edit the draft").click()
+    page.get_by_label("Your draft").fill(page.get_by_label("Your draft").input_value().replace("450", "120"))
+    page.get_by_role("button", name="Check the edited draft").click()
+    expect(page.locator(".tally")).to_have_text("✓Supported: 3–Not checked: 1")
+    expect(page.get_by_text(f"Not checked: “{OPINION}”")).to_be_visible()
 
 
 def test_the_home_page_asks_for_every_claim_of_any_input(browser, server):

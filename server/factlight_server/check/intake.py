@@ -105,6 +105,8 @@ def _as_sent(request: CheckRequest, settings: Settings, owner: str) -> Subject:
 
 
 def revised(subject: Subject, changes: Recheck) -> Subject:
+    if changes.draft is not None:
+        subject = _with_draft(subject, changes.draft.strip())
     claim = (changes.claim or "").strip() or subject.claim
     persuasion = subject.persuasion and not changes.depth if changes.persuasion is None else changes.persuasion
     every_claim = changes.every_claim
@@ -123,6 +125,18 @@ def revised(subject: Subject, changes: Recheck) -> Subject:
         background=False,
         refresh=False,
     )
+
+
+def _with_draft(subject: Subject, draft: str) -> Subject:
+    """Its first line is the headline if the earlier one had one."""
+    if not (draft and subject.is_draft):
+        raise InvalidInput(
+            "`draft` needs some words, and a check that was made with `every_claim` and `own_evidence_only`."
+        )
+    title, _, text = draft.partition("\n") if subject.title else ("", "", draft)
+    if len(title) > _MAX_TITLE_CHARS:
+        title, text = "", draft
+    return replace(subject, kind="article", title=title.strip(), text=text.strip(), link="")
 
 
 def _footage(request: CheckRequest, settings: Settings, owner: str) -> tuple[list[str], str]:

@@ -62,6 +62,7 @@ def after_screen(subject: Subject, screen: Screen, source: Source | None) -> Che
         own_claim=subject.claim or None,
         private=subject.private,
         own_evidence_only=subject.own_evidence_only,
+        draft=f"{subject.title}\n\n{subject.text}".strip() if subject.is_draft else None,
         verdict=screen.verdict,
         confidence=_confidence(screen.p_fake) if screen.sure else 0,
         basis="screen",

@@ -142,7 +142,8 @@ def _sentences(sentences: list[Sentence]) -> list[str]:
         if not (quotes and sentence.verdict == "real"):
             lines.append(line(sentence.reason.message, 8))
         for cited in sentence.citations:
-            lines.append(line(f"{cited.url or cited.title or f'Source {cited.id}'}: “{cited.quote}”", 8))
+            source = ", ".join(filter(None, [cited.url or cited.title or f"Source {cited.id}", cited.place]))
+            lines.append(line(f"{source}: “{cited.quote}”", 8))
     return lines
 
 
@@ -168,6 +169,7 @@ def _as_judged(item: EvidenceItem, check: Check) -> EvidenceItem:
 def _item(item: EvidenceItem) -> str:
     about = [
         item.url or item.title,
+        item.place,
         item.date,
         item.source and item.source.ratings and f"rated {item.source.rating}",
     ]

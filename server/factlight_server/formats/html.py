@@ -42,8 +42,9 @@ def holds_data(table: Any) -> bool:
 
 def table_as_markdown(table: Any) -> str:
     is_infobox = "infobox" in table.get("class", "")
+    lists_by_lines = is_infobox or "wikitable" in table.get("class", "")
     for separated in table.xpath(".//br[ancestor::td] | .//li | .//td/p[following-sibling::p]"):
-        separated.tail = ("; " if separated.tag == "li" or is_infobox else " ") + (separated.tail or "")
+        separated.tail = ("; " if separated.tag == "li" or lists_by_lines else " ") + (separated.tail or "")
     for separated in table.xpath(".//th//br | .//th/p | .//div | .//td | .//th"):
         separated.tail = f" {separated.tail or ''}"
     caption, rows = [_words(one) for one in table.xpath("./caption")], table.xpath("./tr | ./*/tr")

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from decimal import Decimal
 
 from factlight_server.errors import InvalidInput
 from factlight_server.text.cells import is_figure
 from factlight_server.text.dates import order_in_column, read_date
+from factlight_server.text.letters import plain_letters
 
 Grid = list[list[str]]
 
 _MOST_HEADER_ROWS = 3
-_DECIMAL_COMMA = re.compile(r"\D{0,4}(?:\d+|\d{1,3}(?:[. ]\d{3})+),(?:\d{1,2}|\d{4,})\D{0,4}|.*\d\.\d{3},\d.*")
+_DECIMAL_COMMA = re.compile(r"\d,(?:\d{1,2}|\d{4,20})(?![\d,])|\d\.\d{3},\d")
+_EXPONENT = re.compile(r"-?\d(?:\.\d{1,17})?[eE][-+]\d\d?")
 _GROUPED = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
 _DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4}")
 
@@ -23,7 +26,11 @@ def table_text(grid: Sequence[Sequence[str]]) -> str:
 
 
 def _trimmed(cell: str) -> str:
-    return re.sub(r"[^\S\f]+", " ", cell).strip(" ")
+    cell = re.sub(r"[^\S\f]+", " ", plain_letters(cell)).strip(" ")
+    if _EXPONENT.fullmatch(cell):
+        return f"{Decimal(cell):f}"
+    # Accounts put the sign last.
+    return f"-{cell[:-1]}" if cell.endswith("-") and is_figure(cell[:-1]) and cell[-2].isdigit() else cell
 
 
 def _tables(grid: Grid) -> Iterator[Grid]:
@@ -92,7 +99,9 @@ def _split_header(rows: Grid) -> tuple[list[str], Grid]:
     for row in rows[: max(0, depth - 1)]:
         for at in range(2, len(row)):
             row[at] = row[at] or row[at - 1]
-    header = [" ".join(dict.fromkeys(filter(None, (row[at] for row in rows[:depth])))) for at in range(len(rows[0]))]
+    header = [
+        " ".join(dict.fromkeys(row[at] for row in rows[:depth] if row[at].strip("-"))) for at in range(len(rows[0]))
+    ]
     # A table that runs over several pages repeats its header.
     return header, [row for row in rows[depth:] if row not in rows[:depth]]
 
@@ -110,7 +119,7 @@ def _with_sections(header: list[str], rows: Grid) -> tuple[list[str], Grid]:
 
 def _with_points(rows: Grid) -> Grid:
     """One figure such as 54,4 shows that the whole table writes 1.234 for a thousand."""
-    has_commas = any(is_figure(cell) and _DECIMAL_COMMA.fullmatch(cell) for row in rows for cell in row)
+    has_commas = any(is_figure(cell) and _DECIMAL_COMMA.search(cell) for row in rows for cell in row)
     swapped = str.maketrans(".,", ",.") if has_commas else {}
     return [
         [

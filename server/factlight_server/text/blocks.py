@@ -33,11 +33,13 @@ _CORRECTION = re.compile(
     re.IGNORECASE,
 )
 _ENDED = re.compile(r"[.!?:;…。।][\W_]{0,4}$")
-_HEADING = re.compile(r"(?:\d[\d.]{0,8} )?[^.!?:;。।]*[^\W\d][^.!?:;。।]*:?")
+_HEADING = re.compile(r"(?:\d[\d.]{0,8} )?(?=.{0,20}[^\W\d])[^.!?:;。।]{1,120}:?")
 _HEADING_WORDS = 8
 _WRAPPED_AT = range(55, 130)
 # Under all of Markdown's: a line that only looks like a heading, and one that introduces a list.
 _PLAIN, _LEAD_IN = 7, 8
+# In characters. Such a line may be a stray one, which must not govern the rest of a book.
+_PLAIN_REACH = 6000
 
 
 class Block(NamedTuple):
@@ -141,6 +143,7 @@ def _governed(plain: str, lines: Sequence[_Line]) -> Iterator[Block]:
                 level = _PLAIN
         if line.kind != "item" and above and above[-1][0] == _LEAD_IN:
             above.pop()
+        above = [one for one in above if one[0] != _PLAIN or line.span[0] - one[1][1] < _PLAIN_REACH]
         if level == _PLAIN:
             # Of several such lines in a row, the last is the one that later ones take the place of.
             above = above[:-1] if above and above[-1][0] == _PLAIN and not under_heading else above[-3:]

@@ -11,7 +11,7 @@ from factlight_server.text.quantities import quantities
 YEAR = re.compile(r"(?<![\d.,])(?:1[89]|20)\d\d(?![\d%]|[.,]\d)")
 
 _FIGURE = re.compile(r"[^\w\n]{0,3}(?:[A-Z]{1,3}\$? ?)?[-−–]?\d[\d.,' ]*(?:[^\d\s]{1,12} ?){0,2}")
-_BARE = re.compile(r"(?P<minus>[-−–(])?(?P<number>\d[\d,]*(?:\.\d+)?)\)?")
+_BARE = re.compile(r"(?P<hedge>[a-z. ]{1,12} |[~<>] ?)?(?P<minus>[-−–(])?(?P<number>\d[\d,]*(?:\.\d+)?)\)?")
 _CURRENCY = r"(?:US)?[$£€¥₹]|USD|EUR|GBP|INR|JPY|CHF|CAD|AUD"
 _SCALES = {
     "thousand": r"thousands?|k|['’]?000s?|1,?000s?",
@@ -49,14 +49,15 @@ class Table:
 
     @cached_property
     def keys(self) -> list[int]:
-        """The columns that say what a row is about: those before the figures, and any of years."""
+        """The columns that say what a row is about: those before the figures, the first of names, and any of years."""
         columns = [[row[at] for row in self.rows if row[at]] for at in range(len(self.header))]
         years = [at for at, cells in enumerate(columns) if cells and all(YEAR.match(cell) for cell in cells)]
         figures = [at for at, cells in enumerate(columns) if at not in years and _are_figures(cells)]
         first = next((at for at in range(len(columns)) if at not in figures), 0)
         leading = range(first, next((at for at in figures if at > first), first + 1))[:_MOST_KEYS]
         when = [at for at in years if figures and re.fullmatch(r"(?i)year|date|period", self.header[at])]
-        return sorted({*leading, *when})
+        names = [at for at, cells in enumerate(columns) if cells and not any(cell[0].isdigit() for cell in cells)]
+        return sorted({*leading, *when, *[at for at in names if at not in figures][:1]})
 
     def cells(self, row: int) -> list["Cell"]:
         own = self.rows[row]
@@ -124,7 +125,7 @@ class Cell(NamedTuple):
         has_own_unit = "(" in self.table.header[column] or YEAR.fullmatch(written)
         headings = [self.table.header[column], *self.names, *([] if has_own_unit else self.table.captions)]
         form = next((form for heading in headings if (form := unit_in(heading)[1])), "{}")
-        return "-" * bool(bare["minus"]) + form.replace("{}", bare["number"])
+        return (bare["hedge"] or "") + "-" * bool(bare["minus"]) + form.replace("{}", bare["number"])
 
 
 @lru_cache(4096)

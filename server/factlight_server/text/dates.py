@@ -10,7 +10,7 @@ _DEFAULT = datetime(1, 1, 1, tzinfo=UTC)
 # A spreadsheet counts days. These are from 1954 to 2064.
 _SERIAL = re.compile(r"[2-5]\d{4}(?:[.,]\d+)?")
 _SERIALS_START = date(1899, 12, 30)
-_DAY_AND_MONTH = re.compile(r"\s*(\d\d?)[-/.](\d\d?)[-/.]\d\d")
+_DAY_AND_MONTH = re.compile(r" ?(\d\d?)[-/.](\d\d?)[-/.]\d\d")
 
 
 def read_date(text: str, *, day_first: bool | None = None) -> date:

@@ -20,7 +20,7 @@ MOST_SCANNED_PAGES = 50
 _LEAST_WORDS = 10
 _HEADING_WORDS = 16
 _LARGER = 1.12
-_BROKEN = re.compile(r"([^\W\d]+)[\xad-]\n(\W{0,2})([^\W\d]+)")
+_BROKEN = re.compile(r"\b([^\W\d]{1,40})[\xad-]\n(\W{0,2})([^\W\d]+)")
 
 
 class Pdf(NamedTuple):

@@ -1,8 +1,8 @@
 // The home page's form for a draft and its sources.
 
-import { ApiError } from "./api.js";
+import { ApiError, asApiError } from "./api.js";
 import { button, byId, fill, h, onSubmit } from "./dom.js";
-import { api, showError, showStatus } from "./site.js";
+import { api, showError } from "./site.js";
 import { t } from "./strings.js";
 
 /** @import { CheckRequest, Document } from "./types.js" */
@@ -16,6 +16,16 @@ export function mountDraftForm(check) {
   const form = /** @type {HTMLFormElement} */ (byId("draft"));
   /** @type {Map<HTMLElement, Promise<Document[]>>} */
   const sources = new Map();
+
+  /** It stays until it is dismissed, whatever else the page loads meanwhile. @param {unknown} error */
+  function report(error) {
+    const { code, message } = asApiError(error);
+    if (code === "key_required") return void showError(error);
+    const dismiss = button(t("draft.dismiss"), () => row.remove());
+    const row = h("p", { class: "warning actions", role: "alert" }, h("span", {}, message), dismiss);
+    for (const same of byId("draft-errors").children) if (same.textContent === row.textContent) same.remove();
+    byId("draft-errors").append(row);
+  }
 
   /** Files are read as they are chosen, so that they can come from several folders. @param {File} file */
   function addSource(file) {
@@ -40,19 +50,24 @@ export function mountDraftForm(check) {
     if (!evidence.length) throw new ApiError("invalid_request", t("draft.noSource"));
     if (evidence.length > MAX_DOCUMENTS) throw new ApiError("too_large", t("draft.tooMany", { MAX_DOCUMENTS }));
     const how = { every_claim: true, own_evidence_only: true, private: true };
-    await check({ ...headlineAndText(draft), ...how, evidence, depth: "evidence" });
+    const question = form.question.value.trim();
+    await check({
+      ...(question ? { text: draft, question } : headlineAndText(draft)),
+      ...how,
+      evidence,
+      depth: "evidence",
+    });
   }
 
   onChosen(form.sourceFiles, addSource);
   // The writer sees what was read of the file, and can mend it.
   onChosen(form.draftFile, (file) =>
     read(file).then((documents) => {
-      showStatus();
       if (form.words.value.trim() && !confirm(t("draft.replace", { name: file.name }))) return;
       form.words.value = documents.map(({ text }) => text).join("");
-    }, showError),
+    }, report),
   );
-  onSubmit(form, () => submit(form.words.value.trim()).catch(showError));
+  onSubmit(form, () => submit(form.words.value.trim()).catch(report));
 }
 
 /** @param {HTMLInputElement} input @param {(file: File) => unknown} take */
@@ -78,6 +93,7 @@ function wordsIn(documents) {
 function headlineAndText(draft) {
   const [first = "", ...rest] = draft.split("\n");
   const [title, text] = [first.replace(/^#+ /, "").trim(), rest.join("\n")];
-  const isHeadline = title.length <= MAX_HEADLINE_CHARS && !title.endsWith(".") && !/^\p{Ll}/u.test(text);
+  const isHeadline =
+    title.length <= MAX_HEADLINE_CHARS && !/[.:,]$|^([-*•|]|\d+\.) /.test(title) && !/^\p{Ll}/u.test(text);
   return isHeadline ? { title, text: text.trim() } : { text: draft };
 }

@@ -81,16 +81,30 @@ function drawItem(item) {
     "li",
     { id: `source-${item.id}`, tabindex: "-1" },
     h("p", { class: "title" }, h("span", { class: "citation" }, String(item.id)), " ", link(item.url, title)),
-    h("blockquote", { dir: "auto" }, item.quote),
-    item.reason && !QUOTING.includes(item.reason.code) && h("p", {}, withIsolatedQuotes(item.reason.message)),
+    drawQuote(item.quote),
+    item.place && h("p", { class: "quiet", dir: "auto" }, item.place),
+    item.reason &&
+      (isRow(item.quote) || !QUOTING.includes(item.reason.code)) &&
+      h("p", {}, withIsolatedQuotes(item.reason.message)),
     drawPassages(item.passages ?? []),
     drawProvenance(item),
   );
 }
 
+/** @param {string} quote */
+export function isRow(quote) {
+  return /^\|.*\|$/.test(quote);
+}
+
+/** A table's row is shown as its cells. @param {string} quote */
+export function drawQuote(quote) {
+  const cells = quote.slice(1, -1).split("|");
+  return h("blockquote", { dir: "auto" }, isRow(quote) ? cells.map((cell) => cell.trim()).join(" · ") : quote);
+}
+
 /** @param {string[]} passages */
 function drawPassages(passages) {
   if (!passages.length) return null;
-  const quotes = passages.map((passage) => h("blockquote", { dir: "auto" }, passage));
+  const quotes = passages.map(drawQuote);
   return h("details", { class: "quiet" }, h("summary", {}, t("report.passages")), ...quotes);
 }

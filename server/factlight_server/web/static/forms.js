@@ -1,4 +1,4 @@
-// The two things a reader can write: another claim, and a correction.
+// What a reader can write in a report: another claim, an edited draft, and a correction.
 
 import { button, h, onSubmit } from "./dom.js";
 import { t } from "./strings.js";
@@ -24,11 +24,15 @@ function submitRow(label) {
   return h("p", { class: "actions" }, h("button", { class: "primary" }, label));
 }
 
-/** @param {() => string} current @param {(claim: string) => Promise<boolean>} check */
-export function claimEditor(current, check) {
-  const input = h("textarea", { required: "", maxlength: "2000", rows: "3", dir: "auto" });
-  const form = h("form", {}, h("label", {}, t("report.claim"), input), submitRow(t("report.checkClaim")));
-  const editor = behindButton(t("report.editClaim"), form);
+/**
+ * @param {Record<"label" | "open" | "send", Parameters<typeof t>[0]> & { rows: number, maxlength: number }} look
+ * @param {() => string} current
+ * @param {(text: string) => Promise<boolean>} check
+ */
+export function textEditor({ label, open, send, rows, maxlength }, current, check) {
+  const input = h("textarea", { required: "", maxlength: String(maxlength), rows: String(rows), dir: "auto" });
+  const form = h("form", {}, h("label", {}, t(label), input), submitRow(t(send)));
+  const editor = behindButton(t(open), form);
   editor.opener.addEventListener("click", () => {
     input.value = current();
   });

@@ -15,7 +15,7 @@ export function hintsFor(check, setup) {
   const codes = (check.warnings ?? []).map(({ code }) => code);
   if (codes.includes("unsupported_language")) return ["english"];
   if (wasOnlyScreened(check)) return ["evidence"];
-  if (check.own_evidence_only) return ["reword"];
+  if (check.own_evidence_only) return check.draft ? [] : ["reword"];
   const wasNotSearched = check.private || codes.includes("web_not_searched");
   /** @param {"searches" | "contact" | "fact_checks"} choice */
   const mayChange = (choice) => setup && !whyLocked(setup, choice);

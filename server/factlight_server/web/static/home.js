@@ -47,13 +47,16 @@ function drawExample(example) {
 }
 
 /** @param {CheckRequest} request */
-async function check(request) {
+async function start(request) {
   showStatus(h("p", {}, t("state.checking")));
-  await api.check(request).then((started) => {
-    showStatus();
-    clearFile();
-    location.assign(reportPath(started));
-  }, showError);
+  const started = await api.check(request).finally(() => showStatus());
+  clearFile();
+  location.assign(reportPath(started));
+}
+
+/** @param {CheckRequest} request */
+function check(request) {
+  return start(request).catch(showError);
 }
 
 /** @param {File} file @param {CheckRequest} request */
@@ -87,5 +90,5 @@ onSubmit(form, (fields) => {
   const request = isAddress ? { url: typed.replace(/^www\./i, "https://www.") } : requestForText(typed);
   return check({ ...request, ...how });
 });
-mountDraftForm(check);
+mountDraftForm(start);
 keepLoaded(load, REFRESH_MS);

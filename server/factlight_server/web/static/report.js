@@ -5,7 +5,7 @@ import { fill, h, link, requestButton, slot } from "./dom.js";
 import { asJudged, drawEvidence, ratersOf, ratingOf, withCitations } from "./evidence.js";
 import { drawBackground, drawImage, drawOtherClaims } from "./findings.js";
 import { drawFootage } from "./footage.js";
-import { claimEditor, correctionForm } from "./forms.js";
+import { correctionForm, textEditor } from "./forms.js";
 import { canBeReviewed, drawHints, hintsFor, obstacleIn, reviewLabel } from "./hints.js";
 import { correctionOf, drawCorrection, drawHistory } from "./history.js";
 import { warningsOf } from "./notices.js";
@@ -59,7 +59,13 @@ export function mountReport(root, actions) {
   /** @param {Recheck} changes */
   const recheck = (changes) => attempt(actions.recheck(check, changes));
 
-  const editor = claimEditor(
+  const draftEditor = textEditor(
+    { label: "draft.text", open: "draft.edit", send: "draft.checkAgain", rows: 14, maxlength: 500_000 },
+    () => check.draft ?? "",
+    (draft) => recheck({ draft }),
+  );
+  const editor = textEditor(
+    { label: "report.claim", open: "report.editClaim", send: "report.checkClaim", rows: 3, maxlength: 2000 },
     () => check.own_claim ?? check.claim?.text ?? check.title ?? "",
     (claim) => recheck({ claim, depth: "auto" }),
   );
@@ -104,6 +110,7 @@ export function mountReport(root, actions) {
   const controls = h(
     "p",
     { class: "actions" },
+    draftEditor.opener,
     toEvidence,
     toEveryClaim,
     toPanel,
@@ -113,7 +120,7 @@ export function mountReport(root, actions) {
     correction.opener,
   );
   fill(root, title, verdict, reasons, origin, factChecks, copies, claim, hints);
-  root.append(controls, editor.form, correction.form, notice, corrected);
+  root.append(controls, draftEditor.form, editor.form, correction.form, notice, corrected);
   root.append(footage, sentences, headline, evidence, others, image, persuasion, panel, background, earlier, about);
 
   const show = {
@@ -164,7 +171,7 @@ export function mountReport(root, actions) {
     const hasSentences = Boolean(check.sentences?.length);
     const hasBody = check.sentences?.[0]?.field !== "title" && hasSentences;
     show.claim(hasBody || subject.own || check.claim?.text === subject.name ? undefined : check.claim?.text);
-    show.sentences(check.sentences ?? [], (hasBody && check.evidence?.verdict) || null);
+    show.sentences(check.sentences ?? [], (hasBody && check.claim && check.evidence?.verdict) || null);
     show.headline(hasBody && check.claim && check.evidence ? [check.claim.text, stateOfWeighed(check.evidence)] : null);
     show.footage(check.footage);
     show.evidence(asJudged(check));
@@ -187,6 +194,7 @@ export function mountReport(root, actions) {
     toEveryClaim.hidden = !done || hasSentences || !hasUnchecked;
     toPanel.hidden = !done || !canBeReviewed(check, setup) || offered.includes("review");
     toPanel.textContent = reviewLabel(setup);
+    [draftEditor.opener.hidden, editor.opener.hidden] = [!check.draft, Boolean(check.draft)];
     again.hidden = offered.includes("retry");
     toWording.hidden = !done || Boolean(check.persuasion);
   }

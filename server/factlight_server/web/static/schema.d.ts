@@ -373,7 +373,7 @@ export interface paths {
         put?: never;
         /**
          * ReadDocuments
-         * @description The body is a text, HTML, PDF or Word file. Answers with its words, to send as `evidence`, and stores nothing.
+         * @description The body is a text, page, PDF, Word file or table. Gives Markdown to send as `evidence`, and stores nothing.
          */
         post: operations["read_documents"];
         delete?: never;
@@ -506,6 +506,7 @@ export interface components {
             private?: boolean;
             /** @default false */
             own_evidence_only?: boolean;
+            draft?: string | null;
             /** @enum {string} */
             verdict: "real" | "fake" | "uncertain";
             /** @enum {null|string} */
@@ -553,6 +554,8 @@ export interface components {
             html?: string | null;
             /** @description Check this claim instead of finding one in the article. */
             claim?: string | null;
+            /** @description The question that the text answers. */
+            question?: string | null;
             /** @description When the claim was made, such as 2026-03-01. */
             made_on?: string | null;
             /** @description An image as a data URL. */
@@ -638,6 +641,7 @@ export interface components {
             url: string;
             title?: string | null;
             quote: string;
+            place?: string | null;
         };
         /** Claim */
         Claim: {
@@ -696,6 +700,7 @@ export interface components {
             /** @default open */
             trust?: string;
             quote: string;
+            place?: string | null;
             passages?: string[];
             stance: string;
             reason?: components["schemas"]["Notice"] | null;
@@ -916,6 +921,8 @@ export interface components {
             /** @enum {null|string} */
             depth?: "auto" | "screen" | "evidence" | "panel" | null;
             claim?: string | null;
+            /** @description An edited draft, to be checked against the same sources. */
+            draft?: string | null;
             private?: boolean | null;
             persuasion?: boolean | null;
             every_claim?: boolean | null;

@@ -1,6 +1,7 @@
 // The checked text, with each sentence marked by what was found of it.
 
 import { fill, h, link, slot } from "./dom.js";
+import { drawQuote } from "./evidence.js";
 import { t, withIsolatedQuotes } from "./strings.js";
 import { chip } from "./verdict.js";
 
@@ -37,9 +38,14 @@ export function drawFinding(sentence) {
   return [
     h("p", {}, chipOf(mark, t(`mark.${mark}`))),
     !onlyQuotes && h("p", {}, withIsolatedQuotes(reason.message)),
-    ...citations.flatMap(({ id, url, title, quote }) => [
-      h("blockquote", { dir: "auto" }, quote),
-      h("p", { class: "quiet", dir: "auto" }, link(url, title || url || t("report.source", { id }))),
+    ...citations.flatMap(({ id, url, title, quote, place }) => [
+      drawQuote(quote),
+      h(
+        "p",
+        { class: "quiet", dir: "auto" },
+        link(url, title || url || t("report.source", { id })),
+        place && `, ${place}`,
+      ),
     ]),
     confidence > 0 && h("p", { class: "quiet" }, t("report.confidence", { confidence })),
     claim && claim !== text && h("p", { class: "quiet" }, t("sentences.checkedAs", { claim })),
@@ -69,7 +75,7 @@ export function mountSentences(root) {
   });
   return (/** @type {Sentence[]} */ sentences, /** @type {Sentence["verdict"]} */ ofHeadline) => {
     showText(sentences.map(({ text, paragraph }) => ({ text, paragraph })));
-    // It counts the headline, as the justification does.
+    // The headline counts where it is shown with a verdict, as in the justification.
     showTally([...sentences.map(markOf), ...(ofHeadline ? [BY_VERDICT[ofHeadline]] : [])]);
     for (const [at, sentence] of sentences.entries()) mounted[at]?.show(sentence);
   };

@@ -26,6 +26,7 @@ from factlight_server.text.words import terms
 
 _CHANCE = 0.99
 _AS_GOOD = 0.3
+_SUM = re.compile(r"(?:(?:grand |sub-?)?totals?|sum|all|overall|average|mean|world)\b", re.IGNORECASE)
 
 
 class _Compared(NamedTuple):
@@ -159,6 +160,7 @@ def _of_all(
         for one in records
         if one.table == record.table and _years(one) == _years(record) and _alike(entry, one.entries.get(measure.label))
     ]
+    peers = [one for one in peers if one is record or not any(map(_SUM.match, one.names))]
     for scope in _unexplained_names(contest, toolkit, [name, measure.label], entry):
         peers = _within(scope, record, peers, records)
     if len(peers) < 3 or not contest.is_of_kind(lambda word: _is_kind(word, record, peers, measure.label)):

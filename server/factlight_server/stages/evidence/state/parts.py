@@ -14,7 +14,7 @@ _FEELING = re.compile(
     r"(?:(?:it(?: is|['’]s)|what|how|I(?: am|['’]m)|we(?: are|['’]re)) (?:[\w-]+ ){1,3}that )?",
     re.IGNORECASE,
 )
-_LAST_NOUN = re.compile(r"(?:\b(?:[Tt]he|an?) (?:[\w'’-]+ ){0,2}?|(?:[A-Z][\w'’-]+ )+)?[\w'’-]+$")
+_LAST_NOUN = re.compile(r"\b(?:(?:[Tt]he|an?) (?:[\w'’-]{1,30} ){0,2}?|(?:[A-Z][\w'’-]{1,30} ){1,4})?[\w'’-]{1,30}$")
 _LEAST_WORDS = 3
 _TRIED = 4
 

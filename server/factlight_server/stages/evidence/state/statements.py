@@ -22,8 +22,13 @@ READ_CHARS = 100_000
 _FOREIGN_CLAIM_WORDS = 3
 # A heading or an item of so few words is no sentence.
 _PHRASE_WORDS = 4
-_SOURCES = re.compile(r"\W*(?:sources?|references|citations)\W*$", re.IGNORECASE)
-_SOURCE = re.compile(r"\W*(?:sources?|references)\W{0,2}:|\[\^?\d+\]:? .*(?:https?://|\.\w{3,4}\b)", re.IGNORECASE)
+_SOURCES = re.compile(r"\W{0,4}(?:sources?|references|citations)\W{0,4}$", re.IGNORECASE)
+# A line that names a source, a writer or a picture.
+_CREDIT = re.compile(
+    r"\W{0,4}(?i:sources?|references|photo(?:graph)?|image|picture|credit|caption)(?: \w+)?\W{0,2}:"
+    r"|\[\^?\d{1,3}\]:? .{0,200}(?:https?://|\.\w{3,4}\b)"
+    r"|By [A-Z][\w.'’-]{0,20}(?: [A-Z][\w.'’-]{0,20}){1,3}(?:(?:, | and | \| )[^.!?]{0,60})?$"
+)
 
 
 class Statement(NamedTuple):
@@ -93,7 +98,7 @@ def _sentences(model: TextModel | None, text: str, language: str) -> Iterator[_S
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         own, above = words_in(block.span), [words_in(span) for span in block.above]
         is_label = block.kind == "heading" and len(own.split()) <= _PHRASE_WORDS and not any(map(str.isdecimal, own))
-        is_source = _SOURCE.match(plain, *block.span) or any(map(_SOURCES.match, above[-1:]))
+        is_source = _CREDIT.match(plain, *block.span) or any(map(_SOURCES.match, above[-1:]))
         is_completed = following and following.above[-1:] == (block.span,) and lead_in(following)
         if block.kind == "header":
             header = cells_in(own)
@@ -111,7 +116,9 @@ def _sentences(model: TextModel | None, text: str, language: str) -> Iterator[_S
             start, words = block.span[0], plain[slice(*block.span)]
             for first, last in spans_of(model, words) if model else sentence_spans(words, language):
                 span = start + first, start + last
-                yield _Said(span, f"{lead_in(block)} {words_in(span)}".strip(), "".join(above[-1:]).rstrip(":"))
+                # A citation mark after a full stop is no sentence.
+                if said := words_in(span):
+                    yield _Said(span, f"{lead_in(block)} {said}".strip(), "".join(above[-1:]).rstrip(":"))
 
 
 def _by_length(claim: str) -> dict[str, float]:
