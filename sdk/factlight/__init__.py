@@ -16,7 +16,7 @@ from factlight._errors import (
     Timeout,
 )
 from factlight._exports import claim_review, write_csv
-from factlight._library import Feed, Library, LibraryFile, LibraryHit, LibraryImport
+from factlight._library import Feed, Library, LibraryFile, LibraryHit, LibraryImport, WikipediaSize
 from factlight._request import Batch, CheckRequest, Depth, Document, Feedback, Kind, Label, Recheck, Verdict
 from factlight._result import (
     Check,
@@ -139,6 +139,7 @@ __all__ = [
     "Verdict",
     "WeighedClaim",
     "WeighedWord",
+    "WikipediaSize",
     "__version__",
     "claim_review",
     "write_csv",

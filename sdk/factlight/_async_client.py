@@ -92,9 +92,16 @@ class AsyncClient:
             "DELETE", protocol.library_path(f"files/{file.id if isinstance(file, LibraryFile) else file:d}")
         )
 
-    async def library_update(self) -> Library:
-        """Has the server fetch the feed of fact checks and keep it fresh. `library` shows how far it is."""
-        return protocol.decode(await self._send("POST", protocol.library_path("update")), Library)
+    async def library_update(self, url: str | None = None) -> Library:
+        """Has the server fetch a feed of fact checks and keep it fresh. `library` shows how far it is."""
+        return protocol.decode(
+            await self._send("POST", protocol.library_path("update", **({"url": url} if url else {}))), Library
+        )
+
+    async def library_wikipedia(self, language: str = "en", size: str = "top_mini") -> Library:
+        """Has the server download a copy of Wikipedia. `setup` has the languages and sizes."""
+        path = protocol.library_path("wikipedia", language=language, size=size)
+        return protocol.decode(await self._send("POST", path), Library)
 
     async def setup(self) -> Setup:
         return protocol.decode(await self._send("GET", "/v1/setup"), Setup)

@@ -98,9 +98,16 @@ class Client:
     def library_remove(self, file: LibraryFile | int) -> None:
         self._send("DELETE", protocol.library_path(f"files/{file.id if isinstance(file, LibraryFile) else file:d}"))
 
-    def library_update(self) -> Library:
-        """Has the server fetch the feed of fact checks and keep it fresh. `library` shows how far it is."""
-        return protocol.decode(self._send("POST", protocol.library_path("update")), Library)
+    def library_update(self, url: str | None = None) -> Library:
+        """Has the server fetch a feed of fact checks and keep it fresh. `library` shows how far it is."""
+        return protocol.decode(
+            self._send("POST", protocol.library_path("update", **({"url": url} if url else {}))), Library
+        )
+
+    def library_wikipedia(self, language: str = "en", size: str = "top_mini") -> Library:
+        """Has the server download a copy of Wikipedia. `setup` has the languages and sizes."""
+        path = protocol.library_path("wikipedia", language=language, size=size)
+        return protocol.decode(self._send("POST", path), Library)
 
     def setup(self) -> Setup:
         """Where the server takes its evidence from."""

@@ -13,10 +13,16 @@ class LibraryFile(Struct, frozen=True, kw_only=True):
     name: str
     documents: int
     fact_checks: int
+    # Of a Kiwix file: what it is a copy of and from when, or why it cannot be read.
+    credit: str | None = None
+    problem: str | None = None
 
 
 class Feed(Struct, frozen=True, kw_only=True):
-    """A feed of fact checks. `state` is `offered`, `waiting`, `downloading`, `indexing`, `current` or `failed`."""
+    """A feed of fact checks, or the download of a copy of Wikipedia.
+
+    `state` is `offered`, `waiting`, `downloading`, `checking`, `indexing`, `current` or `failed`.
+    """
 
     url: str
     state: str
@@ -25,14 +31,25 @@ class Feed(Struct, frozen=True, kw_only=True):
     # Why it failed, or how it was read.
     detail: str | None = None
     updated_at: datetime | None = None
-    # These two are known of the default feed only.
+    # These are known only of the feeds that Factlight offers.
+    name: str | None = None
     credit: str | None = None
     download_mb: int | None = None
+
+
+class WikipediaSize(Struct, frozen=True, kw_only=True):
+    """A kind of copy. `most_mb` is its size in English, which is the largest."""
+
+    name: str
+    about: str
+    most_mb: int
 
 
 class Library(Struct, frozen=True, kw_only=True):
     files: list[LibraryFile]
     feeds: list[Feed]
+    # Fact-checkers' own feeds that have not been taken.
+    offers: list[Feed] = []
 
 
 class LibraryImport(Struct, frozen=True, kw_only=True):

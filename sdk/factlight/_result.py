@@ -116,6 +116,9 @@ class EvidenceItem(Struct, frozen=True, kw_only=True):
     quote: str
     # Its page, heading or cell, such as `page 12, under “Costs”`.
     place: str | None = None
+    # Of an article in a Kiwix file: its source, the copy's date and the licence; and the quote's paragraph.
+    credit: str | None = None
+    stored_passage: str | None = None
     # All that was read of it, where that is more than the quote.
     passages: list[str] = []
     stance: str
@@ -308,6 +311,7 @@ class Citation(Struct, frozen=True, kw_only=True):
     title: str | None = None
     quote: str
     place: str | None = None
+    credit: str | None = None
 
 
 class Sentence(Struct, frozen=True, kw_only=True):
@@ -374,6 +378,8 @@ class Check(Struct, frozen=True, kw_only=True):
     source: Source | None = None
     claim: Claim | None = None
     evidence: Evidence | None = None
+    # Where evidence was looked for, in words.
+    searched: list[str] = []
     other_claims: list[WeighedClaim] = []
     # With `every_claim`, all of the text's, in order.
     sentences: list[Sentence] = []

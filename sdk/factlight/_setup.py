@@ -4,12 +4,12 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from factlight._library import Feed
+from factlight._library import Feed, WikipediaSize
 from factlight._result import ModelState
 
 
 class Setup(Struct, frozen=True, kw_only=True):
-    """`fixed` names those of `searches`, `contact` and `fact_checks` that an environment variable has decided."""
+    """`fixed` names those of `searches`, `contact`, `fact_checks` and `wikipedia` that the environment has decided."""
 
     may_change: bool
     fixed: list[str]
@@ -21,6 +21,9 @@ class Setup(Struct, frozen=True, kw_only=True):
     contact: str | None = None
     needs_contact: bool
     fact_checks: Feed
+    wikipedia: Feed | None = None
+    wikipedia_languages: list[str] = []
+    wikipedia_sizes: list[WikipediaSize] = []
     llm: str
     models: list[ModelState]
 

@@ -93,6 +93,7 @@ WEB_NOT_SEARCHED = Kind("web_not_searched", "The web was not searched, because {
 LIBRARY_NOT_SEARCHED = Kind(
     "library_not_searched", "Earlier fact checks were not looked up. {cause}", Effect.NOT_REUSED
 )
+COPY_NOT_SEARCHED = LIBRARY_NOT_SEARCHED.reworded("A Kiwix file was not searched. {cause}")
 SOURCE_FAILED = Kind("source_failed", "Some evidence may be missing: {causes}. {remedies}", Effect.NOT_REUSED)
 IMAGE_NOT_CHECKED = Kind("image_not_checked", "{cause} Only the words were examined.")
 FOOTAGE_NOT_CHECKED = Kind("footage_not_checked", "{cause} Only the words were examined.", Effect.NOT_REUSED)
@@ -143,6 +144,7 @@ OTHER_SUBJECT = Kind("other_subject", "Is about something else.", Effect.OFF_SUB
 NAME_MISSING = OTHER_SUBJECT.reworded("Does not mention {name}.")
 OTHER_TIME = Kind("other_time", "Is about {given}, not {claimed}.", Effect.OFF_SUBJECT)
 OF_ANOTHER_DAY = OTHER_TIME.reworded("Tells how things stood on {date}, which is not the time of the claim.")
+OLDER_COPY = OTHER_TIME.reworded("Was copied on {date}, before the time of the claim.")
 HEARSAY = Kind("hearsay", "Only reports that the claim is made.")
 MIRROR = HEARSAY.reworded("Only repeats the page that is being checked.")
 PARTIAL = Kind("partial", "Bears out only part of the claim.")

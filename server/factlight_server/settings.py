@@ -31,7 +31,7 @@ _SCHEMES = {"database_url": ("postgresql://", "postgres://", "postgresql+psycopg
 _OF_THE_PROCESS = {
     *("home", "models", "screen_model", "stance_model", "final_model", "video_model", "panel_confidence", "rule"),
     *("threads", "screen_batch", "database_url", "redis_url", "queue_limit", "retention_days", "log_level"),
-    *("api_key", "cache_entries", "stall_seconds", "contact", "judge_rule", "feed_url", "feed_hours"),
+    *("api_key", "cache_entries", "stall_seconds", "contact", "judge_rule", "feed_url", "feed_hours", "kiwix_url"),
 }
 _SWITCH = {
     "1": True,
@@ -106,6 +106,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     google_vision_url: str = "https://vision.googleapis.com"
     google_vision_key: str | None = None
     feed_url: str = "https://storage.googleapis.com/datacommons-feeds/claimreview/latest/data.json"
+    kiwix_url: str = "https://opds.library.kiwix.org/catalog/v2/entries"
     feed_hours: Annotated[float, Meta(ge=0)] = 24
     cred1_url: str = "https://raw.githubusercontent.com/aloth/cred-1/HEAD/data/cred1_current.csv"
     perennial_url: str = (

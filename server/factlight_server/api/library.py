@@ -28,7 +28,10 @@ class LibraryRoutes(Controller):
         if not key:
             return library
         return Library(
-            files=[replace(file, name=_last_part(file.name)) for file in library.files],
+            files=[
+                replace(file, name=_last_part(file.name), problem=file.problem and "It cannot be read.")
+                for file in library.files
+            ],
             feeds=list(map(without_address, library.feeds)),
         )
 
@@ -64,10 +67,30 @@ class LibraryRoutes(Controller):
             raise NotFoundException("The library has no such file.")
 
     @post("/update", status_code=202, responses=REFUSED)
-    async def update_library(self, service: NamedDependency[Service], key: Caller) -> Library:
-        """Starts to fetch the feed of fact checks, which is then kept fresh. `GET /v1/library` shows the progress."""
+    async def update_library(
+        self,
+        service: NamedDependency[Service],
+        key: Caller,
+        url: Annotated[
+            str | None, QueryParameter(max_length=2000, description="Another feed than the default.")
+        ] = None,
+    ) -> Library:
+        """Starts to fetch a feed of fact checks, which is then kept fresh. `GET /v1/library` shows the progress."""
         require_operator(key, to="change its library")
-        await service.librarian.update()
+        await service.librarian.update(url)
+        return await service.librarian.listing()
+
+    @post("/wikipedia", status_code=202, responses=REFUSED)
+    async def fetch_wikipedia(
+        self,
+        service: NamedDependency[Service],
+        key: Caller,
+        language: Annotated[str, QueryParameter(description="One of the setup's `wikipedia_languages`.")] = "en",
+        size: Annotated[str, QueryParameter(description="One of its `wikipedia_sizes`.")] = "top_mini",
+    ) -> Library:
+        """Starts to download a copy of Wikipedia, in place of an older one in that language."""
+        require_operator(key, to="change its library")
+        await service.librarian.fetch_wikipedia(language, size)
         return await service.librarian.listing()
 
 

@@ -29,5 +29,6 @@ class SetupRoutes(Controller):
 
 
 async def _setup(service: Service, key: Key | None) -> Setup:
-    health, feed = await service.health(key_required=False), await service.librarian.default_feed()
-    return await service.choices.shown(health, without_address(feed) if key else feed, is_operator=not key)
+    health, downloads = await service.health(key_required=False), await service.librarian.first_downloads()
+    feed, wikipedia = map(without_address, downloads) if key else downloads
+    return await service.choices.shown(health, feed, wikipedia, is_operator=not key)

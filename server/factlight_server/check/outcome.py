@@ -91,7 +91,7 @@ def after_video(check: Check, result: VideoResult) -> Check:
 
 
 def after_evidence(subject: Subject, check: Check, result: EvidenceResult) -> Check:
-    check = warned(replace(check, image=result.image), *result.warnings)
+    check = warned(replace(check, image=result.image, searched=result.searched), *result.warnings)
     main, *others = result.weighed
     evidence = main.evidence
     check = replace(

@@ -60,7 +60,7 @@ def command_line() -> argparse.ArgumentParser:
         default=[],
         type=Path,
         metavar="FILE",
-        help="a text, HTML, PDF or Word file to weigh as a source; repeat it for more",
+        help="a text, page, PDF, Word file or table to weigh as a source; repeat it for more",
     )
 
     checks = commands.add_parser("checks", help="print the server's finished checks, newest first")
@@ -70,7 +70,19 @@ def command_line() -> argparse.ArgumentParser:
     library = commands.add_parser("library", help="manage the fact checks, documents and pictures that are searched")
     actions = library.add_subparsers(dest="action", required=True)
     update = actions.add_parser("update", help="fetch a feed of fact checks, which a server then keeps fresh")
-    update.add_argument("url", nargs="?", metavar="URL", help="by default those fetched before, or else Data Commons'")
+    update.add_argument(
+        "url",
+        nargs="?",
+        metavar="URL",
+        help="or a name that `list` offers; by default those fetched before, or Data Commons'",
+    )
+    wikipedia = actions.add_parser("wikipedia", help="download a copy of Wikipedia, or a newer one")
+    wikipedia.add_argument("--language", default="en", help="such as en, es or de; default: en")
+    wikipedia.add_argument(
+        "--size",
+        default="top_mini",
+        help="top_mini (0.3 GB, the default), top_nopic (2.8), all_mini (13) or all_nopic (53)",
+    )
     add = actions.add_parser("add", help="add or update files and folders")
     add.add_argument("paths", nargs="+", type=Path, metavar="PATH")
     actions.add_parser("remove", help="take files, folders and feeds out").add_argument(

@@ -24,6 +24,7 @@ _MARKS: dict[Verdict | None, str] = {
     "real": "supported",
     None: "not checked",
 }
+_FOUND_TOO_LITTLE = ("no_evidence", "thin", "other_subject")
 
 
 def line(text: str, indent: int = 0) -> str:
@@ -60,6 +61,8 @@ def render(check: Check) -> str:
         line(_heading(check), 2),
         line(check.justification, 2),
     ]
+    if check.evidence and check.verdict == "uncertain" and check.evidence.rule in _FOUND_TOO_LITTLE:
+        lines.append(line(f"Searched: {'; '.join(check.searched) or 'nothing'}. {_next_step(check)}", 2))
     unsaid = [one for one in check.warnings if one.code != "nothing_to_check" and one.message != check.justification]
     lines += [line(f"Warning: {one.message}", 2) for one in unsaid]
     for one in check.fact_checks:
@@ -147,6 +150,19 @@ def _sentences(sentences: list[Sentence]) -> list[str]:
     return lines
 
 
+def _next_step(check: Check) -> str:
+    """The one that would help most."""
+    if check.own_evidence_only:
+        return "Add the source that has it, with --evidence."
+    if not any("Wikipedia" in one for one in check.searched):
+        return "`factlight library wikipedia` gets a copy of Wikipedia to check against."
+    if "published fact checks" not in check.searched:
+        return "`factlight library update` gets the published fact checks."
+    return (
+        "Without --private, the web is searched too." if check.private else "One short statement is easiest to check."
+    )
+
+
 def _footage(footage: Footage) -> list[str]:
     reason = f" {footage.abstention.message}" if footage.abstention else ""
     lines = [line(f"Footage against the title (p_mismatch {footage.p_mismatch:.2f}): {footage.finding}.{reason}", 2)]
@@ -170,7 +186,7 @@ def _item(item: EvidenceItem) -> str:
     about = [
         item.url or item.title,
         item.place,
-        item.date,
+        item.credit or item.date,
         item.source and item.source.ratings and f"rated {item.source.rating}",
     ]
     heading = f"[{item.id}] {item.stance}: {', '.join(str(part) for part in about if part)}"

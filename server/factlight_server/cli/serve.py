@@ -10,7 +10,7 @@ import uvicorn
 from factlight_server.api.app import create_app
 from factlight_server.api.stalls import with_header_deadline
 from factlight_server.cli.contact import ask_for_contact
-from factlight_server.cli.library import offer_feed
+from factlight_server.cli.library import offer_downloads
 from factlight_server.cli.signals import until_signalled
 from factlight_server.errors import InvalidInput, UserError
 from factlight_server.service.logs import start_logging
@@ -48,7 +48,7 @@ def run(options: argparse.Namespace) -> int:
         raise InvalidInput(f"Serving on {options.host} opens the server to other machines. {remedy}")
     with _bind(options.host, options.port) as listener:
         ask_for_contact(settings, service.store)
-        offer_feed(settings, service.store)
+        offer_downloads(settings, service.store)
         until_signalled(_serve(service, listener, is_exposed=is_exposed))
     return 0
 

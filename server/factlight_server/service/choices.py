@@ -8,6 +8,7 @@ from sqlalchemy import Engine
 from factlight import Feed, Health, Setup, SetupChanges
 from factlight_server.errors import InvalidInput
 from factlight_server.settings import LOOPBACK_HOSTS, Settings
+from factlight_server.sources.kiwix_catalogue import LANGUAGES, SIZES
 from factlight_server.sources.search.contact import CONTACT_NOTE, valid_contact
 from factlight_server.sources.search.registry import SEARCHES_NOTE, TITLES
 from factlight_server.sources.search.web import Web
@@ -25,11 +26,12 @@ class Choices:
     def fixed(self) -> list[str]:
         """What an environment variable has decided."""
         settings = self._settings
-        has_no_feed = settings.offline and urlsplit(settings.feed_url).hostname not in LOOPBACK_HOSTS
-        decided = {"searches": settings.fixes_searches, "contact": settings.contact, "fact_checks": has_no_feed}
+        decided = {"searches": settings.fixes_searches, "contact": settings.contact}
+        for name, url in (("fact_checks", settings.feed_url), ("wikipedia", settings.kiwix_url)):
+            decided[name] = settings.offline and urlsplit(url).hostname not in LOOPBACK_HOSTS
         return [name for name, is_decided in decided.items() if is_decided]
 
-    async def shown(self, health: Health, feed: Feed, *, is_operator: bool) -> Setup:
+    async def shown(self, health: Health, feed: Feed, wikipedia: Feed, *, is_operator: bool) -> Setup:
         return Setup(
             may_change=is_operator,
             fixed=self.fixed,
@@ -39,6 +41,9 @@ class Choices:
             contact=await self._web.contact() if is_operator else None,
             needs_contact=health.needs_contact,
             fact_checks=feed,
+            wikipedia=wikipedia,
+            wikipedia_languages=list(LANGUAGES),
+            wikipedia_sizes=SIZES,
             llm=health.llm,
             models=health.models,
         )

@@ -10,9 +10,12 @@ from factlight_server.inputs.files.documents import library_entries
 from factlight_server.inputs.files.entries import Account, LibraryEntry
 from factlight_server.models.session import Floats, TextModel
 from factlight_server.models.vectors import meanings
+from factlight_server.sources.search import kiwix
+from factlight_server.sources.search.query import foreign_query
 from factlight_server.store.library import Library
 from factlight_server.store.library_vectors import OnProgress
 from factlight_server.store.library_writing import MayRemove
+from factlight_server.text.language import language_of
 
 
 class Curator:
@@ -31,6 +34,13 @@ class Curator:
         may_remove: MayRemove = lambda *_: None,
     ) -> LibraryImport:
         """The file's documents take the place of those that were added under `name` before. `index` is to follow."""
+        if file.suffix.lower() == kiwix.SUFFIX:
+            if not with_files:
+                raise InvalidInput("A Kiwix file is searched where it lies. Put it on the server, and add it there.")
+            archive = self.library.archives.add(name, file.resolve())
+            return LibraryImport(
+                name=name, added=archive.articles, unchanged=0, removed=0, notes=[f"{archive.credit}."]
+            )
         account = Account()
 
         def entries() -> Iterator[LibraryEntry]:
@@ -60,6 +70,7 @@ class Curator:
 
     def search(self, claim: str) -> list[LibraryHit]:
         found = [] if self.library.is_empty() else self.library.search(claim, self._embed([claim])[0])
+        found += self.library.articles(foreign_query(claim, language_of(claim)))[0]
         return [LibraryHit(url=one.url, title=one.title, date=one.date, passage=one.matched or "") for one in found]
 
     def _embed(self, texts: Sequence[str]) -> list[Floats]:

@@ -19,6 +19,7 @@ from factlight_server.models.session import TextModel
 from factlight_server.models.vectors import meanings
 from factlight_server.service.curator import Curator
 from factlight_server.service.feeds import Feeds
+from factlight_server.service.wikipedia_copy import name_for
 from factlight_server.settings import Settings
 from factlight_server.store.library import Library
 from factlight_server.store.notes import Notes
@@ -55,10 +56,14 @@ class Librarian:
         self._has_stopped = False
 
     async def listing(self) -> Listing:
-        return await asyncio.to_thread(lambda: Listing(files=self._curator.library.files(), feeds=self._feeds.listed()))
+        library, feeds = self._curator.library, self._feeds
+        return await asyncio.to_thread(
+            lambda: Listing(files=library.files(), feeds=feeds.listed(), offers=feeds.offers())
+        )
 
-    async def default_feed(self) -> Feed:
-        return (await asyncio.to_thread(self._feeds.listed))[0]
+    async def first_downloads(self) -> tuple[Feed, Feed]:
+        """How the default feed and Wikipedia stand."""
+        return await asyncio.to_thread(lambda: (self._feeds.listed()[0], self._feeds.wikipedia()))
 
     async def search(self, claim: str) -> list[LibraryHit]:
         return await in_background(self._curator.search, claim)
@@ -86,10 +91,16 @@ class Librarian:
         """False if there is no such file. A feed is no longer updated either."""
         return await asyncio.to_thread(self._remove, file_id)
 
-    async def update(self) -> None:
-        """Starts to update the default feed and any others."""
-        for url in {self._settings.feed_url, *await asyncio.to_thread(self._feeds.subscribed)}:
-            await asyncio.to_thread(self._feeds.subscribe, url)
+    async def update(self, url: str | None) -> None:
+        """Starts to update that feed, or the default one and any others."""
+        if url and not url.startswith(("http://", "https://")):
+            raise InvalidInput("A feed's address begins with https://.")
+        for one in [url] if url else {self._settings.feed_url, *await asyncio.to_thread(self._feeds.subscribed)}:
+            await asyncio.to_thread(self._feeds.subscribe, one)
+        self._wake.set()
+
+    async def fetch_wikipedia(self, language: str, size: str) -> None:
+        await asyncio.to_thread(self._feeds.subscribe, name_for(language, size), size)
         self._wake.set()
 
     async def keep_updating(self) -> None:
@@ -98,7 +109,8 @@ class Librarian:
             while True:
                 self._wake.clear()
                 try:
-                    for url in await asyncio.to_thread(self._feeds.due):
+                    # A copy of Wikipedia may take hours, so the feeds come first.
+                    for url in sorted(await asyncio.to_thread(self._feeds.due)):
                         await self._update(url)
                     if not await self._index():
                         continue
@@ -134,7 +146,6 @@ class Librarian:
         if not (file := next((file for file in library.files() if file.id == file_id), None)):
             return False
         self._feeds.forget(file.name)
-        library.remove(file.name)
         library.erase_removed()
         return True
 

@@ -1,6 +1,6 @@
 """A document that may be evidence, as every source and the library give it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date as Date
 
 from factlight import Document
@@ -24,6 +24,11 @@ class Candidate:
     matched: str | None = field(default=None, compare=False)
     # It holds the checked page among other text. A debunk may, so it can count against the claim, but never for it.
     is_mirror: bool = False
+    # Of an article in a Kiwix file, whose `date` is that of the copy.
+    credit: str | None = None
+
+    def matching(self, passage: str) -> "Candidate":
+        return replace(self, matched=passage)
 
     @property
     def matched_text(self) -> str:

@@ -19,6 +19,8 @@ from factlight_server.sources.outlets.fact_checkers import fact_checker_at
 from factlight_server.sources.outlets.ratings import source_of
 from factlight_server.sources.outlets.urls import address_key
 from factlight_server.sources.pages.claim_review import Review
+from factlight_server.sources.search.query import Query
+from factlight_server.store.archives import Archives
 from factlight_server.store.database import is_sqlite
 from factlight_server.store.erasure import delete_rows, erase_deleted
 from factlight_server.store.library_languages import files_in_other_languages
@@ -35,6 +37,8 @@ from factlight_server.store.still_index import StillIndex
 _MAX_DOCUMENTS, _MAX_COMPARED = 20, 300
 _DOCUMENTS_FOUND, _FACT_CHECKS_FOUND = 10, 4
 _FEEDS = ("http://", "https://")
+# Before the address of an RSS feed. Its checks are from the very site that the operator chose, so they all count.
+OWN_FEED = "rss:"
 _DOCUMENTS = select(documents, files.c.path).join(files).where(IS_FINISHED)
 
 
@@ -46,6 +50,7 @@ class Library:
         self._foreign_files: tuple[int, list[str]] | None = None
         self._indexed_at: dict[bool, int] = {}
         self._stills = StillIndex(engine)
+        self.archives = Archives(engine)
         self._rate = partial(source_of, imported=Ratings(engine).of_hosts)
 
     def add(
@@ -54,8 +59,10 @@ class Library:
         entries: Iterable[LibraryEntry],
         on_progress: OnProgress = lambda *_: None,
         may_remove: MayRemove = lambda *_: None,
+        *,
+        keeps_earlier: bool = False,
     ) -> Change:
-        return write_file(self._engine, path, entries, on_progress, may_remove)
+        return write_file(self._engine, path, entries, on_progress, may_remove, keeps_earlier=keeps_earlier)
 
     def unfinished(self) -> list[str]:
         """The names of files whose import was stopped, or is under way."""
@@ -69,7 +76,8 @@ class Library:
         query = select(files.c.id, files.c.path.label("name"), *counts).join(documents)
         with self._engine.connect() as connection:
             rows = connection.execute(query.where(IS_FINISHED).group_by(files.c.id).order_by(files.c.path))
-            return [LibraryFile(**row) for row in rows.mappings()]
+            listed = [LibraryFile(**row) for row in rows.mappings()]
+        return [*listed, *self.archives.files()]
 
     def is_empty(self) -> bool:
         return not self._has(select(files.c.id).where(IS_FINISHED))
@@ -84,7 +92,7 @@ class Library:
         current = revision(self._engine)
         if self._foreign_files is None or self._foreign_files[0] != current:
             self._foreign_files = current, files_in_other_languages(self._engine)
-        return any(with_feeds or not path.startswith(_FEEDS) for path in self._foreign_files[1])
+        return any(with_feeds or not path.startswith((*_FEEDS, OWN_FEED)) for path in self._foreign_files[1])
 
     def index(
         self,
@@ -136,6 +144,15 @@ class Library:
             rows = connection.execute(_DOCUMENTS.where(documents.c.id.in_(best))).all()
         rows = sorted(rows, key=lambda row: best.index(row.id))
         return [one for row in rows if (one := self._candidate(row, matched[row.id]))]
+
+    def articles(self, query: Query) -> tuple[list[Candidate], list[str]]:
+        return self.archives.find(query)
+
+    def holdings(self) -> list[str]:
+        """What it has to search, in words."""
+        has_documents = self._has(select(documents.c.id).where(documents.c.reviewed_claim.is_(None)))
+        kinds = ["the library's documents"] * has_documents + ["published fact checks"] * self.has_fact_checks()
+        return [*kinds, *(one.credit for one in self.archives.files() if one.credit)]
 
     def others_like(self, document: Candidate) -> list[Candidate]:
         """All documents of its file, if they are few enough to be compared."""

@@ -46,15 +46,17 @@ def write_file(
     entries: Iterable[LibraryEntry],
     on_progress: OnProgress,
     may_remove: MayRemove,
+    *,
+    keeps_earlier: bool,
 ) -> Change:
     """New documents gather under another name that no search sees, and take their place in one last transaction."""
     wanted = [(digest_of(entry), entry) for entry in entries]
     with engine.connect() as connection:
         before = _stored(connection, path)
-    gone = _beyond(before, wanted)
+    gone = [] if keeps_earlier else _beyond(before, wanted)
     may_remove([row.url for row in gone], [row.url for row in before], [entry.document.url for _, entry in wanted])
     # Another import of the same file may take away what this one has gathered.
-    while not _put_in_place(engine, path, wanted):
+    while not _put_in_place(engine, path, wanted, keeps_earlier=keeps_earlier):
         with engine.connect() as connection:
             new = _beyond(wanted, _stored(connection, path, UNFINISHED + path))
         for at in range(0, len(new), _BATCH):
@@ -62,17 +64,16 @@ def write_file(
             with engine.begin() as connection:
                 insert_documents(connection, _file_id(connection, UNFINISHED + path), new[at : at + _BATCH])
         on_progress(len(new), len(new))
-    unchanged = len(before) - len(gone)
-    return Change(len(wanted) - unchanged, unchanged, len(gone))
+    return Change(len(_beyond(wanted, before)), len(before) - len(gone), len(gone))
 
 
-def _put_in_place(engine: Engine, path: str, wanted: Digested) -> bool:
+def _put_in_place(engine: Engine, path: str, wanted: Digested, *, keeps_earlier: bool) -> bool:
     """False if some documents are not stored yet."""
     with engine.connect() as connection:
         file_id = _file_id(connection, path)
         if _beyond(wanted, stored := _stored(connection, path, UNFINISHED + path)):
             return False
-        gone = [row.id for row in _beyond(stored, wanted)]
+        gone = [row.id for row in _beyond(stored, wanted) if not keeps_earlier]
         for at in range(0, len(gone), _BATCH):
             connection.execute(delete(documents).where(documents.c.id.in_(gone[at : at + _BATCH])))
         unfinished = select(files.c.id).where(files.c.path == UNFINISHED + path)

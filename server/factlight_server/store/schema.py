@@ -101,6 +101,8 @@ library_files = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("path", Text, nullable=False, unique=True),
+    # Where it lies, if it is a Kiwix file. That has no documents here.
+    Column("archive", Text),
     sqlite_autoincrement=True,
 )
 

@@ -90,7 +90,7 @@ def _words(page: Any) -> Iterator[Word]:
             (width - box.right, width - box.left, box.bottom, box.top),
             (width - box.top, width - box.bottom, height - box.right, height - box.left),
         )[turns]
-        if word and abs(bottom - word.bottom) < 0.12 * word.height and left - word.right < 0.5 * word.height:
+        if word and abs(bottom - word.bottom) < 0.12 * word.height and left - word.right < 0.15 * word.height:
             word.text += escape(letter, quote=False)
             word.left, word.right = min(word.left, left), max(word.right, right)
         else:

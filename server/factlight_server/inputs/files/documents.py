@@ -24,10 +24,11 @@ from factlight_server.inputs.files.text import (
 )
 from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.pages.extract import extract_page
+from factlight_server.sources.search import kiwix
 from factlight_server.text.dates import date_if_clear
 from factlight_server.text.safety import whole_characters
 
-_FORMATS = PAGE_FORMATS | TEXT_FORMATS | OFFICE_FORMATS | TABLE_FORMATS | MEDIA_FORMATS
+_FORMATS = PAGE_FORMATS | TEXT_FORMATS | OFFICE_FORMATS | TABLE_FORMATS | MEDIA_FORMATS | {kiwix.SUFFIX}
 
 
 def library_files(path: Path) -> list[Path]:

@@ -11,7 +11,14 @@ from factlight_server.errors import InvalidInput
 from factlight_server.inputs.files.entries import Account, LibraryEntry
 from factlight_server.inputs.files.rows import json_records
 from factlight_server.inputs.files.text import opened, read_text
-from factlight_server.sources.pages.claim_review import address_of, claim_reviews, review_in, words_of
+from factlight_server.sources.pages.claim_review import (
+    address_of,
+    checkers_address_in,
+    claim_reviews,
+    claimed_on,
+    review_in,
+    words_of,
+)
 from factlight_server.text.dates import date_if_clear
 
 _OPENING_BYTES = 2**16
@@ -34,11 +41,16 @@ class _WholeCharacters:
 
 def review_entries(path: Path, account: Account) -> Iterator[LibraryEntry]:
     """Nothing, if the file has no such markup."""
-    for markup in (markup for record in _records(path) for markup in claim_reviews(record)):
+    for wrapper, markup in (
+        (record, markup) for record in _records(path) if isinstance(record, dict) for markup in claim_reviews(record)
+    ):
         if review := review_in(markup):
             title = words_of(markup.get("headline") or markup.get("name")) or None
-            day = date_if_clear(words_of(markup.get("datePublished")))
-            yield LibraryEntry(account.fact_check(review, address_of(markup.get("url")), title, day))
+            # Some have their address and date only on the item of the feed that wraps them.
+            url = address_of(markup.get("url")) or address_of(wrapper.get("url"))
+            dates = markup.get("datePublished"), wrapper.get("dateCreated"), claimed_on(markup)
+            day = next(filter(None, (date_if_clear(words_of(one)) for one in dates)), None)
+            yield LibraryEntry(account.fact_check(review, url or checkers_address_in(markup), title, day))
         else:
             account.without_claim += 1
     if account.without_claim and not account.fact_checks:

@@ -4,6 +4,7 @@ import html
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from factlight_server.sources.outlets.urls import place_of
 from factlight_server.text.safety import whole_characters
 
 _MAX_DEPTH = 6
@@ -47,6 +48,16 @@ def review_in(markup: dict[str, Any]) -> Review | None:
         appearances=tuple(dict.fromkeys(filter(None, addresses)))[:_MAX_APPEARANCES],
     )
     return review if claim else None
+
+
+def claimed_on(markup: dict[str, Any]) -> Any:
+    return _part(_first(markup.get("itemReviewed")), "datePublished")
+
+
+def checkers_address_in(markup: dict[str, Any]) -> str:
+    """Some put their own address where the claim's belongs. It is theirs if it is on the author's site."""
+    address, author = address_of(_part(_first(markup.get("itemReviewed")), "url")), address_of(markup.get("author"))
+    return address if author and place_of(address)[0] == place_of(author)[0] else ""
 
 
 def words_of(value: Any) -> str:

@@ -6,7 +6,13 @@ from factlight_server.formats.html import markdown_of, parsed
 _FURNITURE = "reference references navbox sidebar metadata hatnote noprint mw-editsection thumb toc infobox-image"
 _DROPPED = " | ".join(
     [
-        *("//title", "//h1", "//figure", "//*[contains(translate(@style, ' ', ''), 'display:none')]"),
+        *(
+            "//title",
+            "//h1",
+            "//figure",
+            "//div[./a[contains(@href, 'creativecommons.org')]]",
+            "//*[contains(translate(@style, ' ', ''), 'display:none')]",
+        ),
         *(f"//*[contains(concat(' ', @class, ' '), ' {name} ')]" for name in _FURNITURE.split()),
     ]
 )

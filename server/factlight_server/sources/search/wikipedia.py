@@ -17,7 +17,7 @@ from factlight_server.sources.search.gateway import Gateway, SourceError
 from factlight_server.sources.search.languages import known_or_english
 from factlight_server.sources.search.query import Query
 from factlight_server.sources.search.source import Findings
-from factlight_server.sources.search.wikipedia_choice import closeness, named_share, searches
+from factlight_server.sources.search.wikipedia_choice import closeness, named_share, searches, titles
 from factlight_server.text.language import ENGLISH
 
 _PAGES = 5
@@ -111,6 +111,15 @@ class Wikipedia:
 
     async def _found(self, query: Query, language: str, into: Findings) -> list[_Article]:
         pages: list[_Page] = []
+        # A title is no search, so a wrong word beside the name cannot spoil it.
+        if (
+            names := []
+            if self.is_sparing
+            else [one for one in titles(query)[: len(query.names)][:_PAGES] if "|" not in one]
+        ):
+            pages = [
+                one for one in await self._pages(language, titles="|".join(names), redirects=1, exintro=1) if one.pageid
+            ]
         for search in searches(query)[: 2 if self.is_sparing else _SEARCHES]:
             pages += await self._pages(language, generator="search", gsrsearch=search, gsrlimit=_PAGES, exintro=1)
             pages = await asyncio.to_thread(_best_first, query, pages, language)
@@ -121,10 +130,10 @@ class Wikipedia:
 
     async def _in_english(self, query: Query, own: list[_Article]) -> list[_Article]:
         """The articles on the same subjects, or if there are none, those that the claim's names find."""
-        titles = [link.title.partition("#")[0] for _, page in own for link in page.langlinks if link.lang == ENGLISH]
-        if titles:
-            pages = await self._pages(ENGLISH, titles="|".join(titles), redirects=1, exintro=1)
-            pages.sort(key=lambda page: [*titles, page.title].index(page.title))
+        linked = [link.title.partition("#")[0] for _, page in own for link in page.langlinks if link.lang == ENGLISH]
+        if linked:
+            pages = await self._pages(ENGLISH, titles="|".join(linked), redirects=1, exintro=1)
+            pages.sort(key=lambda page: [*linked, page.title].index(page.title))
         elif names := searches(Query(query.text, query.names[:1], language=query.language)):
             pages = await self._pages(ENGLISH, generator="search", gsrsearch=names[0], gsrlimit=_PAGES, exintro=1)
         else:

@@ -1,28 +1,52 @@
 """What Wikipedia is asked for, and which of its articles and paragraphs are kept."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations, islice
 
+import regex
 from anyascii import anyascii
 
 from factlight_server.sources.search.query import Query, search_words
 from factlight_server.text.bm25 import lexical_scores
 from factlight_server.text.language import ENGLISH
 from factlight_server.text.scripts import sound, words_in_any_script
-from factlight_server.text.words import terms, words
+from factlight_server.text.words import keywords, terms, words
 
 _MAX_QUERY_CHARS = 250
 _MOST_ALTERNATIVES = 12
+_MOST_WORDS, _TITLE_WORDS = 60, 6
+_SEARCHES_OF_A_SIZE = 12
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}'’&-]*")
 # Cutting a word here drops most endings, in any language.
 _STEM_LETTERS = 5
 
 
+def titles(query: Query) -> list[str]:
+    """What an article on the claim's subject may be called: its names, then any run of its words, the longest first."""
+    said = [word.removesuffix("'s").removesuffix("’s") for word in _WORD.findall(query.text)[:_MOST_WORDS]]
+    runs = (said[at : at + size] for size in range(_TITLE_WORDS, 0, -1) for at in range(len(said) - size + 1))
+    phrases = [" ".join(run) for run in runs if keywords(run[-1]) and (keywords(run[0]) or run[0].istitle())]
+    spelt = (one for phrase in phrases for one in (phrase[0].upper() + phrase[1:], phrase.title()))
+    return list(dict.fromkeys([*query.names, *spelt]))
+
+
+def fewer_and_fewer(words: Sequence[str]) -> Iterator[list[Sequence[str]]]:
+    """Every word of a search must match, and a false claim has one that does not. The weightiest words come first.
+
+    All of them, then all but one, and so on down to each alone.
+    """
+    for size in sorted({len(words), len(words) - 1, len(words) - 2, 3, 2, 1}, reverse=True):
+        if 0 < size <= len(words):
+            yield list(islice(combinations(words, size), _SEARCHES_OF_A_SIZE))
+
+
 def searches(query: Query) -> list[str]:
-    """Every word of a search must match, and a false claim's words may not. So each asks for less than the last."""
+    """The few that a live search can afford. Each asks for less than the last."""
     names, topics = list(query.names[:3]), list(query.topics[:3])
     if names:
         parts = [names + topics[:1], *([name] for name in names), topics[:2], topics[:1]]
     else:
-        parts = [topics, topics[:2], *([topic] for topic in topics)]
+        parts = [list(one) for some in fewer_and_fewer(topics) for one in some[: 1 if len(some[0]) > 1 else None]]
     # Only letters and digits, so that nothing is read as an operator.
     split = words if query.language == ENGLISH else search_words
     asked = [" ".join(split(" ".join(part))) for part in parts]

@@ -15,6 +15,7 @@ from factlight_server.models.background import in_background
 from factlight_server.models.loader import Models
 from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.outlets.ratings import RateOutlet
+from factlight_server.sources.outlets.urls import page_key
 from factlight_server.sources.search.web import Search
 from factlight_server.stages.evidence.decide.decision import over_parts
 from factlight_server.stages.evidence.gather.independence import independent_of
@@ -118,6 +119,16 @@ class Inquiry:
             return self._sent
         query = " ".join([*topic, query])
         others = [*self._pages, *(await self._retriever.from_library(query) if language == ENGLISH else [])]
+        articles, problems = await self._retriever.from_kiwix_files(query, language)
+        # The live article is newer than its copy.
+        others += [
+            one
+            for one in articles
+            if not one.url or all(page_key(one.url) != page_key(page.url) for page in self._pages)
+        ]
+        self._warnings += (
+            [notices.COPY_NOT_SEARCHED(cause=" ".join(problems))] if problems and not self._warnings else []
+        )
         with self._noting_missing_models():
             others += await self._retriever.from_library_across(query, language)
         return await asyncio.to_thread(lambda: independent_of(self.subject, [*self._sent, *_about(topic, others)]))

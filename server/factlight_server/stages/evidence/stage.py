@@ -49,6 +49,7 @@ class EvidenceResult:
     weighed: list[WeighedClaim]
     image: ImageReport | None
     warnings: list[Notice]
+    searched: list[str]
 
 
 class EvidenceStage:
@@ -120,7 +121,8 @@ class EvidenceStage:
             warnings.append(notices.LANGUAGE_NOT_MEASURED(language=language_name(claims[0].language)))
         if claims[0].text and not weighed[0].evidence.items:
             warnings += inquiry.why_not_searched
-        return EvidenceResult(picked, weighed, image.report, warnings + inquiry.warnings)
+        searched = await self._retriever.searched(subject, search)
+        return EvidenceResult(picked, weighed, image.report, warnings + inquiry.warnings, searched)
 
     async def can_look_further(self, subject: Subject, check: Check) -> bool:
         assert check.evidence

@@ -75,6 +75,8 @@ SAME_MEASURE_FROM = {False: 1.0, True: 1.3}
 MEASURES_TRIED = 8
 # Pages are all of one kind, such as countries, if this share of them has the word.
 SHARED_BY_A_KIND = 0.8
+# Of a Kiwix file's paragraph, which is kept with the check so that it can be read with no network.
+STORED_CHARS = 3000
 # A post makes a fact check's claim, and one name stands for another, from these on.
 ASSERTED_FROM = 0.6
 ALIAS_FROM = 0.8

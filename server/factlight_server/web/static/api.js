@@ -119,9 +119,14 @@ export class Api {
     await this.#send("DELETE", `/library/files/${id}`, null);
   }
 
-  /** @returns {Promise<Library>} */
-  updateLibrary() {
-    return this.#json("POST", "/library/update");
+  /** @param {string} language @param {string} size @returns {Promise<Library>} */
+  fetchWikipedia(language, size) {
+    return this.#json("POST", `/library/wikipedia?${new URLSearchParams({ language, size })}`);
+  }
+
+  /** @param {string} [url] Another feed than the default. @returns {Promise<Library>} */
+  updateLibrary(url) {
+    return this.#json("POST", `/library/update${url ? `?${new URLSearchParams({ url })}` : ""}`);
   }
 
   /** Each state of a check until it finishes, across short outages. @param {string} id */

@@ -77,17 +77,29 @@ export function drawEvidence(items) {
 /** @param {EvidenceItem} item */
 function drawItem(item) {
   const title = item.title || item.source?.domain || t("report.source", { id: item.id });
+  const source = link(item.url, title);
+  const stored = h(
+    "details",
+    { class: "quiet" },
+    h("summary", {}, t("report.stored")),
+    drawQuote(item.stored_passage ?? ""),
+  );
+  source.addEventListener("click", (event) => {
+    if (navigator.onLine || !item.stored_passage) return;
+    event.preventDefault();
+    stored.open = true;
+  });
   return h(
     "li",
     { id: `source-${item.id}`, tabindex: "-1" },
-    h("p", { class: "title" }, h("span", { class: "citation" }, String(item.id)), " ", link(item.url, title)),
+    h("p", { class: "title" }, h("span", { class: "citation" }, String(item.id)), " ", source),
     drawQuote(item.quote),
     item.place && h("p", { class: "quiet", dir: "auto" }, item.place),
     item.reason &&
       (isRow(item.quote) || !QUOTING.includes(item.reason.code)) &&
       h("p", {}, withIsolatedQuotes(item.reason.message)),
-    drawPassages(item.passages ?? []),
-    drawProvenance(item),
+    item.stored_passage ? stored : drawPassages(item.passages ?? []),
+    item.credit ? h("p", { class: "quiet" }, item.credit) : drawProvenance(item),
   );
 }
 

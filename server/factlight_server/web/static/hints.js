@@ -7,7 +7,7 @@ import { lookOf, wasOnlyScreened } from "./verdict.js";
 
 /** @import { Check, Setup } from "./types.js" */
 
-/** @typedef {"english" | "evidence" | "search" | "allowSearches" | "contact" | "retry" | "factChecks" | "review" | "reword"} Hint */
+/** @typedef {"english" | "evidence" | "search" | "allowSearches" | "contact" | "retry" | "wikipedia" | "factChecks" | "review" | "reword"} Hint */
 
 /** The most promising first. Without `setup`, only what the check itself shows. @param {Check} check @param {Setup} [setup] @returns {Hint[]} */
 export function hintsFor(check, setup) {
@@ -17,14 +17,18 @@ export function hintsFor(check, setup) {
   if (wasOnlyScreened(check)) return ["evidence"];
   if (check.own_evidence_only) return check.draft ? [] : ["reword"];
   const wasNotSearched = check.private || codes.includes("web_not_searched");
-  /** @param {"searches" | "contact" | "fact_checks"} choice */
+  /** @param {"searches" | "contact" | "fact_checks" | "wikipedia"} choice */
   const mayChange = (choice) => setup && !whyLocked(setup, choice);
   /** @type {[Hint, unknown][]} */
   const offers = [
+    ["retry", codes.includes("source_failed") || codes.includes("library_not_searched")],
+    [
+      "wikipedia",
+      wasNotSearched && ["offered", "failed"].includes(setup?.wikipedia?.state ?? "") && mayChange("wikipedia"),
+    ],
     ["search", wasNotSearched && (setup ? setup.searches : check.private)],
     ["allowSearches", !setup?.searches && mayChange("searches")],
     ["contact", !wasNotSearched && setup?.needs_contact && mayChange("contact")],
-    ["retry", codes.includes("source_failed") || codes.includes("library_not_searched")],
     ["factChecks", ["offered", "failed"].includes(setup?.fact_checks.state ?? "") && mayChange("fact_checks")],
     ["review", canBeReviewed(check, setup)],
     ["reword", true],
@@ -50,10 +54,10 @@ export function obstacleIn(setup) {
 }
 
 /**
- * @param {{ hints: Hint[], obstacle: string, review: string }} offer
+ * @param {{ hints: Hint[], searched: string[] | null, obstacle: string, review: string }} offer
  * @param {Record<Hint, () => unknown>} act
  */
-export function drawHints({ hints, obstacle, review }, act) {
+export function drawHints({ hints, searched, obstacle, review }, act) {
   if (!hints.length) return [];
   const rows = hints.map((hint, at) => {
     const label = hint === "review" ? review : t(`hintButton.${hint}`);
@@ -65,5 +69,13 @@ export function drawHints({ hints, obstacle, review }, act) {
     );
   });
   const lacksEvidence = obstacle && !["english", "evidence"].includes(hints[0] ?? "");
-  return [h("h2", {}, t("hint.heading")), h("ul", {}, ...rows), lacksEvidence && h("p", { class: "quiet" }, obstacle)];
+  const where = searched?.length ? t("hint.searched", { places: searched.join("; ") }) : t("hint.nothingSearched");
+  const others = rows.length > 1 && h("details", {}, h("summary", {}, t("hint.others")), h("ul", {}, ...rows.slice(1)));
+  return [
+    searched && h("p", { class: "quiet" }, where),
+    h("h2", {}, t("hint.heading")),
+    h("ul", {}, rows[0]),
+    others,
+    lacksEvidence && h("p", { class: "quiet" }, obstacle),
+  ];
 }

@@ -8,6 +8,7 @@ import { whyLocked } from "./setup.js";
 import { api, keepLoaded, reportPath, showError, showStatus } from "./site.js";
 import { t } from "./strings.js";
 import { requestForText } from "./typed.js";
+import { drawWikipedia } from "./wikipedia.js";
 
 /** @import { CheckRequest, Setup } from "./types.js" */
 
@@ -20,6 +21,9 @@ const loadList = mountList();
 // Only what is still to come or to be chosen. The page /setup has the rest.
 const showSetup = slot(byId("setup"), (/** @type {Setup} */ setup) => [
   ...(awaited(setup.models).length ? drawModels(setup.models) : []),
+  setup.wikipedia?.state !== "current" &&
+    !whyLocked(setup, "wikipedia") &&
+    drawWikipedia(setup, (language, size) => api.fetchWikipedia(language, size).then(load).catch(showError)),
   setup.fact_checks.state !== "current" &&
     !whyLocked(setup, "fact_checks") &&
     drawFeed(setup.fact_checks, () => api.updateLibrary().then(load).catch(showError)),

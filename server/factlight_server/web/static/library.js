@@ -1,5 +1,5 @@
 import { ApiError } from "./api.js";
-import { button, byId, fill, h, link, onSubmit, slot } from "./dom.js";
+import { button, byId, fill, h, link, onSubmit, requestButton, slot } from "./dom.js";
 import { drawFeed } from "./feeds.js";
 import { api, keepLoaded, showError } from "./site.js";
 import { day, t } from "./strings.js";
@@ -9,11 +9,22 @@ import { day, t } from "./strings.js";
 const REFRESH_MS = 2000;
 const MAX_FILE_MB = 500;
 
+/** @param {string} [url] */
+const update = (url) => api.updateLibrary(url).then(show, showError);
+
 const showFeeds = slot(byId("feeds"), (/** @type {Library["feeds"]} */ feeds) =>
-  feeds.map((feed) => {
-    const drawn = drawFeed(feed, () => api.updateLibrary().then(show, showError));
-    return h("li", {}, h("p", { class: "quiet" }, feed.url), drawn);
-  }),
+  feeds.map((feed) =>
+    h(
+      "li",
+      {},
+      h("p", { class: "quiet" }, feed.url),
+      drawFeed(feed, () => update(feed.url)),
+    ),
+  ),
+);
+
+const showOffers = slot(byId("offers"), (/** @type {Library["feeds"]} */ offers) =>
+  offers.map(({ name, url }) => requestButton(t("library.subscribe", { name: name ?? url }), () => update(url))),
 );
 
 const showFiles = slot(byId("files"), (/** @type {Library["files"]} */ files) =>
@@ -21,20 +32,22 @@ const showFiles = slot(byId("files"), (/** @type {Library["files"]} */ files) =>
 );
 
 /** @param {Library} library */
-function show({ feeds, files }) {
-  showFeeds(feeds);
+function show({ feeds, files, offers = [] }) {
+  showFeeds(feeds.filter(({ url }) => !url.startsWith("wikipedia:")));
+  showOffers(offers);
   showFiles(files);
 }
 
 /** @param {Library["files"][number]} file */
-function drawFile({ id, name, documents, fact_checks }) {
+function drawFile({ id, name, documents, fact_checks, credit, problem }) {
   const remove = async () => {
     if (confirm(t("library.confirm", { name }))) show(await api.removeFromLibrary(id).then(() => api.library()));
   };
   return h(
     "li",
     {},
-    h("p", { dir: "auto" }, name),
+    h("p", { dir: "auto" }, name, credit && ` (${credit})`),
+    problem && h("p", { class: "warning" }, problem),
     h(
       "p",
       { class: "actions" },
@@ -80,6 +93,7 @@ onSubmit(addForm, async (fields) => {
   addForm.reset();
   await api.library().then(show, showError);
 });
+onSubmit(/** @type {HTMLFormElement} */ (byId("subscribe")), (fields) => update(String(fields.get("url"))));
 onSubmit(/** @type {HTMLFormElement} */ (byId("search")), (fields) =>
   api.searchLibrary(String(fields.get("claim"))).then((hits) => {
     fill(byId("hits"), ...(hits.length ? hits.map(drawHit) : [h("li", { class: "quiet" }, t("library.noHits"))]));

@@ -85,6 +85,7 @@ export function mountReport(root, actions) {
     allowSearches: openSetup,
     contact: openSetup,
     retry: () => recheck({}),
+    wikipedia: openSetup,
     factChecks: openSetup,
     review: () => recheck({ depth: "panel" }),
     reword: editClaim,
@@ -161,6 +162,7 @@ export function mountReport(root, actions) {
     const offered = hintsFor(check, setup).filter((hint) => actions.openSetup || onHint[hint] !== openSetup);
     show.hints({
       hints: offered,
+      searched: check.evidence ? (check.searched ?? []) : null,
       obstacle: check.own_evidence_only ? "" : obstacleIn(setup),
       review: reviewLabel(setup),
     });

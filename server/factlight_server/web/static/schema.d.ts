@@ -194,6 +194,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/library/wikipedia": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * FetchWikipedia
+         * @description Starts to download a copy of Wikipedia, in place of an older one in that language.
+         */
+        post: operations["fetch_wikipedia"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/library": {
         parameters: {
             query?: never;
@@ -265,7 +285,7 @@ export interface paths {
         put?: never;
         /**
          * UpdateLibrary
-         * @description Starts to fetch the feed of fact checks, which is then kept fresh. `GET /v1/library` shows the progress.
+         * @description Starts to fetch a feed of fact checks, which is then kept fresh. `GET /v1/library` shows the progress.
          */
         post: operations["update_library"];
         delete?: never;
@@ -525,6 +545,7 @@ export interface components {
             source?: components["schemas"]["Source"] | null;
             claim?: components["schemas"]["Claim"] | null;
             evidence?: components["schemas"]["Evidence"] | null;
+            searched?: string[];
             other_claims?: components["schemas"]["WeighedClaim"][];
             sentences?: components["schemas"]["Sentence"][];
             coverage?: components["schemas"]["Coverage"] | null;
@@ -642,6 +663,7 @@ export interface components {
             title?: string | null;
             quote: string;
             place?: string | null;
+            credit?: string | null;
         };
         /** Claim */
         Claim: {
@@ -701,6 +723,8 @@ export interface components {
             trust?: string;
             quote: string;
             place?: string | null;
+            credit?: string | null;
+            stored_passage?: string | null;
             passages?: string[];
             stance: string;
             reason?: components["schemas"]["Notice"] | null;
@@ -744,6 +768,7 @@ export interface components {
             progress?: number | null;
             detail?: string | null;
             updated_at?: string | null;
+            name?: string | null;
             credit?: string | null;
             download_mb?: number | null;
         };
@@ -837,6 +862,7 @@ export interface components {
         Library: {
             files: components["schemas"]["LibraryFile"][];
             feeds: components["schemas"]["Feed"][];
+            offers?: components["schemas"]["Feed"][];
         };
         /** LibraryFile */
         LibraryFile: {
@@ -844,6 +870,8 @@ export interface components {
             name: string;
             documents: number;
             fact_checks: number;
+            credit?: string | null;
+            problem?: string | null;
         };
         /** LibraryHit */
         LibraryHit: {
@@ -970,6 +998,9 @@ export interface components {
             contact?: string | null;
             needs_contact: boolean;
             fact_checks: components["schemas"]["Feed"];
+            wikipedia?: components["schemas"]["Feed"] | null;
+            wikipedia_languages?: string[];
+            wikipedia_sizes?: components["schemas"]["WikipediaSize"][];
             llm: string;
             models: components["schemas"]["ModelState"][];
         };
@@ -1036,6 +1067,12 @@ export interface components {
             word: string;
             source: string;
             weight: number;
+        };
+        /** WikipediaSize */
+        WikipediaSize: {
+            name: string;
+            about: string;
+            most_mb: number;
         };
     };
     responses: never;
@@ -1563,6 +1600,40 @@ export interface operations {
             };
         };
     };
+    fetch_wikipedia: {
+        parameters: {
+            query?: {
+                /** @description One of the setup's `wikipedia_languages`. */
+                language?: string;
+                /** @description One of its `wikipedia_sizes`. */
+                size?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request accepted, processing continues off-line */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Library"];
+                };
+            };
+            /** @description The request cannot be used. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_library: {
         parameters: {
             query?: never;
@@ -1669,7 +1740,10 @@ export interface operations {
     };
     update_library: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Another feed than the default. */
+                url?: string | null;
+            };
             header?: never;
             path?: never;
             cookie?: never;

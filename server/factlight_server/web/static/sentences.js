@@ -38,13 +38,14 @@ export function drawFinding(sentence) {
   return [
     h("p", {}, chipOf(mark, t(`mark.${mark}`))),
     !onlyQuotes && h("p", {}, withIsolatedQuotes(reason.message)),
-    ...citations.flatMap(({ id, url, title, quote, place }) => [
+    ...citations.flatMap(({ id, url, title, quote, place, credit }) => [
       drawQuote(quote),
       h(
         "p",
         { class: "quiet", dir: "auto" },
         link(url, title || url || t("report.source", { id })),
         place && `, ${place}`,
+        credit && ` (${credit})`,
       ),
     ]),
     confidence > 0 && h("p", { class: "quiet" }, t("report.confidence", { confidence })),

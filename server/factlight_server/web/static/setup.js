@@ -5,6 +5,7 @@ import { fill, h, onSubmit, slot } from "./dom.js";
 import { drawFeed } from "./feeds.js";
 import { drawModels } from "./models.js";
 import { t } from "./strings.js";
+import { drawWikipedia } from "./wikipedia.js";
 
 /** @import { Api } from "./api.js" */
 /** @import { Setup } from "./types.js" */
@@ -12,13 +13,13 @@ import { t } from "./strings.js";
 const REFRESH_MS = 2000;
 
 /**
- * Fills `root` with four sections, each under an `h2`: the models, the fact checks, searches, and the contact for
+ * Fills `root` with five sections, each under an `h2`: the models, Wikipedia, the fact checks, searches, and the contact for
  * Wikipedia. It saves each choice on the server, shows its own errors, and keeps itself up to date until `signal`
  * aborts. It needs style.css. A choice that the key may not change, or that an environment variable has fixed, is
  * shown with the reason.
  *
  * @param {HTMLElement} root
- * @param {Pick<Api, "setup" | "changeSetup" | "updateLibrary">} api
+ * @param {Pick<Api, "setup" | "changeSetup" | "updateLibrary" | "fetchWikipedia">} api
  * @param {object} [options]
  * @param {AbortSignal} [options.signal]
  * @param {(setup: Setup) => unknown} [options.onSetup] Told each state that the server reports.
@@ -33,7 +34,7 @@ export function mountSetup(root, api, { signal, onSetup, onError, ownSearches } 
   // Rises with each change, so that an answer which was asked for before it is not shown after it.
   let edition = 0;
   const [outage, refusal] = [h("div", { role: "status" }), h("div", { role: "alert" })];
-  const [models, feed] = [h("div"), h("div")];
+  const [models, wikipedia, feed] = [h("div"), h("div"), h("div")];
   const searches = h("input", { type: "checkbox" });
   const contact = h("input", { name: "contact", maxlength: "200", autocomplete: "email" });
   const [searchNote, contactNote] = [h("p", { class: "quiet" }), h("p", { class: "quiet" })];
@@ -49,6 +50,7 @@ export function mountSetup(root, api, { signal, onSetup, onError, ownSearches } 
     "div",
     { hidden: "" },
     section(t("setup.models"), models),
+    section(t("setup.wikipedia"), wikipedia),
     section(t("setup.factChecks"), feed),
     section(
       t("setup.searches"),
@@ -66,12 +68,20 @@ export function mountSetup(root, api, { signal, onSetup, onError, ownSearches } 
     locked && h("p", { class: "quiet" }, locked),
   ]);
 
+  /** @param {string} language @param {string} size */
+  const fetchCopy = (language, size) => change(() => api.fetchWikipedia(language, size).then(() => api.setup()));
+  const showWikipedia = slot(wikipedia, (/** @type {[Setup["wikipedia"], string]} */ [, locked]) => [
+    drawWikipedia(setup, locked ? null : fetchCopy),
+    locked && h("p", { class: "quiet" }, locked),
+  ]);
+
   /** @param {Setup} next */
   function show(next) {
     if (contact.value === (setup?.contact ?? "")) contact.value = next.contact ?? "";
     setup = next;
     parts.hidden = false;
     showModels(setup.models);
+    showWikipedia([setup.wikipedia, whyLocked(setup, "wikipedia")]);
     showFeed([setup.fact_checks, whyLocked(setup, "fact_checks")]);
     const locked = ownSearches && setup.searches ? "" : whyLocked(setup, "searches");
     searches.checked = setup.searches && (ownSearches?.isOn() ?? true);
@@ -120,7 +130,7 @@ export function mountSetup(root, api, { signal, onSetup, onError, ownSearches } 
   refresh();
 }
 
-/** Empty if the reader may change it. @param {Setup} setup @param {"searches" | "contact" | "fact_checks"} choice */
+/** Empty if the reader may change it. @param {Setup} setup @param {"searches" | "contact" | "fact_checks" | "wikipedia"} choice */
 export function whyLocked({ fixed, offline, may_change }, choice) {
   if (fixed.includes(choice)) return t(offline ? "setup.offline" : "setup.fixed");
   return may_change ? "" : t("setup.operatorOnly");

@@ -122,4 +122,4 @@ def closest(items: Sequence[EvidenceItem]) -> list[EvidenceItem]:
 
 
 def cite(item: EvidenceItem) -> Citation:
-    return Citation(id=item.id, url=item.url, title=item.title, quote=item.quote, place=item.place)
+    return Citation(id=item.id, url=item.url, title=item.title, quote=item.quote, place=item.place, credit=item.credit)

@@ -1,5 +1,6 @@
 """A claim on how things stand, such as who is president, is weighed by the evidence that is nearest to its date."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 
@@ -12,14 +13,34 @@ from factlight_server.stages.evidence.thresholds import OUTDATED_DAYS, TOO_LATE_
 from factlight_server.text.grammar import is_in_present_tense
 from factlight_server.text.quantities import quantities
 
+_LATELY = re.compile(
+    r"\b(?:today|yesterday|tonight|now|just|recently|no longer|(?:last|this) (?:night|morning|week|month|year)"
+    r"|on \w{3,6}day|ha(?:s|ve) (?:died|won|resigned|become|been \w+ed|\w+ed)|is dead|new)\b"
+)
+
 
 def is_about_the_present(claim: Claim) -> bool:
     names_a_time = any(one.kind == "date" for one in quantities(claim.text))
     return is_in_present_tense(claim.text, claim.language) and not names_a_time
 
 
+def _may_be_later(claim: Claim, copied_on: date) -> bool:
+    """Whether what the claim tells of may have happened since. Unless it names its time, it was news when made."""
+    periods = [one.period for one in quantities(claim.text) if one.period]
+    ends = [(one.years[1], one.months[1] if one.months else 12) for one in periods if one.years]
+    if ends:
+        return max(ends) >= (copied_on.year, copied_on.month)
+    return claim.made_on > copied_on if claim.made_on else bool(_LATELY.search(claim.text))
+
+
 def in_time(claim: Claim, items: Sequence[EvidenceItem]) -> list[EvidenceItem]:
     """A document of another time than the claim's takes no side. A debunk is about the claim itself, so it stays."""
+    items = [
+        replace(item, stance="neutral", p_contradicts=0, refutes=False, reason=notices.OLDER_COPY(date=item.date))
+        if item.credit and item.date and item.stance == "contradicts" and _may_be_later(claim, item.date)
+        else item
+        for item in items
+    ]
     dated = {item.id: item.date for item in items if item.date and item.stance != "neutral" and item.trust != LOW}
     if not dated or not is_about_the_present(claim):
         return list(items)

@@ -21,6 +21,7 @@ from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.image_report import image_report
 from factlight_server.sources.outlets.ratings import RateOutlet
 from factlight_server.sources.search.query import Query, foreign_query, query_for
+from factlight_server.sources.search.registry import TITLES
 from factlight_server.sources.search.source import Findings
 from factlight_server.sources.search.vision import Sighting
 from factlight_server.sources.search.web import Search, Web
@@ -32,6 +33,10 @@ class Library(Protocol):
     def is_empty(self) -> bool: ...
 
     def search(self, claim: str, vector: Floats, across: bool = False) -> list[Candidate]: ...
+
+    def articles(self, query: Query) -> tuple[list[Candidate], list[str]]: ...
+
+    def holdings(self) -> list[str]: ...
 
     def others_like(self, document: Candidate) -> list[Candidate]: ...
 
@@ -84,8 +89,24 @@ class Retriever:
         encoder = await self._models.load(ENCODER)
         return await in_background(lambda: library.search(query, meaning(encoder.run(query))))
 
+    async def from_kiwix_files(self, text: str, language: str) -> tuple[list[Candidate], list[str]]:
+        """The articles, and what is wrong with any file."""
+        return await in_background(self._library.articles, foreign_query(text, language)) if self._library else ([], [])
+
+    async def searched(self, subject: Subject, search: Search) -> list[str]:
+        sent = [f"the {len(subject.documents)} documents sent" if subject.documents[1:] else "the document sent"]
+        held = (
+            await asyncio.to_thread(self._library.holdings) if self._library and not subject.own_evidence_only else []
+        )
+        outside = [TITLES[one.name] for one in search.sources.of_claims if one.name not in search.failures]
+        return [*sent * bool(subject.documents), *held, *outside * subject.may_search]
+
     def others_like(self, document: Candidate) -> list[Candidate]:
-        return self._library.others_like(document) if self._library and document.origin == "library" else []
+        return (
+            self._library.others_like(document)
+            if self._library and document.origin == "library" and not document.credit
+            else []
+        )
 
     async def from_library_across(self, query: str, language: str) -> list[Candidate]:
         """For an English query, only what is in another language."""

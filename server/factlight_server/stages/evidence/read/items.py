@@ -25,6 +25,7 @@ from factlight_server.stages.evidence.thresholds import (
     RELEVANT_WITHIN,
     SAME_CLAIM_FROM,
     SIDE_FROM,
+    STORED_CHARS,
     TRUSTED_READ,
 )
 from factlight_server.stages.evidence.toolkit import Toolkit
@@ -134,6 +135,13 @@ def _together(reader: Reader, read: list[_Read]) -> list[_Read]:
     return [one._replace(reading=both.shown_by(one.found)) if one in pair else one for one in read]
 
 
+def _paragraph_with(quote: str, text: str) -> str:
+    start = text.find(quote)
+    return text[text.rfind("\n\n", 0, start) + 1 : f"{text}\n\n".find("\n\n", start + len(quote))].strip()[
+        :STORED_CHARS
+    ]
+
+
 def _item(
     document: Candidate, source: Source | None, trust: str, reading: Reading, relevance: float, parts: Scores
 ) -> EvidenceItem:
@@ -147,6 +155,8 @@ def _item(
         trust=trust,
         quote=reading.quote,
         place=reading.place,
+        credit=document.credit,
+        stored_passage=_paragraph_with(reading.quote, document.text) if document.credit else None,
         passages=[] if list(reading.passages) == [reading.quote] else list(reading.passages),
         stance=reading.side or "neutral",
         reason=reading.reason,
