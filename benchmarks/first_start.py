@@ -1,10 +1,11 @@
-"""From a fresh clone with empty caches to the first screen and the first evidence verdict. Usage: first_start.py
+"""From a fresh clone with empty caches to the first screen and evidence verdict. Usage: first_start.py [COMMIT...]
 
-It runs `scripts/run` on the last commit, and counts the bytes that the machine receives meanwhile.
+It runs `scripts/run` on each commit, or the last one, and counts the bytes that the machine receives meanwhile.
 """
 
 import os
 import subprocess
+import sys
 import threading
 import time
 from contextlib import suppress
@@ -30,8 +31,9 @@ def watch_memory(server: psutil.Popen, totals: list[int]) -> None:
         time.sleep(0.5)
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, commit: str) -> None:
     subprocess.run(["git", "clone", "--quiet", ROOT, folder / "clone"], check=True)
+    subprocess.run(["git", "-C", folder / "clone", "checkout", "--quiet", commit], check=True)
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(("FACTLIGHT_", "PYTHON"))}
     empty = {name: str(folder / name) for name in ("FACTLIGHT_HOME", "HF_HOME", "PIP_CACHE_DIR", "npm_config_cache")}
     port, totals, started, before = free_port(), [0], time.perf_counter(), received_megabytes()
@@ -45,7 +47,9 @@ def main(folder: Path) -> None:
 
     def note(what: str) -> None:
         seconds, megabytes = time.perf_counter() - started, received_megabytes() - before
-        print(f"{what}: {seconds:.0f} s, {megabytes:.0f} MB received, at most {max(totals) / 1e6:.0f} MB of memory")
+        print(
+            f"{commit}. {what}: {seconds:.0f} s, {megabytes:.0f} MB received, at most {max(totals) / 1e6:.0f} MB of memory"
+        )
 
     try:
         assert b"serving" in server.stdout.readline()
@@ -59,5 +63,6 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as name:
-        main(Path(name))
+    for commit in sys.argv[1:] or ["HEAD"]:
+        with TemporaryDirectory(ignore_cleanup_errors=True) as name:
+            main(Path(name), commit)

@@ -1,7 +1,7 @@
 """Trivia against a Kiwix file of its pages, alone or among others. Usage: kiwix_search.py DATA_FOLDER CLAIMS OTHERS
 
-The other pages are runs of paragraphs from the news articles, each under its first words. With OTHERS of -1 the pages are
-in the library instead.
+The other pages are runs of paragraphs from the news articles, each under its first words. With OTHERS of -1 the
+pages are in the library instead.
 """
 
 import asyncio

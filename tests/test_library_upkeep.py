@@ -69,6 +69,9 @@ def test_an_update_resumes_takes_only_changes_and_loses_nothing_when_it_fails(pr
         publisher.publish(broken)
         assert "has lost nothing" in update().stderr
     assert ratings_of(product, FERRY, TAX) == [["False"], []]
+    publisher.version = 1
+    assert "has not changed" in update().stdout and product.serve().client.library().feeds[-1].detail is None
+    publisher.version = 9
     publisher.publish(json.dumps(feed(OLD, NEW)))
     assert "added: 1. Already there: 1." in update().stdout
     publisher.publish(json.dumps(feed(review(FERRY, "True", OLD["url"]))))

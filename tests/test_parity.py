@@ -23,6 +23,9 @@ from factlight_export.hub import download
 from factlight_export.onnx_models import convert as converting
 from factlight_export.onnx_models.build import build
 from factlight_export.onnx_models.ladder import ladder_for
+from factlight_export.onnx_models.parity import Reference
+from factlight_export.onnx_models.sources import reference_of
+from factlight_export.onnx_models.text_parity import text_gap
 from factlight_export.onnx_models.trained import export_trained
 from factlight_server.errors import ModelUnavailable, UserError
 from factlight_server.models import catalog, shipped
@@ -46,7 +49,7 @@ CLAIM, PASSAGE = "The bridge has reopened.", "Traffic crossed the repaired bridg
 def test_each_manifest_states_a_small_gap(built, name):
     figures = read_manifest(built(catalog.SPECS[name])).figures
     assert figures["parity_gap"] <= 0.05 and figures["parity_mean_gap"] <= 0.01
-    assert figures["parity_inputs"] >= {"video-encoder": 88, "speech": 12}.get(name, 256)
+    assert figures["parity_inputs"] >= {"video-encoder": 88, "speech": 12, "stance": 24}.get(name, 256)
 
 
 # The pinned figures are those of the torch models.
@@ -233,3 +236,9 @@ async def test_an_installation_that_cannot_download_says_what_to_copy(tmp_path, 
     models = Models(read_settings())
     with pytest.raises(ModelUnavailable, match=f"copy the folder {catalog.STANCE.folder(tmp_path).name}"):
         await models.built(catalog.STANCE)
+
+
+def test_the_stance_model_agrees_with_torch_on_all_the_probes(built):
+    """Its build tries only a sample of them."""
+    gap = text_gap(built(catalog.STANCE), Reference.read(reference_of(catalog.STANCE)))
+    assert gap.inputs == 256 and gap.worst < 0.001

@@ -23,12 +23,14 @@ from factlight_export.onnx_models.staging import require_empty, staged
 from factlight_export.onnx_models.text_parity import text_gap
 from factlight_export.standalone.folder import add_standalone
 from factlight_server.errors import UserError
-from factlight_server.models.catalog import VIDEO, VIDEO_ENCODER, ModelSpec
+from factlight_server.models.catalog import STANCE, VIDEO, VIDEO_ENCODER, ModelSpec
 from factlight_server.models.inventory import damage_in
 from factlight_server.models.manifest import MANIFEST_FILE, is_complete, write_manifest
 from factlight_server.models.shipped import SHIPPED_WEIGHTS
 from factlight_server.stages.screen import word_model
 from factlight_server.stages.video.model import OWN_ENCODER, TALKING
+
+_ONE_PROBE_IN = 11
 
 
 def build(spec: ModelSpec, models: Path) -> None:
@@ -86,7 +88,8 @@ def _text_model(spec: ModelSpec, folder: Path) -> None:
 
     def attempt(precision: str) -> Gap:
         write_text_model(Weights.in_folder(source, adapter), manifest, folder, precision, reference.spreads)
-        return text_gap(folder, reference)
+        # All the probes would take the stance model half a minute, and unrounded weights go wrong for all or none.
+        return text_gap(folder, reference, _ONE_PROBE_IN if spec == STANCE and precision == FP32 else 1)
 
     ladder_from(spec.precision).descend(manifest, folder, attempt)
     add_standalone(folder)

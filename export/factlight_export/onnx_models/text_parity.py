@@ -44,9 +44,10 @@ def compared_figures(outputs: Sequence[Floats], manifest: Manifest) -> Floats:
     return shares
 
 
-def text_gap(folder: Path, reference: Reference) -> Gap:
-    served = TextModel(folder)
-    outputs = [served.run(*parts) for parts in probe_texts(served.manifest)]
+def text_gap(folder: Path, reference: Reference, every: int = 1) -> Gap:
+    """A classifier of texts may be given a sample: one probe in `every`."""
+    served, reference = TextModel(folder), reference._replace(expected=reference.expected[::every])
+    outputs = [served.run(*parts) for parts in probe_texts(served.manifest)[::every]]
     outputs = outputs or [served.run_ids(ids) for ids in probe_tokens(served.tokenizer)]
     starts = [0, *accumulate(len(np.atleast_2d(one)) for one in outputs[:-1])] if served.manifest.labels else None
     return reference.gap_of(compared_figures(outputs, served.manifest), len(outputs), starts)

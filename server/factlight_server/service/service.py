@@ -24,6 +24,7 @@ from factlight_server.models.catalog import (
     PERSUASION,
     SCREEN,
     SPEECH,
+    STANCE,
     VIDEO,
     VIDEO_ENCODER,
     ModelSpec,
@@ -254,11 +255,16 @@ class Service:
         return check
 
     async def _build_later_models(self) -> None:
-        for spec in self._later_models():
-            try:
-                await self._cascade.models.built(spec)
-            except UserError as error:
-                log.warning("%s", error)
+        async def one_by_one(specs: list[ModelSpec]) -> None:
+            for spec in specs:
+                try:
+                    await self._cascade.models.built(spec)
+                except UserError as error:
+                    log.warning("%s", error)
+
+        # The stance model is as large as all the others together.
+        specs = self._later_models()
+        await asyncio.gather(*(one_by_one([one for one in specs if (one == STANCE) == side]) for side in (True, False)))
 
 
 async def _digest(*parts: object) -> str:
