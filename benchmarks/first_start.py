@@ -47,9 +47,7 @@ def main(folder: Path, commit: str) -> None:
 
     def note(what: str) -> None:
         seconds, megabytes = time.perf_counter() - started, received_megabytes() - before
-        print(
-            f"{commit}. {what}: {seconds:.0f} s, {megabytes:.0f} MB received, at most {max(totals) / 1e6:.0f} MB of memory"
-        )
+        print(f"{commit}. {what}: {seconds:.0f} s, {megabytes:.0f} MB received, {max(totals) / 1e6:.0f} MB of memory")
 
     try:
         assert b"serving" in server.stdout.readline()

@@ -51,7 +51,10 @@ def write_feed(path: Path, rows: Sequence[Row], count: int) -> None:
 
 def update(name: str, url: str) -> None:
     began = time.perf_counter()
-    subprocess.run(["factlight", "library", "update", url], check=True)
+    with subprocess.Popen(["factlight", "library", "update", url], stdout=subprocess.PIPE, text=True) as running:
+        assert "Documents added" in running.stdout.readline()
+        print(f"{name}: usable after {time.perf_counter() - began:.0f} s", flush=True)
+    assert running.returncode == 0
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     print(f"{name}: {time.perf_counter() - began:.0f} s, and at most {peak:.0f} MB so far", flush=True)
 

@@ -136,7 +136,10 @@ def _update(feeds: Feeds, urls: Sequence[str], settings: Settings, size: str = "
             continue
         if change:
             _tell_how_it_was_read(url, change)
-            print(f"Documents added: {change.added}. Already there: {change.unchanged}. Removed: {change.removed}.")
+            print(
+                f"Documents added: {change.added}. Already there: {change.unchanged}. Removed: {change.removed}.",
+                flush=True,
+            )
         else:
             print(printable(f"{url} has not changed."))
         if url == settings.feed_url:
