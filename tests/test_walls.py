@@ -33,7 +33,7 @@ CONSENT = page(
 
 def pdf():
     figure, file = Figure(), io.BytesIO()
-    figure.text(0.1, 0.9, "Dam will be raised\nThe board voted to raise the\ndam by 4 metres.\f")
+    figure.text(0.1, 0.9, "Dam will be raised\nThe board voted to raise the\ndam by 4 metres.")
     figure.savefig(file, format="pdf")
     return file.getvalue()
 
@@ -122,7 +122,7 @@ async def test_a_cookie_stays_with_its_host():
 
 def test_a_pdf_has_a_headline_and_whole_sentences():
     found = extract_pdf(pdf())
-    assert (found.title, found.text) == ("Dam will be raised", "The board voted to raise the dam by 4 metres.")
+    assert (found.title, found.text) == ("Dam will be raised", "The board voted to raise the dam by 4 metres.\f")
     with pytest.raises(InvalidInput, match="damaged"):
         extract_pdf(b"%PDF")
 

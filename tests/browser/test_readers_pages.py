@@ -165,6 +165,9 @@ def test_hints_lead_to_the_operators_choice_of_evidence(page, product, sources):
     assert not sources.asked
 
     page.goto(f"{server.url}/checks/{unsearched.id}")
+    expect(button(page, "Get Wikipedia")).to_be_visible()
+    expect(button(page, "Get the fact checks")).to_be_hidden()
+    page.get_by_text("Other things to try").click()
     expect(button(page, "Get the fact checks")).to_be_visible()
     assert serious_faults(page) == [] and not OPERATORS_WORDS.search(page.inner_text("main"))
     click_away(page, "Allow searches")
@@ -176,6 +179,7 @@ def test_hints_lead_to_the_operators_choice_of_evidence(page, product, sources):
     assert server.finish(kind="claim", title=CLAIM).id != unsearched.id and sources.asked
 
     page.goto(f"{server.url}/checks/{unsearched.id}")
+    page.get_by_text("Other things to try").click()
     expect(button(page, "Search the web")).to_be_visible()
     ada = server.connect(product.run("keys", "add", "ada").stdout.strip())
     assert (ada.setup().may_change, ada.setup().contact) == (False, None)
@@ -186,7 +190,7 @@ def test_hints_lead_to_the_operators_choice_of_evidence(page, product, sources):
 def test_an_environment_variable_wins_and_the_page_says_so(page, server):
     page.goto(f"{server.url}/setup")
     expect(page.get_by_label("Allow web searches")).to_be_disabled()
-    expect(page.get_by_text("started in offline mode")).to_have_count(2)
+    expect(page.get_by_text("started in offline mode")).to_have_count(3)
     assert server.http.put("/v1/setup", json={"searches": True}).status_code == 400
 
 

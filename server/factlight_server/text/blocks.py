@@ -16,7 +16,7 @@ LABELLED = re.compile(r"(?P<label>[^\W\d][^:.!?\n]{1,60}): (?P<value>\S.*)")
 
 _MARKDOWN = MarkdownIt("zero").enable(["heading", "lheading", "table", "fence", "hr", "list", "blockquote"])
 _MARKDOWN.disable(["inline", "text_join"])
-_HAS_MARKDOWN = re.compile(r"^[ >]*(?:#|```|~~~|[-=|:* ]{3,}\r?$)", re.MULTILINE)
+_HAS_MARKDOWN = re.compile(r"^[ >]*+(?:#|```|~~~|[-=|:* ]{3,}+\r?$)", re.MULTILINE)
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
 _UNSEEN = re.compile(
     r"(?<!~)~~(?=[^\s~])(?:(?!\n\n)[^~]){1,2000}(?<=\S)~~|<(del|s|strike)>[^<]{0,2000}</\1>|\f|^(?:> ?(?!\d))+", re.M

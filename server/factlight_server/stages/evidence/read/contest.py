@@ -13,7 +13,7 @@ from factlight_server.text.words import keywords, same_root, words
 
 _THAN = re.compile(r"(?<!rather )(?<!other )\bthan\b")
 _TIMES = re.compile(
-    r"\b(?:(?:about|roughly|over|more than|at least|nearly|almost|less than) )?(?:twice|half|[\w.]+ times) "
+    r"\b(?:(?:about|roughly|over|more than|at least|nearly|almost|less than) )?(?:twice|half|[\w.]{1,12} times) "
 )
 _AS_MUCH = re.compile(r"(?:as (?:many|much)\b(.*?)|as (\w+)(.*?)|the (size|\w+)) (?:as|of)\b")
 _SUPERLATIVE = re.compile(

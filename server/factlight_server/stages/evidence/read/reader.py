@@ -28,6 +28,7 @@ from factlight_server.stages.evidence.thresholds import (
 )
 from factlight_server.stages.evidence.toolkit import Toolkit
 from factlight_server.text.assertions import assertion
+from factlight_server.text.cells import YEAR
 from factlight_server.text.language import ENGLISH, MEASURED, language_name
 from factlight_server.text.quantities import quantities
 from factlight_server.text.quoting import quoted
@@ -36,6 +37,7 @@ from factlight_server.text.words import terms
 
 # Fact-checkers date a claim, and those who make it do not.
 DATELINE = re.compile(r"^(?:In|On) [\w ]{0,24}\b\d{4}, ")
+_HOLDS_OFFICE = re.compile(r"(?:[A-Z]\S{0,30} ){2,4}is (?!an? |in |on )")
 _TABLE_ROW = re.compile(r"^\|.*", re.MULTILINE)
 _NO_SIDE = {"other_subject": notices.OTHER_SUBJECT, "hearsay": notices.HEARSAY, "partial": notices.PARTIAL}
 
@@ -144,16 +146,18 @@ class Reader:
     def _held_against_the_rest(self, found: Ranked, reading: Reading) -> Reading:
         """A correction overrides what it corrects. A document that says both things in earnest settles nothing."""
         wanted = {term for term in terms(self._claim.text) if not term[0].isdigit()}
+        # That she was elected in 2016 does not make her the president now, if another is named as that.
+        is_history = bool(_HOLDS_OFFICE.match(self._claim.text) and YEAR.search(reading.quote))
 
         def is_on_the_matter(passage: Passage) -> bool:
             shared = len(wanted & {*terms(sentence_of(found.document, passage))})
-            return shared >= SAME_MATTER_FROM * len(wanted) * (0.5 if passage.is_correction else 1)
+            return (is_history and shared > 0) or shared >= SAME_MATTER_FROM * len(wanted) * (0.5 if passage.is_correction else 1)
 
         best = found.passages[0]
         rest = [
             one for one in found.others if is_on_the_matter(one) and not one.cell and one.sentence not in best.context
         ]
-        for other in sorted(rest, key=lambda one: not one.is_correction)[: 0 if best.is_correction else 2]:
+        for other in sorted(rest, key=lambda one: not one.is_correction)[: 0 if best.is_correction else 2 + 2 * is_history]:
             if other.is_correction:
                 # It seldom names again all that it is about, and it may quote the wrong words.
                 about = replace(found.document, title=None)
