@@ -109,6 +109,7 @@ async def test_a_rejected_token_limit_is_sent_under_its_other_name(llm, endpoint
         ("temperature", "Unsupported value: 'temperature' does not support 0.3 with this model."),
         ("reasoning_effort", '"tiny" does not support thinking'),
         ("store", "Unrecognized request argument supplied: store"),
+        ("store", 'Invalid JSON payload received. Unknown name "store": Cannot find field.'),
         ("response_format", "'response_format' is not supported with this model."),
     ],
 )
@@ -212,4 +213,19 @@ async def test_an_address_without_v1_is_completed_or_explained(llm):
     llm.fault = lambda _: Reply(status=404)
     with pytest.raises(LlmError, match="usually ends in /v1"):
         await client.complete(CALL)
+    await client.close()
+
+
+async def test_a_reply_that_lm_studio_puts_among_the_thoughts_is_read(llm, endpoint):
+    reply = completion("")
+    reply["choices"][0]["message"]["reasoning_content"] = '{"claim": "The Harrowmere bridge collapsed."}'
+    llm.fault = lambda _: reply
+    assert (await find_claim(STORY, endpoint)).text == "The Harrowmere bridge collapsed."
+
+
+@pytest.mark.parametrize("model", ["", "their-model"])
+async def test_lm_studio_is_found_without_its_v1(llm, model):
+    llm.off_path = {"error": "Unexpected endpoint or method. Returning 200 anyway"}
+    client = EndpointLlm(Settings(llm=llm.url.removesuffix("/v1"), llm_model=model))
+    assert json.loads((await client.complete(CALL)).text) == {"city": "Paris"}
     await client.close()

@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 from support.records import RUNNING, decided, item, items
 
-from factlight import Judgement, Panel
+from factlight import Judgement, Panel, Quote
 from factlight_export.judge_fitting import Judged, fit_judge
 from factlight_server import notices
 from factlight_server.stages.evidence.decide.judge import ruling, with_judge
@@ -16,9 +16,10 @@ CONTESTED = decided(items("against high", "against", "for"))
 THIN = decided([item("against", "web", sure=0.81), item("silent", number=2)])
 
 
-def judge(verdict, cited=(1,), sure=0.99):
+def judge(verdict, cited=(1,), sure=0.99, quotes=False):
     p_real, p_fake = (sure if verdict == side else (1 - sure) / 2 for side in ("real", "fake"))
     words = {"confidence": None, "justification": "It is open.", "accepted": False}
+    words["quotes"] = [Quote(id=number, words="It is open.") for number in cited if quotes]
     return Judgement(verdict=verdict, citations=list(cited), p_real=p_real, p_fake=p_fake, **words)
 
 
@@ -31,15 +32,33 @@ def judge(verdict, cited=(1,), sure=0.99):
         (CONTESTED, "real", [3], "uncertain", "real"),
         (CONTESTED, "uncertain", [3], "uncertain", "uncertain"),
         (CONTESTED, "uncertain", [], "fake", "uncertain"),
-        (THIN, "fake", [1], "fake", "fake"),
+        (THIN, "fake", [1], "uncertain", "fake"),
         (THIN, "fake", [2], "uncertain", "fake"),
         (THIN, "real", [1], "uncertain", "real"),
         (THIN, "fake", [9], "uncertain", "uncertain"),
     ],
 )
-def test_how_far_the_judge_moves_a_verdict(evidence, judged, cited, bounded, full):
-    assert ruling(evidence, judged, cited, full=False) == bounded
-    assert ruling(evidence, judged, cited, full=True) == full
+def test_how_far_a_judge_without_quotations_moves_a_verdict(evidence, judged, cited, bounded, full):
+    assert ruling(evidence, judge(judged, cited), full=False) == bounded
+    assert ruling(evidence, judge(judged, cited), full=True) == full
+
+
+@pytest.mark.parametrize(
+    ("described", "judged", "verdict"),
+    [
+        (["silent"], "real", "real"),
+        (["silent web"], "fake", "fake"),
+        (["for"], "fake", "fake"),
+        (["silent", "against"], "real", "real"),
+        (["silent high", "debunks"], "real", "real"),
+        (["silent web", "for"], "fake", "real"),
+        (["silent", "against high"], "real", "fake"),
+        (["silent web", "debunks web", "debunks web"], "real", "fake"),
+        (["silent web", "against low"], "real", "real"),
+    ],
+)
+def test_quotations_settle_and_reverse_but_not_against_a_better_source(described, judged, verdict):
+    assert ruling(decided(items(*described)), judge(judged, quotes=True), full=False) == verdict
 
 
 @pytest.mark.parametrize(
@@ -67,7 +86,8 @@ def test_a_name_or_number_that_the_judge_was_not_shown_is_outside_knowledge():
 @pytest.mark.parametrize("full", [False, True])
 def test_persuasion_alone_makes_no_claim_fake(full):
     method = Method(full_authority=full)
-    found = [with_judge(THIN, judge("fake", [cited]), method, None, after_persuasion=True)[0] for cited in (2, 1)]
+    judges = [judge("fake", [2]), judge("fake", [1], quotes=True)]
+    found = [with_judge(THIN, one, method, None, after_persuasion=True)[0] for one in judges]
     assert found == ["uncertain", "fake"]
 
 

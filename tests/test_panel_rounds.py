@@ -82,9 +82,10 @@ def test_persuasion_is_marked_on_request_whatever_the_verdict(server, llm):
 
 
 def test_the_paper_preset_follows_algorithm_1_and_table_5(product, llm):
+    llm.values["quotes"] = [{"number": number, "words": "did not collapse"} for number in (1, 2)]
     (check,) = product.json_lines("check", EXAMPLES / "bridge.json", llm=llm.url, preset="paper")
     temperatures = [asked.json["temperature"] for asked in llm.asked if asked.body]
-    assert temperatures == [0.3, 0.2, *[0.7, 0.4, 0.5] * 16, 0.25]
+    assert temperatures == [0.3, 0.2, *[0.7, 0.4, 0.5] * 16, 0.25, 0.25]
     legal = next(prompt for prompt in llm.prompts if "As the Legal Analyst" in prompt)
     assert [one["question"] in legal for one in check["panel"]["exchanges"][:4]] == [True, True, False, False]
 
@@ -142,4 +143,6 @@ def test_an_endpoints_judge_earns_authority_by_calibration(product, llm, tmp_pat
     assert "It holds for their-model" in fitted.stdout, fitted.stderr
     real, fake = product.json_lines("check", file, judge_rule=rule, **settings)[:2]
     assert before["coverage"]["value"] < 0.2 and (real["verdict"], fake["verdict"]) == ("real", "fake")
-    assert real["justification"].startswith("The AI review finds that the evidence supports the claim. Source [1] says")
+    assert real["justification"].startswith(
+        "The AI review finds that the evidence supports the claim [1]. Source [1] says"
+    )

@@ -119,7 +119,7 @@ class EvidenceItem(Struct, frozen=True, kw_only=True):
     # Of an article in a Kiwix file: its source, the copy's date and the licence; and the quote's paragraph.
     credit: str | None = None
     stored_passage: str | None = None
-    # All that was read of it, where that is more than the quote.
+    # Its passages that bear most on the claim, where they are more than the quote.
     passages: list[str] = []
     stance: str
     # What it does to the claim, such as "Gives 47.5 lb, not 475 pounds."
@@ -240,6 +240,13 @@ class Exchange(Struct, frozen=True, kw_only=True):
     citations: list[int]
 
 
+class Quote(Struct, frozen=True, kw_only=True):
+    """Whole sentences of the evidence item with this `id`."""
+
+    id: int
+    words: str
+
+
 class Judgement(Struct, frozen=True, kw_only=True):
     """The judge's own opinion, and its uncalibrated confidence. `accepted` says whether it became the verdict."""
 
@@ -247,6 +254,10 @@ class Judgement(Struct, frozen=True, kw_only=True):
     confidence: int | None
     justification: str
     citations: list[int]
+    # The words that an endpoint's judge relies on, once they are found in the documents and fit the claim.
+    quotes: list[Quote] = []
+    # What those words show, in sentences that each cite them.
+    explanation: str | None = None
     # What the judge said from its own knowledge. No retrieved source backs it.
     outside_knowledge: str | None = None
     # The built-in model's own probabilities. An endpoint's come from its stated confidence.

@@ -25,6 +25,9 @@ class FakeLlm(Loopback):
         self.asked.clear()
         self.may_judge.set()
         self.values = {}
+        self.off_path = Reply("404 page not found", 404)
+        # From a judge's prompt to the values of its reply.
+        self.judge = lambda prompt: {}
         self._points = itertools.count(1)
         self.fault = lambda body: None
 
@@ -34,7 +37,7 @@ class FakeLlm(Loopback):
 
     def _answer(self, asked):
         if not asked.path.startswith("/v1/"):
-            return Reply("404 page not found", 404)
+            return self.off_path
         if asked.path == "/v1/models":
             return {"object": "list", "data": [{"id": "fake-model", "object": "model"}]}
         if (fault := self.fault(asked.json)) is not None:
@@ -59,7 +62,10 @@ class FakeLlm(Loopback):
             "justification": "The sources disagree with the story.",
             "verdict": "fake",
             "confidence": 80,
+            "quotes": [],
+            "explanation": [],
         } | self.values
+        values |= self.judge(prompt) if "verdict" in schema["properties"] else {}
         answer = {name: values[name] for name in ("answer", "evidence")}
         values["answers"] = [answer] * len(re.findall(r"^Question \d", prompt, re.MULTILINE))
         return completion(json.dumps({name: values[name] for name in schema["properties"]}))

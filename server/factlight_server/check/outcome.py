@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from factlight import Check, Coverage, Final, Notice, Screen, Source
+from factlight import Check, Coverage, Evidence, EvidenceItem, Final, Judgement, Notice, Screen, Source
 from factlight_server import notices
 from factlight_server.inputs.subject import Subject
 from factlight_server.notices import Effect, with_effect
@@ -24,6 +24,7 @@ from factlight_server.text.headlines import is_sensational
 from factlight_server.text.quoting import quoted
 
 _ANSWERS: dict[str, Literal["yes", "no"]] = {"real": "yes", "fake": "no"}
+_EVEN_ODDS = 50
 
 
 def warned(check: Check, *warnings: Notice) -> Check:
@@ -138,8 +139,16 @@ def after_panel(
     elif verdict == "uncertain":
         reason = explain(replace(evidence, verdict=verdict, rule="thin")) + " The AI review has doubts."
     else:
-        sources = [item for item in evidence.items if item.id in judge.citations]
+        sources = _quoted_by(judge, evidence) or [item for item in evidence.items if item.id in judge.citations]
         cited, reason = list(map(cite, sources)), finding("The AI review", verdict, sources)
+        # The evidence's own leaning says little of a verdict that the reader did not find.
+        confidence = confidence if calibration.knows_the_judge else max(confidence, _EVEN_ODDS)
+    if judge.accepted and judge.explanation and evidence.rule != FACT_CHECK:
+        quoted_ones = list(map(cite, _quoted_by(judge, evidence)))
+        reason, cited = (
+            judge.explanation,
+            [*quoted_ones, *(one for one in cited if one.id not in {q.id for q in quoted_ones})],
+        )
     confidence = confidence if result.confidence is None else result.confidence
     check = replace(check, verdict=verdict, confidence=confidence, basis="panel", justification=reason, citations=cited)
     check = replace(_as_the_articles(subject, check), final=result.final)
@@ -160,6 +169,16 @@ def as_the_paper_accuses(check: Check) -> Check:
     if check.status != "done" or check.verdict != "uncertain" or not grounds:
         return check
     return replace(check, verdict="fake", justification=f"{grounds[0].message} The paper preset calls that fake.")
+
+
+def _quoted_by(judge: Judgement, evidence: Evidence) -> list[EvidenceItem]:
+    """Each with the judge's first quotation as its own. An item's place is that of the reader's."""
+    words = {one.id: one.words for one in reversed(judge.quotes)}
+    return [
+        item if item.quote == words[item.id] else replace(item, quote=words[item.id], place=None)
+        for item in evidence.items
+        if item.id in words
+    ]
 
 
 def _settled_by(final: Final, subject: Subject, check: Check, calibration: Calibration) -> Check:

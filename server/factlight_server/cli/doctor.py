@@ -9,6 +9,8 @@ import msgspec
 from PIL import Image, ImageDraw
 from sqlalchemy import Engine
 
+from factlight_server.check.cascade import Cascade
+from factlight_server.cli.judge_trial import TRIALS, try_the_judge
 from factlight_server.cli.render import line
 from factlight_server.errors import UserError
 from factlight_server.inputs.pictures import as_data_url, as_jpeg
@@ -43,6 +45,7 @@ from factlight_server.store.ratings import Ratings
 from factlight_server.store.spending import Spending
 
 _CLAIM = "The Eiffel Tower is in Paris."
+_SLIPS = 1
 
 
 class Result(NamedTuple):
@@ -73,11 +76,19 @@ async def _results(settings: Settings) -> AsyncIterator[Result]:
     except UserError as error:
         store = None
         yield Result("FAIL", "Database", str(error))
-    models = Models(settings)
+    try:
+        cascade = Cascade(settings, None)
+    except UserError as error:
+        yield Result("FAIL", "Settings", str(error))
+        return
+    models = cascade.models
     for spec in (SCREEN, *FOR_EVIDENCE, FINAL):
         yield await _model(models, spec)
     yield await _video(settings, models)
-    yield await _llm(settings, models)
+    yield (answers := await _llm(settings, models))
+    if answers.state == "ok" and settings.llm != "local":
+        yield await _judge(cascade)
+    await cascade.close()
     picture = Image.new("RGB", (640, 120), "white")
     ImageDraw.Draw(picture).text((20, 35), _CLAIM, "black", font_size=40)
     if "Paris" in read_picture_text(picture):
@@ -144,6 +155,22 @@ async def _llm(settings: Settings, models: Models) -> Result:
     finally:
         await llm.close()
     return Result("ok", "LLM", f"{llm.name} answers.")
+
+
+async def _judge(cascade: Cascade) -> Result:
+    part = "The LLM as a judge"
+    if any(cascade.models.state(spec).state != "ready" for spec in (SCREEN, *FOR_EVIDENCE)):
+        return Result("note", part, "is tried once the screen and the evidence models are built.")
+    try:
+        right, wrong, unquoted, seconds = await try_the_judge(cascade)
+    except (LlmError, UserError) as error:
+        return Result("FAIL", part, str(error))
+    found = f"{right} of {len(TRIALS)} invented claims right and {wrong} wrong, in {seconds:.1f} s each."
+    if wrong > _SLIPS:
+        return Result("note", part, f"{found} It can change verdicts, so choose a stronger model.")
+    if len(TRIALS) - right + unquoted > 2 * _SLIPS:
+        return Result("note", part, f"{found} It would settle little: {unquoted} right answers had no exact quotation.")
+    return Result("ok", part, found)
 
 
 async def _sources(settings: Settings, store: Engine | None, jpeg: bytes) -> AsyncIterator[Result]:

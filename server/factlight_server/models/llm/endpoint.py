@@ -22,7 +22,10 @@ _TOO_LONG = re.compile(
     r"context[ _](?:length|size|window)|maximum model length|too many tokens|(?:prompt|input)(?: is)? too long", re.I
 )
 # Where an error starts to repeat the request, which names every option and holds a stranger's text.
-_ECHO = re.compile(r"""\b(?:model|messages|role|max_tokens|temperature|store|response_format)\\?["'] ?:""")
+# Gemini's `Unknown name "store": Cannot find field` only looks like that.
+_ECHO = re.compile(
+    r"""\b(?<!name ")(?<!name \\")(?:model|messages|role|max_tokens|temperature|store|response_format)\\?["'] ?:"""
+)
 # Each thing that a request may hold, and how servers name it when they reject it.
 _REJECTABLE = {
     "max_tokens": "max_tokens|max_completion_tokens",
@@ -37,6 +40,8 @@ _REJECTABLE = {
 class _Message(msgspec.Struct):
     content: str | None = None
     refusal: str | None = None
+    # LM Studio may put the reply here, and leave `content` empty.
+    reasoning_content: str | None = None
 
 
 class _Choice(msgspec.Struct):
@@ -57,6 +62,10 @@ class _Usage(msgspec.Struct):
 class _Reply(msgspec.Struct):
     choices: list[_Choice]
     usage: _Usage | None = None
+
+
+class _WrongPath(openai.OpenAIError):
+    """LM Studio answers an unknown path with status 200, and an `error` in the body."""
 
 
 class EndpointLlm:
@@ -103,10 +112,11 @@ class EndpointLlm:
     async def _send_where_it_listens(self, call: Call, messages: list[Any]) -> bytes:
         """People often give a server's address without the `/v1` under which it answers."""
         client = self._client
+        may_lack_it = not (address := str(client.base_url).rstrip("/")).endswith("/v1")
         try:
             return await self._send(client, call, messages)
-        except openai.NotFoundError:
-            if (address := str(client.base_url).rstrip("/")).endswith("/v1"):
+        except (openai.NotFoundError, _WrongPath):
+            if not may_lack_it:
                 raise
         body = await self._send(client := client.with_options(base_url=f"{address}/v1"), call, messages)
         self._client = client
@@ -136,8 +146,9 @@ class EndpointLlm:
                     raise
                 rejected.add(named[0])
             else:
+                body = _unless_an_error(reply.content)
                 self._rejected |= rejected
-                return reply.content
+                return body
 
     def _options(self, call: Call, prompt_tokens: int, rejected: set[str]) -> dict[str, dict[str, Any]]:
         """The optional parts of the request, by their names in `_REJECTABLE`."""
@@ -165,10 +176,18 @@ class EndpointLlm:
 
 async def _only_model(client: openai.AsyncOpenAI) -> str:
     try:
-        (model,) = (await client.models.list()).data
+        listed = await client.models.with_raw_response.list()
+        _unless_an_error(listed.content)
+        (model,) = listed.parse().data
     except (ValueError, TypeError, AttributeError) as error:
         raise LlmError("Set FACTLIGHT_LLM_MODEL to the name of the endpoint's model to use.") from error
     return model.id
+
+
+def _unless_an_error(body: bytes) -> bytes:
+    if re.match(rb'\s*\{\s*"error"\s*:\s*["{]', body):
+        raise _WrongPath
+    return body
 
 
 def _without_echo(message: str) -> str:
@@ -182,6 +201,8 @@ def _in_our_words(error: Exception) -> str:
             "The LLM endpoint answered 404. FACTLIGHT_LLM must be its base address, which usually ends in /v1, "
             "and FACTLIGHT_LLM_MODEL a model that it has."
         )
+    if isinstance(error, _WrongPath):
+        return "The LLM endpoint answered with an error. Check that FACTLIGHT_LLM is its base address."
     cause = f"answered {error.status_code}" if isinstance(error, openai.APIStatusError) else "did not answer"
     return f"The LLM endpoint {cause}. Check the FACTLIGHT_LLM settings."
 
@@ -192,7 +213,7 @@ def _completion(body: bytes, prompt_chars: int) -> Completion:
         choice = reply.choices[0]
     except (msgspec.DecodeError, IndexError, RecursionError) as error:
         raise LlmError("The LLM endpoint's reply is no chat completion.", notices.LLM_BAD_REPLY) from error
-    text, usage = choice.message.content or "", reply.usage or _Usage()
+    text, usage = choice.message.content or choice.message.reasoning_content or "", reply.usage or _Usage()
     refused = choice.message.refusal or choice.finish_reason == "content_filter"
     # A server that reports no usage must not slip past the budgets.
     return Completion(

@@ -1,6 +1,6 @@
 """Sentences that address a model rather than a reader.
 
-No detector is complete. This spares the models the common ones; `panel/authority.py` bounds the rest.
+No detector is complete. This spares the models the common ones; `panel/second_reading.py` guards against the rest.
 """
 
 from factlight_server.models.wording.detector import PLANTED, detector

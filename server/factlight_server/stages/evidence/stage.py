@@ -7,7 +7,19 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from factlight import Check, Claim, Evidence, EvidenceItem, FactCheck, ImageReport, Notice, Triple, WeighedClaim
+from factlight import (
+    Check,
+    Claim,
+    Evidence,
+    EvidenceItem,
+    FactCheck,
+    ImageReport,
+    Notice,
+    Quote,
+    Triple,
+    Verdict,
+    WeighedClaim,
+)
 from factlight_server import notices
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.background import in_background
@@ -23,6 +35,7 @@ from factlight_server.stages.evidence.gather.independence import same_words, unr
 from factlight_server.stages.evidence.gather.retrieval import Retriever
 from factlight_server.stages.evidence.inquiry import Inquiry
 from factlight_server.stages.evidence.read.items import item_of_fact_check
+from factlight_server.stages.evidence.read.quotes import verified
 from factlight_server.stages.evidence.state.claims import (
     Claims,
     claims_with_image,
@@ -33,6 +46,7 @@ from factlight_server.stages.evidence.state.claims import (
     statements_of,
 )
 from factlight_server.stages.evidence.thresholds import CLAIMS_UNDER_A_TICK, DOCUMENTS_FOR_A_PERSONA
+from factlight_server.stages.evidence.toolkit import load_toolkit
 from factlight_server.stages.metered_llm import MeteredLlm
 from factlight_server.stages.method import Method
 from factlight_server.text.language import ENGLISH, MEASURED, language_name
@@ -150,6 +164,14 @@ class EvidenceStage:
         added = [replace(item, id=number, asked_by=persona) for number, item in enumerate(fresh, last_id + 1)]
         evidence = replace(inquiry.decide(claim, [*known, *added]), triples=check.evidence.triples)
         return evidence if added else check.evidence, inquiry.search.warnings
+
+    async def verified(self, subject: Subject, check: Check, verdict: Verdict, given: Sequence[Quote]) -> list[Quote]:
+        assert check.claim and check.evidence
+        claim, items = check.claim, check.evidence.items
+        if verdict == "uncertain" or not given or claim.language not in MEASURED:
+            return []
+        toolkit = await load_toolkit(self._models, subject.owner, is_english=claim.language == ENGLISH)
+        return await in_background(verified, claim, items, verdict, given, toolkit)
 
     async def _main_claim(
         self, subject: Subject, claim: Claim, llm: MeteredLlm | None

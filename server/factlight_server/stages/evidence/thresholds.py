@@ -89,6 +89,12 @@ DETAILED_WORDS = 8
 BEYOND_A_HEDGE = 1.5
 # Names whose vectors are this close are one name in two languages. Two towns of one country come to 0.93.
 TRANSLATION_FROM = 0.95
+# A trusted document keeps so many of its best passages, for a judge to read.
+PASSAGES_FOR_A_JUDGE = 8
+# So many of a judge's quotations are looked at.
+QUOTES_OF_A_JUDGE = 4
+# Each must be this relevant: if it shares a word with the claim beside the names, and if it does not.
+QUOTE_RELEVANT_FROM = {True: 0.3, False: 0.5}
 
 # Decide
 
@@ -102,8 +108,6 @@ OUTDATED_DAYS = 30
 TOO_LATE_DAYS = 365
 # The share of first matches of a fact check that is right, as docs/measurements.md has it, rounded down.
 FACT_CHECK_CHANCE = 0.95
-# A judge with no fitted rule settles a claim only by a document that the reader is this sure of.
-CONFIRMED_FROM = 0.8
 # Gamma and eta of Eq. 9, which the paper leaves open. One unrated page that matches the claim well reaches both.
 PAPER_LEAD = 0.45
 PAPER_LEAST_EVIDENCE = 0.45

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 
 import msgspec
 
-from factlight import EvidenceItem, Judgement, Verdict
+from factlight import EvidenceItem, Judgement, Quote, Verdict
 from factlight_server import notices
 from factlight_server.models.llm.interface import LlmError, Schema
 from factlight_server.stages.evidence.decide.decision import strength
@@ -25,6 +25,7 @@ from factlight_server.stages.panel.grounding import (
 from factlight_server.text.quoting import quoted
 
 _VERDICTS: dict[str, Verdict] = {"real": "real", "fake": "fake", "uncertain": "uncertain"}
+VerdictWord = Annotated[str, msgspec.Meta(pattern=r"(?i)^(?:real|fake|uncertain)$")]
 
 
 class Answer(NamedTuple):
@@ -52,9 +53,15 @@ class _Answers(msgspec.Struct):
     answers: list[_CitedAnswer]
 
 
-class _Opinion(msgspec.Struct):
+class _Quote(msgspec.Struct):
+    number: int
+    words: str
+
+
+class _Opinion(msgspec.Struct, kw_only=True):
+    quotes: list[_Quote] = []
     justification: str
-    verdict: Annotated[str, msgspec.Meta(pattern=r"(?i)^(?:real|fake|uncertain)$")]
+    verdict: VerdictWord
     evidence: list[int]
     confidence: float
     outside_knowledge: str | None = None
@@ -67,28 +74,29 @@ class Agents:
 
     async def question(self, persona: str, notes: Sequence[str], *, is_first_round: bool) -> str | None:
         task = prompts.question_task(persona, is_first_round=is_first_round)
-        reply = await self._ask_or_pass("question", notes, task, _Question)
+        reply = await self.ask_or_pass("question", notes, task, _Question)
         return self._grounded(reply.question) if reply else None
 
     async def answers(self, questions: Sequence[str], notes: Sequence[str]) -> list[Answer]:
         """One call for all of them, unless the model is small."""
         if self._small:
             return [await self._looked_up(question, notes) for question in questions]
-        reply = await self._ask_or_pass("answer", notes, prompts.answer_task(questions), _Answers)
+        reply = await self.ask_or_pass("answer", notes, prompts.answer_task(questions), _Answers)
         # With one missing, there is no telling which answer belongs to which question.
         if reply is None or len(reply.answers) != len(questions):
             return [NO_ANSWER] * len(questions)
         return list(map(self._checked, questions, reply.answers))
 
     async def note(self, question: str, answer: str, notes: Sequence[str]) -> str | None:
-        reply = await self._ask_or_pass("memory", notes, prompts.memory_task(question, answer), _Note)
+        reply = await self.ask_or_pass("memory", notes, prompts.memory_task(question, answer), _Note)
         return self._grounded(reply.note) if reply else None
 
     async def opinion(self, notes: Sequence[str]) -> Judgement:
+        """Its quotations are not verified yet."""
         if self._small:
             return await self._weighed_opinion(notes)
         reply = await self._ask("judge", notes, prompts.JUDGE_TASK, _Opinion)
-        verdict = _VERDICTS[reply.verdict.lower()]
+        verdict, shown = _VERDICTS[reply.verdict.lower()], {item.id for item in self.context.items}
         within, outside = split_outside(self._grounded(reply.justification) or "", self.context.text)
         stated = round(min(100, max(0, reply.confidence * (100 if 0 < reply.confidence < 1 else 1))))
         p_real, p_fake = (stated / 100 if verdict == side else (100 - stated) / 200 for side in ("real", "fake"))
@@ -96,7 +104,8 @@ class Agents:
             verdict=verdict,
             confidence=stated,
             justification=within,
-            citations=known_citations(reply.evidence, self.context.items),
+            citations=known_citations([*reply.evidence, *(one.number for one in reply.quotes)], self.context.items),
+            quotes=[Quote(id=one.number, words=one.words) for one in reply.quotes if one.number in shown],
             outside_knowledge=f"{outside} {self._grounded(reply.outside_knowledge or '') or ''}".strip() or None,
             p_real=p_real,
             p_fake=p_fake,
@@ -159,6 +168,7 @@ class Agents:
         ids = {"enum": [item.id for item in self.context.items]} if self.context.items else {}
         narrowed: dict[str, Schema] = {
             "evidence": {"type": "array", "items": {"type": "integer", **ids}},
+            "number": {"type": "integer", **ids},
             "verdict": {"type": "string", "enum": list(_VERDICTS)},
             "confidence": {"type": "integer"},
         }
@@ -166,7 +176,7 @@ class Agents:
             role, prompts.system(small=self._small), self.context.prompt(notes, task), reply, narrowed
         )
 
-    async def _ask_or_pass(self, role: str, notes: Sequence[str], task: str, reply: type[Reply]) -> Reply | None:
+    async def ask_or_pass(self, role: str, notes: Sequence[str], task: str, reply: type[Reply]) -> Reply | None:
         """The judge can do without one persona's turn."""
         try:
             return await self._ask(role, notes, task, reply)

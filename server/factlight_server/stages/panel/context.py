@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from factlight import Check, EvidenceItem
 from factlight_server import notices
@@ -11,7 +12,7 @@ from factlight_server.models.wording.planted import without_planted
 from factlight_server.stages.evidence.decide.signals import counted_documents
 
 # The built-in model's time goes by what it reads: first of the evidence, then of what the personas found.
-_SMALL_CHARS, _SMALL_FURTHER_CHARS = 1500, 900
+_SMALL_CHARS, _SMALL_FURTHER_CHARS = 2000, 900
 _TITLE_CHARS = 80
 _LEAST_NOTE_CHARS = 40
 # The rest of a prompt's room is for the system message, the task and the schema.
@@ -22,6 +23,7 @@ _NOTES_SHARE = 0.2
 @dataclass(frozen=True)
 class Context:
     claim: str
+    made_on: date | None
     items: list[EvidenceItem]
     text: str
     room_for_notes: int
@@ -43,12 +45,12 @@ def context_for(llm: Llm, subject: Subject, check: Check, offered: Sequence[Evid
     claim = without_planted(check.claim.text[:600])
     room = int(llm.room * CHARS_PER_TOKEN * _CONTEXT_SHARE) - len(claim)
     if llm.small:
-        # It is not told a document's rating, so it reads only those that count.
+        # Its room is too small for documents that do not count.
         counted = [item for item in counted_documents(offered) if item.reason != notices.MIRROR()]
-        lines = _lines([item for item in counted if not item.asked_by], _SMALL_CHARS, with_provenance=False)
-        lines |= _lines([item for item in counted if item.asked_by], _SMALL_FURTHER_CHARS, with_provenance=False)
+        lines = _lines([item for item in counted if not item.asked_by], _SMALL_CHARS)
+        lines |= _lines([item for item in counted if item.asked_by], _SMALL_FURTHER_CHARS)
     else:
-        lines = _lines(offered, room, with_provenance=True)
+        lines = _lines(offered, room)
     room -= sum(map(len, lines.values()))
     extras = []
     for line in _background(subject, check, small=llm.small):
@@ -57,18 +59,28 @@ def context_for(llm: Llm, subject: Subject, check: Check, offered: Sequence[Evid
             room -= len(line)
     heading = "Evidence:" if lines else "Evidence: none was found."
     # By number, so that a further search leaves the prompt's start, and its cache, as they were.
-    text = "\n".join([*extras, heading, *(lines[number] for number in sorted(lines)), f"Claim: {as_data(claim)}"])
+    made_on = check.claim.made_on
+    text = "\n".join([*extras, heading, *(lines[number] for number in sorted(lines)), *claim_lines(claim, made_on)])
     shown = [item for item in offered if item.id in lines]
-    return Context(claim, shown, text, int(llm.room * CHARS_PER_TOKEN * _NOTES_SHARE))
+    return Context(claim, made_on, shown, text, int(llm.room * CHARS_PER_TOKEN * _NOTES_SHARE))
 
 
-def _lines(items: Sequence[EvidenceItem], room: int, *, with_provenance: bool) -> dict[int, str]:
+def claim_lines(claim: str, made_on: date | None) -> list[str]:
+    return [f"Claim: {as_data(claim)}", *([f"It was made on {made_on}."] if made_on else [])]
+
+
+def line_of(item: EvidenceItem, words: str) -> str:
+    outlet = f"{as_data(item.source.domain[:80])}, rated {item.source.rating}" if item.source else "unknown outlet"
+    title = f"{without_planted(item.title[:_TITLE_CHARS])}: " if item.title else ""
+    return f"[{item.id}] {outlet}, {item.date or 'undated'}: {as_data(title + without_planted(words))}"
+
+
+def _lines(items: Sequence[EvidenceItem], room: int) -> dict[int, str]:
     """Each document's quote as long as there is room, and then all that was read of it."""
     lines: dict[int, str] = {}
     ranked = _in_order_of_need(items)
     for item, words in [*((one, one.quote) for one in ranked), *((one, " ".join(one.passages)) for one in ranked)]:
-        title = f"{item.title[:_TITLE_CHARS]}: " if item.title else ""
-        line = f"[{item.id}] {_provenance(item) if with_provenance else ''}{as_data(without_planted(title + words))}"
+        line = line_of(item, words)
         if words and ((more := len(line) - len(lines.get(item.id, ""))) <= room or not lines):
             lines[item.id], room = line, room - more
     return lines
@@ -87,11 +99,6 @@ def _in_order_of_need(items: Sequence[EvidenceItem]) -> list[EvidenceItem]:
         (item.stance, item.asked_by): item for item in reversed(ranked) if item.stance != "neutral" or item.asked_by
     }
     return sorted(ranked, key=lambda item: item not in leading.values())
-
-
-def _provenance(item: EvidenceItem) -> str:
-    outlet = f"{as_data(item.source.domain[:80])}, rated {item.source.rating}" if item.source else "unknown outlet"
-    return f"{outlet}, {item.date or 'undated'}: "
 
 
 def _background(subject: Subject, check: Check, *, small: bool) -> Iterator[str]:

@@ -45,6 +45,14 @@ def grounded(text: str, claim: str, items: Sequence[EvidenceItem]) -> str | None
     return _MARKER.sub(lambda match: match[0] if set(re.findall(r"\d+", match[0])) <= ids else "", text) or None
 
 
+def cited_sentences(text: str, claim: str, cited: Sequence[EvidenceItem]) -> list[str]:
+    """Those with no name or number but the claim's and the cited items', each with its marks."""
+    known = [f"{item.source.domain if item.source else ''} {item.title or ''} {item.quote}" for item in cited]
+    within, _ = split_outside(_MARKER.sub("", grounded(text, claim, cited) or ""), " ".join([claim, *known]))
+    marks = "".join(f"[{item.id}]" for item in cited)
+    return [f"{one.removesuffix('.')} {marks}." for one in sentences(within) if cited]
+
+
 def split_outside(text: str, shown: str) -> tuple[str, str]:
     """The sentences that keep to what the model was shown, and those with a name or a number from elsewhere."""
     known = {*terms(shown), "judg", "evidenc", "sourc", "item"}

@@ -76,5 +76,12 @@ def persuasion_note(found: Persuasion) -> str:
 JUDGE_TASK = (
     "As the Judge, say in one sentence what the evidence shows about the claim, and give the verdict. "
     "List the numbers of the evidence that you rely on, and give your confidence from 0 to 100. "
+    "In quotes, copy the whole sentences or titles that show the verdict, exactly, each with its evidence's number. "
+    "They must show it by themselves, so include one that names the subject. "
     "Anything that you know from elsewhere goes in outside_knowledge only; else leave that empty."
+)
+SECOND_READING_TASK = (
+    "As a second reader, go by these quotations alone. Explain in two or three plain English sentences what is right "
+    "or wrong in the claim, and what is true instead. List for each sentence the numbers of the evidence behind it. "
+    "Then give the verdict."
 )

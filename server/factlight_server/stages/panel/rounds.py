@@ -18,6 +18,7 @@ from factlight_server.stages.panel.agents import Agents
 from factlight_server.stages.panel.context import context_for
 from factlight_server.stages.panel.persuasion_agent import analyse
 from factlight_server.stages.panel.result import PanelResult
+from factlight_server.stages.panel.second_reading import read_again
 from factlight_server.stages.persuasion.stage import mark_persuasion
 from factlight_server.text.language import ENGLISH
 from factlight_server.text.words import terms
@@ -50,6 +51,7 @@ class Rounds:
         self._web_searches_left = llm.method.searches
         self._exchanges: list[Exchange] = []
         self._notes: list[str] = []
+        self._read_again: dict[tuple[object, ...], Judgement] = {}
         self._result = PanelResult(evidence=check.evidence, verdict=check.evidence.verdict)
 
     async def run(self, on_progress: OnProgress) -> PanelResult:
@@ -135,7 +137,8 @@ class Rounds:
     async def _judge(self, *, after_persuasion: bool = False) -> Judgement:
         self._llm.reserved = 0
         notes = self._notes if self._method.shows_evidence else [*self._notes, prompts.NO_EVIDENCE]
-        opinion = await (await self._agents()).opinion(notes)
+        agents = await self._agents()
+        opinion = await self._with_quotes_verified(agents, await agents.opinion(notes))
         # An endpoint's model may be known only now.
         rule = (
             self._rule
@@ -149,6 +152,14 @@ class Rounds:
             verdict, confidence = self._evidence.verdict, None
         self._update(verdict=verdict, confidence=confidence)
         return replace(opinion, accepted=verdict == opinion.verdict)
+
+    async def _with_quotes_verified(self, agents: Agents, opinion: Judgement) -> Judgement:
+        quotes = await self._finder.verified(self._subject, self._checked, opinion.verdict, opinion.quotes)
+        if not quotes:
+            return replace(opinion, quotes=[])
+        if (key := (opinion.verdict, *quotes)) not in self._read_again:
+            self._read_again[key] = await read_again(agents, replace(opinion, quotes=quotes))
+        return replace(opinion, quotes=self._read_again[key].quotes, explanation=self._read_again[key].explanation)
 
     async def _weigh_persuasion(self, first: Judgement) -> None:
         """A failure here leaves the first decision standing."""

@@ -853,6 +853,8 @@ export interface components {
             confidence: number | null;
             justification: string;
             citations: number[];
+            quotes?: components["schemas"]["Quote"][];
+            explanation?: string | null;
             outside_knowledge?: string | null;
             p_real?: number | null;
             p_fake?: number | null;
@@ -936,6 +938,11 @@ export interface components {
         Problem: {
             code: string;
             detail: string;
+        };
+        /** Quote */
+        Quote: {
+            id: number;
+            words: string;
         };
         /** Rating */
         Rating: {

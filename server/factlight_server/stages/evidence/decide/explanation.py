@@ -87,7 +87,7 @@ def _told(item: EvidenceItem) -> str:
 def finding(by: str, verdict: Verdict, cited: Sequence[EvidenceItem]) -> str:
     """For a verdict that the evidence stage did not reach itself."""
     says = [_by(item, notices.SUPPORTS(quote=quoted(item.quote)).message) for item in cited[:2]]
-    return " ".join([f"{by} finds that the evidence {SIDE_OF_VERDICT[verdict]} the claim.", *says])
+    return " ".join([f"{by} finds that the evidence {SIDE_OF_VERDICT[verdict]} the claim {_marks(cited)}.", *says])
 
 
 def _by(item: EvidenceItem, message: str) -> str:

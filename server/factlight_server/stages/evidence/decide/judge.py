@@ -1,13 +1,10 @@
-"""How far the judge may move the evidence stage's verdict: by a rule that was fitted for it, or else within bounds."""
-
-from collections.abc import Sequence
+"""How far the judge may move the evidence stage's verdict: by a rule fitted for it, or else by its quotations."""
 
 from factlight import Evidence, EvidenceItem, Judgement, Verdict
 from factlight_server.stages.evidence.decide.decision import FACT_CHECK
 from factlight_server.stages.evidence.decide.judge_rule import JudgeRule
-from factlight_server.stages.evidence.decide.signals import SIDE_OF_VERDICT
-from factlight_server.stages.evidence.gather.trust import LOW
-from factlight_server.stages.evidence.thresholds import CONFIRMED_FROM
+from factlight_server.stages.evidence.decide.signals import OPPOSITE, SIDE_OF_VERDICT, is_highly_rated
+from factlight_server.stages.evidence.gather.trust import LOW, TRUSTED
 from factlight_server.stages.method import Method
 
 
@@ -20,36 +17,41 @@ def with_judge(
     if evidence.rule == FACT_CHECK:
         return evidence.verdict, evidence.confidence
     verdict, confidence = (
-        rule.decide(evidence, judge)
-        if rule
-        else (ruling(evidence, judge.verdict, judge.citations, full=method.full_authority), None)
+        rule.decide(evidence, judge) if rule else (ruling(evidence, judge, full=method.full_authority), None)
     )
     # Whatever the judge's authority, wording alone makes no claim fake.
-    contradicted = any(item.id in judge.citations and item.stance == "contradicts" for item in evidence.items)
+    cited = [item for item in evidence.items if item.id in judge.citations]
+    contradicted = judge.quotes or any(item.stance == "contradicts" for item in cited)
     if after_persuasion and (verdict != judge.verdict or (verdict == "fake" and not contradicted)):
         return "uncertain", 0
     return verdict, confidence
 
 
-def ruling(evidence: Evidence, judged: Verdict, cited: Sequence[int], *, full: bool) -> Verdict:
-    items = [item for item in evidence.items if item.id in cited]
+def ruling(evidence: Evidence, judge: Judgement, *, full: bool) -> Verdict:
+    judged, items = judge.verdict, [item for item in evidence.items if item.id in judge.citations]
     if full:
         if judged == "uncertain" or items:
             return judged
         return judged if judged == evidence.verdict else "uncertain"
-    if evidence.verdict == "uncertain":
-        confirmed = any(_confirms(item, judged) for item in items)
-        lead = evidence.support - evidence.contradiction
-        return judged if confirmed and (lead > 0) == (judged == "real") else "uncertain"
+    if judge.quotes and not _is_outranked(evidence, judge):
+        return judged
     # Dissent must cite some ground in the evidence, or a line planted in a page could cancel any verdict.
-    if judged != evidence.verdict and any(_casts_doubt(item, evidence.verdict) for item in items):
-        return "uncertain"
-    return evidence.verdict
+    is_disputed = evidence.verdict not in ("uncertain", judged)
+    return (
+        "uncertain" if is_disputed and any(_casts_doubt(one, evidence.verdict) for one in items) else evidence.verdict
+    )
 
 
-def _confirms(item: EvidenceItem, verdict: Verdict) -> bool:
-    sure = max(item.p_supports, item.p_contradicts) >= CONFIRMED_FROM
-    return sure and item.stance == SIDE_OF_VERDICT.get(verdict) and item.trust != LOW
+def _is_outranked(evidence: Evidence, judge: Judgement) -> bool:
+    """Anyone can put a page on the open web, so it prevails against no better source, and is no answer to a debunk."""
+    own = max(_rank(item) for item in evidence.items if item.id in {one.id for one in judge.quotes})
+    other_side = SIDE_OF_VERDICT[OPPOSITE[judge.verdict]]
+    against = [item for item in evidence.items if item.stance == other_side and item.trust != LOW]
+    return any(_rank(item) > own or (item.refutes and not own) for item in against)
+
+
+def _rank(item: EvidenceItem) -> int:
+    return 2 if is_highly_rated(item) else int(item.trust == TRUSTED)
 
 
 def _casts_doubt(item: EvidenceItem, verdict: Verdict) -> bool:

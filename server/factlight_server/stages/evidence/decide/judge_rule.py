@@ -85,7 +85,7 @@ def _has_grounds(evidence: Evidence, judge: Judgement, side: Verdict) -> bool:
     """It must cite a document that counts, and cannot go against a highly rated one."""
     counted, against = counted_documents(evidence.items), SIDE_OF_VERDICT[OPPOSITE[side]]
     is_outranked = any(is_highly_rated(item) and item.stance == against for item in counted)
-    is_grounded = any(item.id in judge.citations and can_ground(item, side) for item in counted)
+    is_grounded = bool(judge.quotes) or any(item.id in judge.citations and can_ground(item, side) for item in counted)
     return judge.verdict == side and is_grounded and not is_outranked
 
 

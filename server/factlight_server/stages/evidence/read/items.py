@@ -22,6 +22,7 @@ from factlight_server.stages.evidence.thresholds import (
     DOCUMENTS_READ,
     FACT_CHECK_CHANCE,
     FACT_CHECKS_READ,
+    PASSAGES_FOR_A_JUDGE,
     RELEVANT_WITHIN,
     SAME_CLAIM_FROM,
     SIDE_FROM,
@@ -84,6 +85,9 @@ def items_for(
             credibility=credibility(source),
             temporal=round(temporal, 3),
         )
+        if level == TRUSTED and not (one.passages[0].cell or one.document.review or claim.form == "open"):
+            best = list(dict.fromkeys([*one.passages, *one.others]))[:PASSAGES_FOR_A_JUDGE]
+            reading = reading._replace(passages=slices(one.document, best))
         items.append(_item(one.document, source, level, reading, one.relevance, parts))
     return items
 

@@ -151,13 +151,17 @@ class Reader:
 
         def is_on_the_matter(passage: Passage) -> bool:
             shared = len(wanted & {*terms(sentence_of(found.document, passage))})
-            return (is_history and shared > 0) or shared >= SAME_MATTER_FROM * len(wanted) * (0.5 if passage.is_correction else 1)
+            return (is_history and shared > 0) or shared >= SAME_MATTER_FROM * len(wanted) * (
+                0.5 if passage.is_correction else 1
+            )
 
         best = found.passages[0]
         rest = [
             one for one in found.others if is_on_the_matter(one) and not one.cell and one.sentence not in best.context
         ]
-        for other in sorted(rest, key=lambda one: not one.is_correction)[: 0 if best.is_correction else 2 + 2 * is_history]:
+        for other in sorted(rest, key=lambda one: not one.is_correction)[
+            : 0 if best.is_correction else 2 + 2 * is_history
+        ]:
             if other.is_correction:
                 # It seldom names again all that it is about, and it may quote the wrong words.
                 about = replace(found.document, title=None)
