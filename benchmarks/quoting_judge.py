@@ -23,9 +23,12 @@ from factlight_server.settings import read_settings
 OTHER = {"real": "fake", "fake": "real"}
 
 
-async def main(file: Path, count: int) -> None:
-    rows: list[dict[str, Any]] = [json.loads(line) for line in gzip.decompress(file.read_bytes()).splitlines()]
-    rows = rows[:: max(1, len(rows) // count)]
+def rows_of(file: Path, count: int) -> list[dict[str, Any]]:
+    rows = [json.loads(line) for line in gzip.decompress(file.read_bytes()).splitlines()]
+    return rows[:: max(1, len(rows) // count)]
+
+
+async def main(rows: list[dict[str, Any]]) -> None:
     found: dict[str, Counter[bool | None]] = {}
     with FakeLlm() as llm:
         cascade = Cascade(replace(read_settings(), llm=llm.url), None)
@@ -52,4 +55,4 @@ async def main(file: Path, count: int) -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(main(Path(sys.argv[1]), int(sys.argv[2])))
+    asyncio.run(main(rows_of(Path(sys.argv[1]), int(sys.argv[2]))))
