@@ -187,6 +187,16 @@ def test_hints_lead_to_the_operators_choice_of_evidence(page, product, sources):
         ada.change_setup(searches=False)
 
 
+def test_the_report_shows_the_words_that_the_judge_quoted(page, server, llm):
+    met, deeds = "The Harrowmere council met to talk about the park.", "The park's deeds stay in the council's safe."
+    llm.values["quotes"] = [{"number": 1, "words": deeds}]
+    evidence = [{"title": "Harrowmere park", "text": f"{met} {deeds}"}]
+    check = server.finish(kind="claim", title="The Harrowmere council sold the park.", evidence=evidence, refresh=True)
+    page.goto(f"{server.url}/checks/{check.id}")
+    expect(page.locator(".sources")).to_contain_text(deeds)
+    expect(page.locator(".sources")).not_to_contain_text(met)
+
+
 def test_an_environment_variable_wins_and_the_page_says_so(page, server):
     page.goto(f"{server.url}/setup")
     expect(page.get_by_label("Allow web searches")).to_be_disabled()

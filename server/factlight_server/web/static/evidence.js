@@ -51,13 +51,14 @@ function citation(id) {
   return button(id, reveal, { class: "citation", "aria-label": t("report.source", { id }) });
 }
 
-/** The panel may rest a verdict on a document in which the evidence stage saw no side. @param {Check} check */
+/** The panel may rest a verdict on other words, or another side, than the evidence stage saw. @param {Check} check */
 export function asJudged({ evidence, verdict, citations = [] }) {
   const stance = verdict === "real" ? "supports" : "contradicts";
-  const cited = verdict === "uncertain" ? [] : citations.map(({ id }) => id);
-  return (evidence?.items ?? []).map((item) =>
-    cited.includes(item.id) && item.stance !== stance ? { ...item, stance, reason: null } : item,
-  );
+  return (evidence?.items ?? []).map((item) => {
+    const cited = verdict !== "uncertain" && citations.find(({ id }) => id === item.id);
+    if (!cited || (item.stance === stance && item.quote === cited.quote)) return item;
+    return { ...item, stance, reason: null, quote: cited.quote, place: cited.place ?? null };
+  });
 }
 
 /** @param {EvidenceItem[]} items */
