@@ -65,6 +65,12 @@ def test_words_that_are_missing_or_about_something_else_give_no_verdict(server, 
     assert check.verdict != verdict and check.panel.judge.quotes == []
 
 
+def test_an_open_question_gets_no_verdict_from_the_judge(server, llm):
+    llm.judge = says("real", SOLD)
+    check = checked(server, "Who sold the Harrowmere park?", SOLD)
+    assert (check.claim.form, check.verdict) == ("open", "uncertain")
+
+
 def test_an_outlet_rated_low_gives_no_verdict(server, llm):
     llm.judge = says("real", SOLD)
     check = checked(server, SOLD, f"{SOLD} Residents are angry.", url="https://www.reddit.com/r/parks")

@@ -168,7 +168,7 @@ class EvidenceStage:
     async def verified(self, subject: Subject, check: Check, verdict: Verdict, given: Sequence[Quote]) -> list[Quote]:
         assert check.claim and check.evidence
         claim, items = check.claim, check.evidence.items
-        if verdict == "uncertain" or not given or claim.language not in MEASURED:
+        if verdict == "uncertain" or not given or claim.form == "open" or claim.language not in MEASURED:
             return []
         toolkit = await load_toolkit(self._models, subject.owner, is_english=claim.language == ENGLISH)
         return await in_background(verified, claim, items, verdict, given, toolkit)
