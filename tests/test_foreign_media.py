@@ -43,4 +43,4 @@ def test_speech_in_a_language_that_the_model_is_poor_at_is_reported(built, tmp_p
     # The recording is English, so the model's mark for English is given the name of Hindi.
     transcriber._marks["lang_to_id"] = {"<|hi|>": transcriber._marks["lang_to_id"]["<|en|>"]}
     with pytest.raises(InvalidInput, match="not to be in English"):
-        transcriber.transcribe(write_video(tmp_path / "clip.mp4", [ball()] * 2, speech=True))
+        list(transcriber.hear(write_video(tmp_path / "clip.mp4", [ball()] * 2, speech=True), 30))

@@ -109,7 +109,7 @@ def test_the_video_head_gives_the_trained_models_score(built):
 
 def test_the_speech_model_hears_what_was_said(built, tmp_path):
     clip = write_video(tmp_path / "clip.mp4", [ball()] * 2, speech=True)
-    assert "old bridge on tuesday" in Transcriber(built(catalog.SPEECH)).transcribe(clip).lower()
+    assert "old bridge on tuesday" in next(Transcriber(built(catalog.SPEECH)).hear(clip, 30)).words.lower()
 
 
 @pytest.fixture(scope="module")

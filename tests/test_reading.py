@@ -77,7 +77,7 @@ def test_near_misses(served, claim, text, verdict, code):
 
 def test_the_reason_gives_both_figures(served):
     evidence = weighed(served, "The pike weighed 315 pounds.", page("The pike weighed 31.5 lb.", "Club notice"))
-    assert explain(evidence) == "One source contradicts the claim. “Club notice” [1] gives 31.5 lb, not 315 pounds."
+    assert explain(evidence) == "One source contradicts the claim [1]. “Club notice” [1] gives 31.5 lb, not 315 pounds."
 
 
 def test_a_title_names_the_subject(served):

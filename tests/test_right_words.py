@@ -157,12 +157,12 @@ def test_exponents_fractions_and_other_scripts_stay(text):
     ],
 )
 def test_timings_are_no_words(transcript):
-    assert spoken_words(transcript) == SAID
+    assert spoken_words(transcript)[0] == SAID
 
 
 def test_a_time_that_is_spoken_stays():
-    assert spoken_words("It broke at 10:30.\nBy 11:15 it was dry.") == "It broke at 10:30.\nBy 11:15 it was dry."
-    assert spoken_words("0:01\nIt broke at 10:30 today\n0:04\nno no") == "It broke at 10:30 today no no"
+    assert spoken_words("It broke at 10:30.\nBy 11:15 it was dry.")[0] == "It broke at 10:30.\nBy 11:15 it was dry."
+    assert spoken_words("0:01\nIt broke at 10:30 today\n0:04\nno no")[0] == "It broke at 10:30 today no no"
 
 
 @pytest.mark.parametrize(

@@ -94,9 +94,9 @@ def test_confidence_follows_the_evidence_and_a_leaning_is_no_verdict(side, verdi
 @pytest.mark.parametrize(
     ("found", "opening", "single"),
     [
-        (items("for"), "One source supports the claim. source1.example [1] says: “The bridge is open.”", True),
+        (items("for"), "One source supports the claim [1]. source1.example [1] says: “The bridge is open.”", True),
         ([item("for", number=n, host=f"{n}.paper.co.uk") for n in (1, 2)], "One source supports", True),
-        (items("for high"), "A highly rated source supports the claim.", False),
+        (items("for high"), "A highly rated source supports the claim [1].", False),
         (items("against", "against high", "silent"), "2 sources, 1 of them highly rated, contradict the claim", False),
         (items("for", "against"), "The sources disagree. source1.example [1] says", False),
         (items("other_subject"), "What was found is about other subjects or times.", False),

@@ -46,9 +46,16 @@ def fit_judge(cases: Sequence[Judged], tick_error: float, cross_error: float) ->
         raise InvalidInput(
             f"The checks must have been judged by one LLM, and name {len(models)}. Use `eval --depth panel`."
         )
-    real, fake = _curve(cases, "real", tick_error), _curve(cases, "fake", cross_error)
-    rule = JudgeRule(model=models.pop(), real=real, fake=fake, reverses=True)
+
+    def fitted(rows: Sequence[Judged], *, lowers: bool) -> JudgeRule:
+        real, fake = _curve(rows, "real", tick_error), _curve(rows, "fake", cross_error)
+        return JudgeRule(model=cases[0].model, real=real, fake=fake, reverses=lowers, lowers=lowers)
+
+    rule = fitted(cases, lowers=True)
     decided = [(case, rule.decide(case.evidence, case.judge)[0]) for case in cases]
+    taken_back = [case for case, verdict in decided if case.evidence.verdict not in ("uncertain", verdict)]
+    if taken_back and mean(case.evidence.verdict == case.label for case in taken_back) > 0.5:
+        return fitted([case for case in cases if case.evidence.verdict == "uncertain"], lowers=False)
     wrong = [verdict != case.label for case, verdict in decided if OPPOSITE.get(verdict) == case.evidence.verdict]
     return replace(rule, reverses=len(wrong) >= _LEAST_REVERSALS and mean(wrong) <= min(tick_error, cross_error))
 

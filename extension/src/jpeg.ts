@@ -15,8 +15,12 @@ export async function jpegOf(
   context.fillStyle = "white";
   context.fillRect(0, 0, canvas.width, canvas.height);
   context.drawImage(source, x, y, width, height, 0, 0, canvas.width, canvas.height);
+  return dataUrlOf(await canvas.convertToBlob({ type: "image/jpeg", quality: 0.85 }));
+}
+
+export async function dataUrlOf(file: Blob): Promise<string> {
   const reader = new FileReader();
-  reader.readAsDataURL(await canvas.convertToBlob({ type: "image/jpeg", quality: 0.85 }));
+  reader.readAsDataURL(file);
   await new Promise((resolve) => reader.addEventListener("loadend", resolve));
   return reader.result as string;
 }

@@ -2,13 +2,13 @@
 
 import { asApiError } from "@web/api.js";
 import type { Mark } from "@web/sentences.js";
-import type { Check, CheckRequest, CheckSummary, Feedback, Recheck, Setup, Span } from "@web/types.js";
+import type { Check, CheckRequest, CheckSummary, Feedback, Post, Recheck, Setup, Span } from "@web/types.js";
 import { type Browser, browser } from "wxt/browser";
 import type { Identity, Standing } from "./identity";
 import type { Look } from "./look";
 
 export type Target =
-  | { type: "page" }
+  | { type: "page"; prefersArticle?: boolean }
   | { type: "article"; anyway?: boolean }
   | { type: "selection" | "claim"; text: string }
   | { type: "image"; url: string }
@@ -54,13 +54,18 @@ export type TabState = {
   pending?: Recheck;
 };
 
-export type MarkedSentence = { text: string; mark: Mark };
+export type MarkedSentence = { text: string; mark: Mark; seconds: number | null };
+
+/** `url` is the fact check's, and `detail` says what was rated, or by whom. */
+export type PostMark = { look: Look; url: string; detail: string };
 
 /** All that the page's script gets to know: evidence stays in our frames, which the page cannot read. */
 export type Badge = Pick<TabState, "attempt" | "slot" | "identity" | "standing"> & {
   look: Look;
   running: boolean;
   hidden: boolean;
+  /** It is the check of the page as a whole. */
+  isMain?: boolean;
   spans: Span[];
   sentences: MarkedSentence[];
 };
@@ -76,6 +81,7 @@ export type PageMessages = {
   removeBadge: (slot: Slot) => void;
   showPanel: (options: { slot: Slot; when: "toggle" | "always" | "if-badge-unseen" }) => void;
   closePanel: () => void;
+  setAutomatic: (isOn: boolean) => void;
   fitFinding: (height: number) => void;
   closeFinding: () => void;
 };
@@ -93,6 +99,10 @@ export type WorkerMessages = {
   setup: () => Promise<Setup>;
   seek: (seconds: number) => Promise<void>;
   styleMarks: () => Promise<void>;
+  match: (batch: { id: string; posts: Post[] }) => Promise<PostMark[][]>;
+  cancelMatch: (id: string) => void;
+  dismiss: (slot: Slot) => Promise<void>;
+  videoStarted: (address: string) => Promise<void>;
   adEnded: () => Promise<void>;
   pageChanged: (address: string) => Promise<void>;
   standingChanged: (badge: Pick<Badge, "slot" | "attempt" | "standing">) => Promise<void>;

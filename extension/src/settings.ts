@@ -1,4 +1,4 @@
-import { Api } from "@web/api.js";
+import { Api, ApiError } from "@web/api.js";
 import { browser } from "wxt/browser";
 
 // Each is stored under its own name. One that was never saved takes its default, so a new one needs no migration.
@@ -22,7 +22,13 @@ export function saveSettings(changes: Partial<Settings>): Promise<void> {
   return browser.storage.local.set(changes);
 }
 
+export function isSafe(server: string): boolean {
+  const { protocol, hostname } = new URL(server);
+  return protocol === "https:" || ["127.0.0.1", "localhost", "[::1]"].includes(hostname);
+}
+
 export async function connect(): Promise<Api> {
   const { server, key, pairing } = await readSettings();
+  if (!isSafe(server)) throw new ApiError("not_encrypted", browser.i18n.getMessage("notEncrypted"));
   return new Api(server, key || pairing);
 }

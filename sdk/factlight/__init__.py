@@ -17,7 +17,20 @@ from factlight._errors import (
 )
 from factlight._exports import claim_review, write_csv
 from factlight._library import Feed, Library, LibraryFile, LibraryHit, LibraryImport, WikipediaSize
-from factlight._request import Batch, CheckRequest, Depth, Document, Feedback, Kind, Label, Recheck, Verdict
+from factlight._request import (
+    Badge,
+    Batch,
+    CheckRequest,
+    Depth,
+    Document,
+    Feedback,
+    Kind,
+    Label,
+    Post,
+    Posts,
+    Recheck,
+    Verdict,
+)
 from factlight._result import (
     Check,
     CheckSummary,
@@ -25,6 +38,7 @@ from factlight._result import (
     Claim,
     Copy,
     Coverage,
+    Credentials,
     Evidence,
     EvidenceItem,
     Exchange,
@@ -42,6 +56,7 @@ from factlight._result import (
     Outcome,
     Panel,
     Persuasion,
+    PostMatch,
     Problem,
     Quote,
     Rating,
@@ -78,6 +93,7 @@ else:
 __all__ = [
     "ApiError",
     "AsyncClient",
+    "Badge",
     "Batch",
     "Check",
     "CheckFailed",
@@ -89,6 +105,7 @@ __all__ = [
     "ConnectionFailed",
     "Copy",
     "Coverage",
+    "Credentials",
     "Depth",
     "Document",
     "Evidence",
@@ -120,6 +137,9 @@ __all__ = [
     "Outcome",
     "Panel",
     "Persuasion",
+    "Post",
+    "PostMatch",
+    "Posts",
     "Problem",
     "Quote",
     "RateLimited",

@@ -78,6 +78,8 @@ def _decided(check: Check) -> _Decided | None:
         verdict = check.evidence.verdict
         if not check.sentences and all(one.verdict != "fake" for one in found) and check.basis == "panel":
             verdict = "fake" if "debunk" in codes else check.verdict
+        elif (judge := check.panel and check.panel.judge) and judge.accepted:
+            verdict = judge.verdict
         found.insert(0, _Decided(claim, verdict, check.justification, check.citations))
     found += [
         _Decided(one.claim or one.text, one.verdict, one.reason.message, one.citations)

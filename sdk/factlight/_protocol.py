@@ -14,7 +14,7 @@ import httpx
 import msgspec
 
 from factlight import _errors as errors
-from factlight._request import Depth, Document, Kind, Verdict
+from factlight._request import Badge, Depth, Document, Kind, Verdict
 from factlight._result import Check, CheckSummary, Item, Outcome, Problem
 from factlight._version import __version__
 
@@ -74,6 +74,7 @@ class Filters(TypedDict, total=False):
 
     q: str
     verdict: Verdict
+    badge: Badge
     basis: str
     kind: Kind
     status: str

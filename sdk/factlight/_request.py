@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 Kind = Literal["article", "claim", "video"]
 Depth = Literal["auto", "screen", "evidence", "panel"]
 Verdict = Literal["real", "fake", "uncertain"]
+Badge = Literal["real", "fake", "uncertain", "warning", "checked_before", "failed"]
 Label = Literal["real", "fake", "uncertain", "satire"]
 
 Title = Annotated[str, Meta(max_length=2_000)]
@@ -43,7 +44,9 @@ class CheckRequest(Struct, frozen=True, kw_only=True, omit_defaults=True):
     image: DataUrl | None = None
     frames: Annotated[list[DataUrl], Meta(max_length=64)] = []
     frame_times: Annotated[list[Seconds], Meta(max_length=64, description="When each of `frames` shows.")] = []
-    video: Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$", description="The id of an uploaded video.")] | None = None
+    video: (
+        Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$", description="The id of an uploaded video or sound.")] | None
+    ) = None
     transcript: Text | None = None
     comments: Annotated[list[Text], Meta(max_length=500)] = []
     evidence: Annotated[list[Document], Meta(max_length=100)] = []
@@ -74,6 +77,21 @@ class Feedback(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     label: Label
     note: Annotated[str, Meta(max_length=2_000)] = ""
+
+
+class Post(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A post of a feed, to be looked up and not stored. `url` is its own address, and `links` those that it gives."""
+
+    text: Title = ""
+    url: Url = ""
+    image: DataUrl | None = None
+    links: Annotated[list[Url], Meta(max_length=10)] = []
+
+
+class Posts(Struct, frozen=True, kw_only=True):
+    """Those in view."""
+
+    posts: Annotated[list[Post], Meta(max_length=40)]
 
 
 class Batch(Struct, frozen=True, kw_only=True):

@@ -230,6 +230,24 @@ class Copy(Struct, frozen=True, kw_only=True):
     frames: list[FramePair]
 
 
+class PostMatch(Struct, frozen=True, kw_only=True):
+    """What is known of a post. `outlets` are those that it links to which are rated low, satire among them."""
+
+    fact_checks: list[FactCheck]
+    copies: list[Copy]
+    outlets: list[Source]
+
+
+class Credentials(Struct, frozen=True, kw_only=True):
+    """Content Credentials from a trusted signer. They tell where a file is from, and not whether it is true."""
+
+    signer: str
+    # Since it was signed.
+    changed: bool
+    # `made` or `edited`, if the signer says so.
+    by_ai: str | None = None
+
+
 class Exchange(Struct, frozen=True, kw_only=True):
     """A persona's question and its answer. `citations` are ids of evidence items."""
 
@@ -334,6 +352,8 @@ class Sentence(Struct, frozen=True, kw_only=True):
     text: str
     start: int
     field: str = "text"
+    # When a recording says or shows it. For text in its frames, `field` is `screen`.
+    seconds: float | None = None
     # Counted from 0, so that the text can be laid out again.
     paragraph: int = 0
     # What was checked, where that differs from `text`: with a name in place of "she", for example.
@@ -386,13 +406,16 @@ class Check(Struct, frozen=True, kw_only=True):
     copies: list[Copy] = []
     screen: Screen | None = None
     footage: Footage | None = None
+    # What the server heard in the first minutes of a sound file. A video's is in `footage`.
+    transcript: str = ""
+    credentials: Credentials | None = None
     source: Source | None = None
     claim: Claim | None = None
     evidence: Evidence | None = None
     # Where evidence was looked for, in words.
     searched: list[str] = []
     other_claims: list[WeighedClaim] = []
-    # With `every_claim`, all of the text's, in order.
+    # Of a recording, or of a text with `every_claim`: all of them, in order.
     sentences: list[Sentence] = []
     coverage: Coverage | None = None
     image: ImageReport | None = None

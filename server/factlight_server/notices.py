@@ -86,6 +86,7 @@ WEAK_SUPPORT = Kind("weak_support", "The only support comes from sources of low 
 SENSATIONAL = Kind("sensational", "The headline is sensational, and no evidence settles it.", Effect.FAKE_BY_THE_PAPER)
 NOTHING_TO_CHECK = Kind("nothing_to_check", "There is nothing here to check: {cause}")
 TEXT_CUT = Kind("text_cut", "Only the first {sentences} sentences were read.")
+RECORDING_CUT = TEXT_CUT.reworded("Only the first {hours} hours of the file were read.")
 FOOTAGE_MISMATCH = Kind("footage_mismatch", "The footage may belong to another story than the title's.")
 
 # Warnings about what was left out.
@@ -98,6 +99,7 @@ SOURCE_FAILED = Kind("source_failed", "Some evidence may be missing: {causes}. {
 IMAGE_NOT_CHECKED = Kind("image_not_checked", "{cause} Only the words were examined.")
 FOOTAGE_NOT_CHECKED = Kind("footage_not_checked", "{cause} Only the words were examined.", Effect.NOT_REUSED)
 NO_FOOTAGE = FOOTAGE_NOT_CHECKED.reworded("No frames or file came, so only the words were examined.")
+FOOTAGE_NOT_READ = FOOTAGE_NOT_CHECKED.reworded("The text in the frames was not read. {cause}")
 LANGUAGES_UNAVAILABLE = Kind("languages_unavailable", "Other languages were not read. {cause}", Effect.NOT_REUSED)
 PERSUASION_NOT_MARKED = Kind("persuasion_not_marked", "Persuasion was not marked. {cause}", Effect.NOT_REUSED)
 SPEECH_NOT_CHECKED = Kind("speech_not_checked", "The sound was not transcribed. {cause}", Effect.NOT_REUSED)
@@ -134,6 +136,7 @@ UNSUPPORTED = Kind("unsupported", "{finding}")
 SUPPORTS = Kind("supports", "Says: {quote}", Effect.QUOTES)
 CONTRADICTS = Kind("contradicts", "Says: {quote}", Effect.QUOTES)
 DEBUNKS = Kind("debunks", "Says: {quote}", Effect.QUOTES | Effect.REFUTES)
+LINKED = Kind("linked", "Says: {quote}", Effect.QUOTES)
 ANSWERS = Kind("answers", "Says: {quote}", Effect.QUOTES)
 RATED = Kind("rated", "Rates {claim} as {rating}.", Effect.REFUTES)
 OTHER_FIGURE = Kind("other_figure", "Gives {given}, not {claimed}.")

@@ -107,6 +107,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     google_vision_key: str | None = None
     feed_url: str = "https://storage.googleapis.com/datacommons-feeds/claimreview/latest/data.json"
     kiwix_url: str = "https://opds.library.kiwix.org/catalog/v2/entries"
+    signers_url: str = "https://raw.githubusercontent.com/c2pa-org/conformance-public/main/trust-list"
     feed_hours: Annotated[float, Meta(ge=0)] = 24
     cred1_url: str = "https://raw.githubusercontent.com/aloth/cred-1/HEAD/data/cred1_current.csv"
     perennial_url: str = (

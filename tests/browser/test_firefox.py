@@ -7,6 +7,7 @@ import socket
 import warnings
 
 import pytest
+from feeds import feed_page
 from marionette_driver.addons import Addons
 from marionette_driver.marionette import Marionette
 from support.chromium import EXTENSION
@@ -42,8 +43,8 @@ def firefox(tmp_path):
     browser.cleanup()
 
 
-def test_a_click_gives_a_badge_and_a_panel(firefox, server, site):
-    firefox.navigate(f"{site.url}/council-budget")
+def installed(firefox, server):
+    """It leaves the options page in front."""
     article = firefox.current_window_handle
     addon = Addons(firefox).install(str(EXTENSION / ".output" / "firefox-mv3"), temp=True)
     (options,) = eventually(lambda: set(firefox.window_handles) - {article})
@@ -57,7 +58,27 @@ def test_a_click_gives_a_badge_and_a_panel(firefox, server, site):
     eventually(lambda: [one for one in firefox.find_elements("css selector", "#pair button") if one.text])[0].click()
     firefox.switch_to_window(options)
     eventually(lambda: "Connected" in firefox.find_element("id", "connection-status").text)
+    return addon
 
+
+def test_a_feed_is_marked_as_it_scrolls(firefox, server, site):
+    link = '<a href="https://theonion.com/story">A story</a>'
+    site.pages["/home"] = feed_page("mastodon", {1: link, 203: link})
+    firefox.navigate(f"{site.url}/home")
+    feed = firefox.current_window_handle
+    installed(firefox, server)
+    firefox.find_element("id", "site").send_keys("127.0.0.1")
+    firefox.find_element("css selector", "#new-site button").click()
+    firefox.switch_to_window(feed)
+    rows = "return [...document.querySelectorAll('.row:has(factlight-mark)')].map((row) => +row.dataset.number)"
+    eventually(lambda: firefox.execute_script(rows) == [1])
+    firefox.execute_script("window.scrollTo(0, 130 * 200)")
+    eventually(lambda: firefox.execute_script(rows) == [203])
+
+
+def test_a_click_gives_a_badge_and_a_panel(firefox, server, site):
+    firefox.navigate(f"{site.url}/council-budget")
+    article, addon = firefox.current_window_handle, installed(firefox, server)
     firefox.switch_to_window(article)
     with firefox.using_context("chrome"):
         firefox.execute_script(CLICK_ICON, [addon])

@@ -9,6 +9,8 @@ from support.loopback import Reply
 from support.product import eventually, example
 from support.videos import ball, rolling, write_video
 
+from factlight_server.text.captions import spoken_words
+
 pytestmark = pytest.mark.usefixtures("video_models")
 TRUE, FALSE = "A red circle on a white background", "Firefighters rescue a dog from a flooded street"
 MISMATCH, UNVERIFIED = "The footage may not match the title", "?Unverified"
@@ -170,8 +172,8 @@ def test_a_stream_is_read_anew_with_its_transcript(browser, tube, relay):
     badge(page).click()
     panel(page).get_by_role("button", name="Check again").click()
     eventually(lambda: len(relay.sent()) == 2)
-    sent = [(one["frame_times"], one["transcript"]) for one in relay.sent()]
-    assert sent == [([0], "A ball rolls by."), ([20], "A ball rolls by.")]
+    sent = [(one["frame_times"], spoken_words(one["transcript"])) for one in relay.sent()]
+    assert sent == [(times, ("A ball rolls by.", [(0, 1)])) for times in ([0], [20])]
 
 
 def test_a_tiktok_ad_is_waited_out_and_nothing_is_sent_once_the_site_is_removed(browser, tube, relay):
@@ -191,3 +193,71 @@ def test_a_tiktok_ad_is_waited_out_and_nothing_is_sent_once_the_site_is_removed(
     expect(badge(page)).to_have_count(0)
     page.wait_for_timeout(1500)
     assert relay.sent() == []
+
+
+def test_a_videos_claims_are_marks_on_its_player_and_in_its_report(browser, tube, newsroom):
+    story = example("bridge")
+    cues = f"WEBVTT\n\n00:01.000 --> 00:03.000\nHello, everyone!\n\n00:30.000 --> 00:34.000\n{story['title']}.\n"
+    tube.pages["/claims.vtt"] = Reply(cues, headers={"Content-Type": "text/vtt"})
+    page = playing(browser, tube, f"<h1>{TRUE}</h1>" + PLAYER.format("/red.webm", '<track src="/claims.vtt">'))
+    page.evaluate("document.querySelector('video').pause()")
+    browser.click_icon(page)
+    mark = page.locator("factlight-timeline").get_by_role("button", name="0:30 Contradicted")
+    player, place = page.locator("video").bounding_box(), mark.bounding_box()
+    assert (place["x"] + place["width"] / 2 - player["x"]) / player["width"] == pytest.approx(30 / 40, abs=0.02)
+    mark.click()
+    page.wait_for_function("document.querySelector('video').currentTime === 30")
+    page.locator("factlight-timeline .now").get_by_text("Contradicted").click()
+    expect(page.frame_locator("factlight-finding iframe").locator("blockquote").first).to_be_visible()
+    page.keyboard.press("Escape")
+    page.evaluate("document.querySelector('video').currentTime = 2")
+    expect(page.locator("factlight-timeline .now")).to_be_empty()
+    badge(page).click()
+    panel(page).get_by_role("button", name="Go to 0:30").click()
+    page.wait_for_function("document.querySelector('video').currentTime === 30")
+    assert serious_faults(page.frames[-1]) == []
+
+
+@pytest.mark.parametrize(
+    "overlay",
+    [
+        '<div style="position: fixed; inset: 0; z-index: 2147483647; background: black">{}</div>',
+        "<dialog>{}</dialog><script>document.querySelector('dialog').showModal()</script>",
+    ],
+    ids=["lightbox", "dialog"],
+)
+def test_a_badge_and_its_report_can_be_used_above_an_overlay(browser, tube, llm, overlay):
+    page = playing(browser, tube, f"<h1>{FALSE}</h1>" + overlay.format(PLAYER.format("/red.webm", "")))
+    browser.click_icon(page)
+    expect(badge(page)).to_contain_text(MISMATCH)
+    badge(page).click(timeout=10_000)
+    panel(page).get_by_role("button", name="Close").click(timeout=10_000)
+    browser.choose(page, "checkSelection", selectionText="The ferry costs 12 euros.")
+    panel(page).get_by_role("button", name="Close").click(timeout=10_000)
+    page.get_by_role("button", name="Dismiss this badge").click(timeout=10_000)
+    expect(page.locator("factlight-badge")).to_have_count(1)
+
+
+def test_a_video_that_already_plays_is_checked_and_late_comments_change_nothing(browser, tube, relay):
+    player = f'<article>{PLAYER.format("/red.webm", "")}<section id="comments"></section></article>'
+    page = playing(browser, tube, f"<h1>{FALSE}</h1>{player}")
+    browser.configure(automaticSites=["127.0.0.1"])
+    expect(badge(page)).to_have_text(f"!{MISMATCH}")
+    comments = "<h2>Nine comments</h2>" + f"<p>{example('council-budget')['text']}</p>"
+    page.evaluate("html => (document.querySelector('#comments').innerHTML = html)", comments)
+    page.wait_for_timeout(600)
+    browser.click_icon(page)
+    expect(panel(page).locator(".verdict")).to_contain_text(MISMATCH)
+    assert [one["kind"] for one in relay.sent()] == ["video"]
+
+
+def test_every_claim_is_of_the_article_though_its_video_plays_and_outlasts_a_reload(browser, tube, relay):
+    page = playing(browser, tube, article_page(example("council-budget"), PLAYER.format("/red.webm", "")))
+    page.locator("p").first.click()
+    page.evaluate("document.querySelector('video').muted = false")
+    browser.choose(page, "checkEveryClaim")
+    has_marks = "CSS.highlights.has('factlight-unsupported')"
+    page.wait_for_function(has_marks)
+    page.reload()
+    page.wait_for_function(has_marks)
+    assert [one["text"] for one in relay.sent()] == [example("council-budget")["text"]]

@@ -102,11 +102,13 @@ class Run:
 
     async def _finish(self, label: str, subject: Subject, weighed: Check) -> Result:
         result = Result(label=label, check=weighed)
-        if weighed.stage:
+        if weighed.stage == "panel":
             started, replayed = time.perf_counter(), self._llm and self._llm.replayed
             check = await self.cascade.advance(subject, weighed)
             seconds = time.perf_counter() - started if self._llm and self._llm.replayed == replayed else None
             result = Result(label=label, check=check, before_panel=weighed.verdict, panel_seconds=seconds)
+        if result.check.stage:
+            result = replace(result, check=await self.cascade.advance(subject, result.check))
         faults = with_effect(result.check.warnings, Effect.PANEL_MISSING)
         if faults and (subject.depth == "panel" or notices.PANEL_OFFERED.is_of(faults[0])):
             raise UserError(f"The panel cannot be measured. {faults[0].message}")

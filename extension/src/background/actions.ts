@@ -9,8 +9,9 @@ import { connect, readSettings } from "../settings";
 import { isAutomatic } from "../sites";
 import { begin } from "./checks";
 import { onToolbar } from "./display";
+import { recall } from "./left-behind";
 import { enter, read } from "./page";
-import { stateOf, update } from "./tabs";
+import { stateOf, statesOf, update } from "./tabs";
 
 const DOUBLE_CLICK_MS = 500;
 const underway = new Set<string>();
@@ -41,7 +42,12 @@ async function readAndSend(tabId: number, target: Target, { automatic = false, h
   const wantsEvidence = !automatic && !how?.depth;
   const isChecked = (present?: TabState) =>
     Boolean(present && !present.problem && isSameThing(present.identity, identity));
-  const fields = { slot, identity, target, automatic, problem, request, wantsEvidence };
+  // A reload may have taken our access to the page, and with it the marks of every claim.
+  const earlier = how ? [] : [...(await statesOf(tabId)), ...(await recall(tabId, identity.address))];
+  const marked = earlier.find(
+    (one) => one.slot === "article" && one.check?.sentences?.length && isSameThing(one.identity, identity),
+  );
+  const fields = marked ?? { slot, identity, target, automatic, problem, request, wantsEvidence };
   await begin(tabId, { ...fields, standing: "same" }, (present) => automatic && isChecked(present));
   if (!automatic) pageIn(tabId)("showPanel", { slot, when: "if-badge-unseen" }).catch(ignore);
 }

@@ -1,6 +1,6 @@
 // Shows a tab's checks on the toolbar icon, in the page and in the panel.
 
-import { markOf } from "@web/sentences.js";
+import { marked } from "@web/sentences.js";
 import { browser } from "wxt/browser";
 import { isRunning, lookInPage, lookOfTab, needsAttention } from "../look";
 import { ignore, pageIn, panelIn, type Slot, type TabState } from "../messages";
@@ -39,10 +39,11 @@ function inPage(tabId: number, state: TabState, hidden: boolean): void {
     identity,
     standing,
     hidden,
+    isMain: state.target.type === "page",
     look: lookInPage(state),
     running: isRunning(state),
     spans: check?.persuasion?.spans ?? [],
-    sentences: (check?.sentences ?? []).map((sentence) => ({ text: sentence.text, mark: markOf(sentence) })),
+    sentences: (check?.sentences ?? []).map(marked),
   }).catch(ignore);
   panelIn(tabId)("stateChanged", state).catch(ignore);
 }

@@ -28,10 +28,10 @@ export async function tickSite(): Promise<void> {
   await browser.contextMenus.update("checkSite", { checked: await isAutomatic(tab?.url) }).catch(ignore);
 }
 
-async function toggleSite(tabId: number, url: string | undefined, wasOn: boolean): Promise<void> {
+async function toggleSite(url: string | undefined, wasOn: boolean): Promise<void> {
   if (url?.startsWith("http")) {
     if (wasOn) await removeSite(siteOf(new URL(url)));
-    else if (await addSite(new URL(url))) checkTarget(tabId, { type: "page" }, { automatic: true });
+    else await addSite(new URL(url));
   }
   // The browser flips the tick whether or not the site was added.
   await tickSite();
@@ -51,9 +51,13 @@ export async function menuClicked(click: Click, tab?: Browser.tabs.Tab): Promise
     case "checkPost":
       return checkTarget(tab.id, { type: "post", elementId: click.targetElementId });
     case "checkSite":
-      return toggleSite(tab.id, tab.url, Boolean(click.wasChecked));
+      return toggleSite(tab.url, Boolean(click.wasChecked));
     case "checkEveryClaim":
-      return checkTarget(tab.id, { type: "page" }, { how: { every_claim: true, depth: "evidence" } });
+      return checkTarget(
+        tab.id,
+        { type: "page", prefersArticle: true },
+        { how: { every_claim: true, depth: "evidence" } },
+      );
     case "checkPage":
       return checkTarget(tab.id, { type: "page" });
   }

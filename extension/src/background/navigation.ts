@@ -1,7 +1,8 @@
 // What a change of page does to a tab's checks.
 
+import { browser } from "wxt/browser";
 import { isSamePlace } from "../identity";
-import { type Badge, ignore, pageIn, type TabState } from "../messages";
+import { type Badge, ignore, pageIn, type Slot, type TabState } from "../messages";
 import { isAutomatic } from "../sites";
 import { checkTarget, mainCheck } from "./actions";
 import { begin, cancel } from "./checks";
@@ -54,7 +55,22 @@ async function leave(tabId: number, state: TabState): Promise<void> {
   if (state.automatic) await cancel(state.check);
 }
 
-async function checkUnasked(tabId: number, address: string | undefined): Promise<void> {
-  if (!(await isAutomatic(address)) || (await mainCheck(tabId))) return;
-  await checkTarget(tabId, { type: "page" }, { automatic: true });
+export async function dismiss(tabId: number, slot: Slot): Promise<void> {
+  const state = await stateOf(tabId, slot);
+  if (state) await drop(tabId, state);
+}
+
+/** A site that is turned on or off takes effect in the tabs that are open. */
+export async function sitesChanged(): Promise<void> {
+  for (const { id, url } of await browser.tabs.query({ discarded: false })) {
+    if (id === undefined) continue;
+    if (await isAutomatic(url)) checkUnasked(id, url);
+    else pageIn(id)("setAutomatic", false).catch(ignore);
+  }
+}
+
+export async function checkUnasked(tabId: number, address: string | undefined): Promise<void> {
+  if (!(await isAutomatic(address)) || !(await enter(tabId))) return;
+  await pageIn(tabId)("setAutomatic", true).catch(ignore);
+  if (!(await mainCheck(tabId))) await checkTarget(tabId, { type: "page" }, { automatic: true });
 }

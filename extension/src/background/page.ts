@@ -5,12 +5,15 @@ import { jpegOf } from "../jpeg";
 import { type Crop, ignore, pageIn, type Reading, type Target } from "../messages";
 import { asFields, FRAME_SIDE, sampleLive } from "../sampling";
 
+// The build copies it as it is, and so does not list it among its own scripts.
+const READABILITY = "/vendor/Readability.js" as "/page.js";
+
 /** Puts our script into the page, if it is not there. False if the browser does not allow that. */
 export async function enter(tabId: number): Promise<boolean> {
   if (await pageIn(tabId)("locate").catch(ignore)) return true;
   const target = { tabId };
   const entered = await browser.scripting
-    .executeScript({ target, files: ["/page.js"], injectImmediately: true })
+    .executeScript({ target, files: [READABILITY, "/page.js"], injectImmediately: true })
     .catch(ignore);
   return Boolean(entered);
 }

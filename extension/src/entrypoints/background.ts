@@ -2,8 +2,17 @@ import { browser } from "wxt/browser";
 import { defineBackground } from "wxt/utils/define-background";
 import { checkTarget, clickIcon, recheck, retry, saveFeedback } from "../background/actions";
 import { resumeAll } from "../background/checks";
+import { cancelMatch, match } from "../background/feed";
 import { createMenus, menuClicked, tickSite } from "../background/menus";
-import { adEnded, pageChanged, standingChanged, tabClosed } from "../background/navigation";
+import {
+  adEnded,
+  checkUnasked,
+  dismiss,
+  pageChanged,
+  sitesChanged,
+  standingChanged,
+  tabClosed,
+} from "../background/navigation";
 import { styleMarks } from "../background/page";
 import { stateOf } from "../background/tabs";
 import { answer, pageIn, type WorkerMessages } from "../messages";
@@ -24,6 +33,7 @@ export default defineBackground(() => {
   browser.tabs.onActivated.addListener(tickSite);
   browser.windows?.onFocusChanged.addListener(tickSite);
   browser.storage.local.onChanged.addListener(tickSite);
+  browser.storage.local.onChanged.addListener((changes) => changes.automaticSites && sitesChanged());
   answer<WorkerMessages>((tabId) => ({
     // Any message starts a stopped worker, which then resumes below.
     wake: () => {},
@@ -36,6 +46,10 @@ export default defineBackground(() => {
     setup: async () => (await connect()).setup(),
     seek: (seconds) => pageIn(tabId)("seek", seconds),
     styleMarks: () => styleMarks(tabId),
+    match: ({ id, posts }) => match(tabId, id, posts),
+    cancelMatch,
+    dismiss: (slot) => dismiss(tabId, slot),
+    videoStarted: (address) => checkUnasked(tabId, address),
     adEnded: () => adEnded(tabId),
     pageChanged: (address) => pageChanged(tabId, address),
     standingChanged: (badge) => standingChanged(tabId, badge),

@@ -5,6 +5,7 @@ import { browser } from "wxt/browser";
 import { defineUnlistedScript } from "wxt/utils/define-unlisted-script";
 import { type Identity, isSamePlace } from "../identity";
 import { answer, askWorker, ignore, type PageMessages, SLOTS } from "../messages";
+import { setAutomatic } from "../page/automatic";
 import { createBoard } from "../page/board";
 import { closeFinding, fitFinding, isFindingOpen } from "../page/finding-frame";
 import { closePanel, openPanel, openSlot } from "../page/panel-frame";
@@ -55,6 +56,7 @@ export default defineUnlistedScript(() => {
       closePanel();
       if (slot) board.badges[slot].focus();
     },
+    setAutomatic,
     fitFinding,
     closeFinding,
   }));

@@ -1,7 +1,10 @@
 // The article in the page, and its headline.
 
-import { Readability } from "@mozilla/readability";
+import { COMMENTS } from "./comments";
 import { copyAsRead } from "./markup";
+
+// The worker puts the library's own file into the page, before this script.
+declare const Readability: typeof import("@mozilla/readability").Readability;
 
 const MIN_WORDS = 25;
 const MAX_LINKED_SHARE = 0.5;
@@ -10,7 +13,7 @@ const MAX_TITLE_CHARS = 2000;
 // What readers type stays private; the rest is furniture that Readability tends to keep.
 const LEFT_OUT =
   "script:not([type='application/ld+json']), style, link, iframe, nav, noscript, svg, figcaption, textarea, select, " +
-  "[contenteditable]:not([contenteditable='false'])";
+  `[contenteditable]:not([contenteditable='false']), :is(${COMMENTS}):not(:has(h1))`;
 export const BLOCKS = "p, div, li, br, tr, dd, dt, pre, blockquote, section, h1, h2, h3, h4, h5, h6";
 
 export type Article = { title: string; text: string; made_on?: string };

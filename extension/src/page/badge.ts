@@ -5,12 +5,14 @@ import { chip } from "@web/verdict.js";
 import { browser } from "wxt/browser";
 import type { Badge, Slot } from "../messages";
 import { findHeadline } from "./article";
+import { bringToFront, pinOver } from "./layer";
 import { isolated } from "./shadow";
 
-export function createBadge(slot: Slot, onClick: () => void) {
+export function createBadge(slot: Slot, onClick: () => void, onDismiss: () => void) {
   const control = button("", onClick, { "aria-haspopup": "dialog" });
   const announcement = h("span", { role: "status" });
-  const host = isolated("factlight-badge", control, announcement);
+  const cross = button("×", onDismiss, { class: "dismiss", "aria-label": browser.i18n.getMessage("dismiss") });
+  const host = isolated("factlight-badge", control, announcement, ...(slot === "part" ? [cross] : []));
   host.dataset.slot = slot;
   // The headline may sit in a card that is itself a link.
   host.addEventListener("click", (event) => {
@@ -26,8 +28,11 @@ export function createBadge(slot: Slot, onClick: () => void) {
         announcement.textContent = words;
         host.dataset.state = look.name;
       }
-      if (video) pin(host, video);
-      else if (!host.isConnected) place(host, slot === "article" ? (identity.article?.title ?? "") : null);
+      if (video) {
+        host.toggleAttribute("floating", false);
+        pinOver(host, video);
+      } else if (!host.isConnected) place(host, slot === "article" ? (identity.article?.title ?? "") : null);
+      if (host.hasAttribute("floating")) bringToFront(host);
     },
     remove: (): void => host.remove(),
     focus: (): void => control.focus({ preventScroll: true }),
@@ -35,20 +40,11 @@ export function createBadge(slot: Slot, onClick: () => void) {
   };
 }
 
-/** Laid over the page, since players redraw and restyle all that is inside them. */
-function pin(host: HTMLElement, video: HTMLVideoElement): void {
-  if (!host.isConnected) document.documentElement.append(host);
-  host.toggleAttribute("floating", false);
-  host.toggleAttribute("pinned", true);
-  const { left, top } = video.getBoundingClientRect();
-  host.style.setProperty("--left", `${Math.max(0, left) + scrollX}px`);
-  host.style.setProperty("--top", `${top + scrollY}px`);
-}
-
 function place(host: HTMLElement, title: string | null): void {
   const headline = title === null ? undefined : findHeadline(title || document.title);
   host.toggleAttribute("floating", false);
   host.toggleAttribute("pinned", false);
+  host.popover = null;
   if (headline?.parentElement) {
     // In a row or a grid, a new sibling would take a cell and shift all the others.
     const { display, flexDirection } = getComputedStyle(headline.parentElement);
@@ -58,7 +54,6 @@ function place(host: HTMLElement, title: string | null): void {
     if (isUsable(host, headline)) return;
   }
   host.toggleAttribute("floating", true);
-  document.documentElement.append(host);
 }
 
 /** Close to the headline, and not cut off by a box of fixed size. */

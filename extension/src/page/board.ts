@@ -12,13 +12,20 @@ import { address, mainVideo } from "./reading";
 import { markSentences } from "./sentences";
 import { findVideo, videoSite } from "./video/player";
 import { playerOf } from "./video/recognition";
+import { createTimeline } from "./video/timeline";
 
 const WAKE_MS = 2000;
 
 export function createBoard() {
   const shown = new Map<Slot, Badge>();
   const toggle = (slot: Slot) => (openSlot() === slot ? closePanel() : openPanel(slot));
-  const badgeFor = (slot: Slot) => createBadge(slot, () => toggle(slot));
+  const badgeFor = (slot: Slot) =>
+    createBadge(
+      slot,
+      () => toggle(slot),
+      () => askWorker("dismiss", slot).catch(ignore),
+    );
+  const showTimeline = createTimeline();
   const badges = { article: badgeFor("article"), video: badgeFor("video"), part: badgeFor("part") };
   let hasMarkStyles = false;
   let watching: { need: string; stop: AbortController } | undefined;
@@ -35,8 +42,10 @@ export function createBoard() {
     const open = openSlot();
     if (open && (shown.get(open)?.standing ?? "absent") === "absent") closePanel();
     highlight(visible.find(({ spans }) => spans.length)?.spans ?? []);
-    const marked = visible.find(({ sentences }) => sentences.length);
+    const marked = visible.find(({ slot, sentences }) => slot !== "video" && sentences.length);
     markSentences(marked?.sentences ?? [], marked?.slot ?? "article");
+    const played = visible.find(({ slot }) => slot === "video");
+    showTimeline(played && videoOf(played.identity), played?.sentences ?? []);
     watch();
   }
 
@@ -94,7 +103,8 @@ export function createBoard() {
     badged(): Slot | undefined {
       if (!shown.size) return undefined;
       draw();
-      const video = mainVideo(false);
+      // Text that loads late does not take the page from the video that was checked as its main thing.
+      const video = mainVideo(false) ?? (shown.get("video")?.isMain && !shown.has("article") ? findVideo() : undefined);
       const badge = shown.get(video ? "video" : "article");
       return badge?.standing === "same" && (!video || videoOf(badge.identity) === video) ? badge.slot : undefined;
     },

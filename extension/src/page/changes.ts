@@ -1,6 +1,15 @@
 // Notices when the page may show something else. It watches only while asked to, and an idle page costs nothing.
 
-const EVENTS = ["scroll", "resize", "emptied", "loadedmetadata", "playing", "popstate", "visibilitychange"];
+const EVENTS = [
+  "scroll",
+  "resize",
+  "emptied",
+  "loadedmetadata",
+  "playing",
+  "popstate",
+  "visibilitychange",
+  "fullscreenchange",
+];
 const LEAST_WAIT_MS = 100;
 // On a page that never stops changing, looking takes a twentieth of the time at most.
 const WAIT_PER_MS_OF_WORK = 20;
@@ -22,8 +31,8 @@ export function watchChanges(look: () => void, withClasses: boolean, signal: Abo
     );
   };
   const [mutations, sizes] = [new MutationObserver(soon), new ResizeObserver(soon)];
-  const classes = withClasses ? { attributeFilter: ["class"] } : {};
-  mutations.observe(document, { subtree: true, childList: true, characterData: true, ...classes });
+  const attributeFilter = withClasses ? ["open", "class"] : ["open"];
+  mutations.observe(document, { subtree: true, childList: true, characterData: true, attributeFilter });
   sizes.observe(document.documentElement);
   for (const event of EVENTS) addEventListener(event, soon, { capture: true, passive: true, signal });
   signal.addEventListener("abort", () => {

@@ -1,9 +1,13 @@
-import { jpegOf } from "../jpeg";
+import { dataUrlOf, jpegOf } from "../jpeg";
 import type { Crop } from "../messages";
 
 const MIN_WIDTH = 280;
 const MIN_HEIGHT = 140;
 const MAX_PIXELS_FROM_HEADLINE = 900;
+// The server compares pictures at this size.
+const SMALL_SIDE = 480;
+const MAX_SIGNED_BYTES = 4_000_000;
+const FILE_MS = 1500;
 
 function isLarge(image: HTMLImageElement): boolean {
   return image.naturalWidth >= MIN_WIDTH && image.width >= MIN_WIDTH && image.height >= MIN_HEIGHT;
@@ -34,6 +38,29 @@ export async function capture(image: HTMLImageElement | undefined): Promise<{ im
   } catch {
     return { crop: visiblePart(image, image.parentElement) };
   }
+}
+
+/** For a feed, whose pictures are mostly on another host of the site. */
+export async function smallCopy(image: HTMLImageElement): Promise<string | undefined> {
+  const copy = async (source: ImageBitmapSource) => {
+    const bitmap = await createImageBitmap(source);
+    return jpegOf(bitmap, 0, 0, bitmap.width, bitmap.height, SMALL_SIDE);
+  };
+  return fileOf(image)
+    .then(copy)
+    .catch(() => undefined);
+}
+
+/** The file as it is, if it may carry Content Credentials, which a copy would lose. */
+export async function signedFile(image: HTMLImageElement): Promise<string | undefined> {
+  const file = await fileOf(image).catch(() => undefined);
+  const fits = file && /^image\/(jpeg|png|webp|avif)$/.test(file.type) && file.size <= MAX_SIGNED_BYTES;
+  return fits && (await file.text()).includes("c2pa") ? dataUrlOf(file) : undefined;
+}
+
+/** The browser has it already. Rejects if its host does not let scripts read it. */
+async function fileOf({ currentSrc }: HTMLImageElement): Promise<Blob> {
+  return (await fetch(currentSrc, { cache: "force-cache", signal: AbortSignal.timeout(FILE_MS) })).blob();
 }
 
 /** `frame` holds what may lie over the picture, such as its caption or a player's controls. */

@@ -3,6 +3,7 @@
 import { h } from "@web/dom.js";
 import { browser } from "wxt/browser";
 import type { Slot } from "../messages";
+import { frontParent } from "./layer";
 import { isolated } from "./shadow";
 
 let open: { host: HTMLElement; slot: Slot } | undefined;
@@ -19,7 +20,7 @@ export function openPanel(slot: Slot): void {
   const frame = h("iframe", { src: `${browser.runtime.getURL("/panel.html")}#${slot}`, title, popover: "manual" });
   frame.addEventListener("load", () => frame.focus());
   open = { host: isolated("factlight-panel", frame), slot };
-  document.documentElement.append(open.host);
+  frontParent().append(open.host);
   // A popover lies above all else that the page shows.
   frame.showPopover();
 }

@@ -1,36 +1,10 @@
 // The single post under the pointer.
 
 import { browser } from "wxt/browser";
+import { FEED_SITES, OTHER_SITES, type Site } from "./feed/sites";
 
-type Site = { post: string; words: string; address?: string; quote?: string };
-
-const QUOTE = "div[role='link']";
-
-// Told apart by their markup, since Mastodon alone has thousands of hosts.
-const SITES: Record<string, Site> = {
-  x: {
-    post: "article[data-testid='tweet']",
-    words: "[data-testid='tweetText']",
-    address: "a:has(> time)",
-    quote: QUOTE,
-  },
-  redditComment: { post: "shreddit-comment", words: "[slot='comment']" },
-  reddit: { post: "shreddit-post", words: "[slot='title'], [slot='text-body']", address: "a[slot='full-post-link']" },
-  oldReddit: { post: ".thing > .entry", words: "a.title, .usertext-body", address: "a.bylink" },
-  bluesky: {
-    post: "[data-testid^='feedItem-by-'], [data-testid^='postThreadItem-by-']",
-    words: "[data-word-wrap]",
-    quote: QUOTE,
-  },
-  mastodon: { post: ".status, .detailed-status", words: ".status__content__text", address: "a:has(time)" },
-  other: {
-    post: "article, [role='article']:not(shreddit-comment *), .comment, .post",
-    words: "h1, h2, h3, p, [data-ad-preview='message']",
-  },
-};
-const ANY_POST = Object.values(SITES)
-  .map((site) => site.post)
-  .join(", ");
+const SITES = [...FEED_SITES, ...OTHER_SITES];
+const ANY_POST = SITES.map((site) => site.post).join(", ");
 
 let rightClicked: EventTarget | undefined;
 
@@ -51,19 +25,25 @@ export function findPost(elementId?: number): Post | undefined {
     .map((node) => (node instanceof Element ? node : node instanceof Node ? node.parentElement : null))
     .map((start) => start?.closest<HTMLElement>(ANY_POST))
     .find((post) => post && isOnScreen(post));
-  const site = Object.values(SITES).find(({ post }) => element?.matches(post));
+  const site = SITES.find(({ post }) => element?.matches(post));
   if (!element || !site) return undefined;
-  // A reply or a quoted post within it is someone else's.
+  const { words, images, url } = partsOf(element, site);
+  return { text: words.map((part) => part.innerText.trim()).join("\n\n"), images, url };
+}
+
+export function partsOf(element: HTMLElement, site: Site) {
+  // A reply or a quoted post within it is someone else's. YouTube's cards have neither, and wrap each other.
   const nested = [site.post, site.quote ?? []].flat().join(", ");
+  const isOwn = (part: HTMLElement) =>
+    [element, part.closest("yt-lockup-view-model") ?? element].includes(part.closest(nested) as HTMLElement);
   const own = <Part extends HTMLElement>(selector: string) =>
-    [...element.querySelectorAll<Part>(selector)].filter(
-      (part) => part.closest(nested) === element && !part.isContentEditable,
-    );
-  // Where posts are quoted, each has one block of text.
-  const parts = own(site.words).slice(0, site.quote ? 1 : undefined);
+    [...element.querySelectorAll<Part>(selector)].filter((part) => isOwn(part) && !part.isContentEditable);
+  const words = own(site.words).filter((part, _, all) => !all.some((other) => other !== part && other.contains(part)));
   return {
-    text: parts.map((part) => part.innerText.trim()).join("\n\n"),
+    // Where posts are quoted, each has one block of text.
+    words: words.slice(0, site.quote ? 1 : undefined),
     images: own<HTMLImageElement>("img"),
+    links: own<HTMLAnchorElement>("a[href]"),
     url: site.address && own<HTMLAnchorElement>(site.address)[0]?.href,
   };
 }

@@ -6,7 +6,8 @@ import { type Identity, identifyArticle, isSamePlace, routeOf } from "../identit
 import type { Reading, Target } from "../messages";
 import { pause } from "../sampling";
 import { type Article, findArticle, findHeadline, forgetArticle } from "./article";
-import { captionOf, capture, largestImage, leadImage } from "./images";
+import { showsFeed } from "./feed/sites";
+import { captionOf, capture, largestImage, leadImage, signedFile } from "./images";
 import { kindAroundVideo, kindOfPage } from "./kind/kind";
 import { findPost } from "./posts";
 import { html5 } from "./video/html5";
@@ -30,8 +31,7 @@ export function address(): string {
 export function mainVideo(automatic: boolean): HTMLVideoElement | undefined {
   const video = findVideo();
   if (!video || videoSite().isForVideo()) return video;
-  const isWatched = isBeingWatched(video);
-  return (automatic ? isWatched && !findArticle() : isWatched || !findArticle()) ? video : undefined;
+  return (automatic ? !video.paused && !findArticle() : isBeingWatched(video) || !findArticle()) ? video : undefined;
 }
 
 export async function readTarget(target: Target, automatic: boolean, onVideo: OnVideo): Promise<Reading> {
@@ -58,8 +58,11 @@ async function readAt(address: string, target: Target, automatic: boolean, onVid
   const slot = isArticle ? "article" : target.type === "video" ? "video" : "part";
   const refused = (code: string): Reading => ({ slot, identity: { address }, problem: { code, message: "" } });
   const found = isArticle ? await readArticle(address, automatic, "anyway" in target) : readPart(target);
+  // A video may have started while we waited for an article.
+  if (found === "not_an_article" && automatic && mainVideo(true)) return readAt(address, target, automatic, onVideo);
   if (typeof found === "string") return refused(found);
-  const { image, crop } = await capture(found.image);
+  const signed = slot === "part" && found.image && (await signedFile(found.image));
+  const { image, crop } = signed ? { image: signed, crop: undefined } : await capture(found.image);
   if (target.type === "image" && !image && !crop) return refused("no_image");
   const identity = { address, article: found.article && identifyArticle(found.article) };
   return { slot, identity, request: { ...found.request, image }, crop };
@@ -70,7 +73,7 @@ async function playerFor(target: Target, automatic: boolean): Promise<HTMLVideoE
     return (target.checked?.video && playerOf(target.checked.video)) || findVideo(target.url);
   if (target.type !== "page") return undefined;
   for (let tries = 0; tries < SETTLE_TRIES && !findVideo() && videoSite().isForVideo(); tries++) await pause(SETTLE_MS);
-  return mainVideo(automatic);
+  return target.prefersArticle && !videoSite().isForVideo() && findArticle() ? undefined : mainVideo(automatic);
 }
 
 async function readArticle(address: string, automatic: boolean, anyway: boolean): Promise<Found> {
@@ -83,6 +86,7 @@ async function readArticle(address: string, automatic: boolean, anyway: boolean)
   }
   if (automatic && article && isStale()) throw new Error("The page still shows the last address's article.");
   lastRead = { address, text: article?.text };
+  if (automatic && showsFeed()) return "front_page";
   if (!article) return "not_an_article";
   const headline = findHeadline(article.title);
   const kind = anyway ? "article" : kindOfPage(article, headline);

@@ -11,5 +11,6 @@ export function isolated(name: string, ...children: Node[]): HTMLElement {
 
 /** Those of the script that ran here before the extension was updated. */
 export function removeLeftovers(): void {
-  for (const host of document.querySelectorAll("factlight-badge, factlight-panel, factlight-finding")) host.remove();
+  const names = ["badge", "panel", "finding", "mark", "timeline"].map((name) => `factlight-${name}`);
+  for (const host of document.querySelectorAll(names.join())) host.remove();
 }

@@ -15,6 +15,7 @@ from factlight_server.api.errors import MAX_BODY_BYTES, problem_response
 from factlight_server.api.examples import list_examples
 from factlight_server.api.exports import ExportRoutes
 from factlight_server.api.library import LibraryRoutes
+from factlight_server.api.matches import match_posts
 from factlight_server.api.openapi import openapi_config, swagger_assets
 from factlight_server.api.operations import get_health, get_metrics, get_ready, recorded
 from factlight_server.api.pairings import PairingRoutes
@@ -35,6 +36,7 @@ def create_app(service: Service, *, is_exposed: bool = False) -> ASGIApp:
         PairingRoutes,
         list_items,
         create_batch,
+        match_posts,
         read_documents,
         upload_video,
         get_video,

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from litestar.di import Provide
 from litestar.params import FromQuery, QueryParameter
 
-from factlight import Kind, Verdict
+from factlight import Badge, Kind, Verdict
 from factlight_server.api.access import Caller
 from factlight_server.errors import InvalidInput
 from factlight_server.store.keys import owner_id
@@ -19,6 +19,7 @@ async def _selection(
     after: Annotated[str | None, QueryParameter(description="The `cursor` of the last one on the page before.")] = None,
     q: Annotated[str, QueryParameter(max_length=200, description="Words that must all occur.")] = "",
     verdict: FromQuery[Verdict | None] = None,
+    badge: Annotated[Badge | None, QueryParameter(description="The kind of badge that readers see.")] = None,
     basis: FromQuery[Literal["screen", "evidence", "panel"] | None] = None,
     kind: FromQuery[Kind | None] = None,
     status: FromQuery[Literal["running", "done", "failed"] | None] = None,
@@ -28,7 +29,7 @@ async def _selection(
 ) -> Selection:
     if "\0" in f"{q}{reference}":
         raise InvalidInput("A search cannot hold the character U+0000.")
-    return Selection(owner_id(key), limit, after, q, verdict, basis, kind, status, reference, since, until)
+    return Selection(owner_id(key), limit, after, q, verdict, basis, kind, status, reference, since, until, badge)
 
 
 SELECTION = {"selection": Provide(_selection)}

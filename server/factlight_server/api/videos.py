@@ -20,7 +20,7 @@ from factlight_server.store.keys import owner_id
 
 @post("/v1/videos", tags=["Checks"], request_max_body_size=MAX_VIDEO_BYTES, responses=REFUSED)
 async def upload_video(service: NamedDependency[Service], key: Caller, request: Request[Any, Any, Any]) -> Upload:
-    """The body is the file itself: MP4, WebM, MOV, GIF or a still. Send the id as a check's `video`."""
+    """The body is the file itself: a video, a sound or a still. Send the id as a check's `video`."""
     await service.admit(key)
     return Upload(id=await service.uploads.add(request.stream(), owner_id(key)))
 

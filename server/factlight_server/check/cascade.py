@@ -2,16 +2,19 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
 from sqlalchemy import Engine
 
-from factlight import Check, CheckRequest, Notice
+from factlight import Check, CheckRequest, Notice, Post, PostMatch
 from factlight_server import notices
 from factlight_server.check import outcome, whole_text
 from factlight_server.check.intake import fetched, subject_of
+from factlight_server.check.posts import match_post
 from factlight_server.errors import UserError
+from factlight_server.inputs.credentials import credentials_of, may_be_signed
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.catalog import SCREEN
 from factlight_server.models.llm.choice import llm_for
@@ -20,6 +23,7 @@ from factlight_server.notices import Effect, has_effect
 from factlight_server.settings import Settings
 from factlight_server.sources.outlets.ratings import source_of
 from factlight_server.sources.search.web import Web
+from factlight_server.sources.signers import Signers
 from factlight_server.stages.evidence.decide.judge_rule import read_judge_rule
 from factlight_server.stages.evidence.decide.rule import read_rule
 from factlight_server.stages.evidence.gather.retrieval import Retriever
@@ -35,6 +39,7 @@ from factlight_server.stages.published.ruling import ruled
 from factlight_server.stages.published.stage import Published, PublishedStage, best_first
 from factlight_server.stages.screen.stage import ScreenStage
 from factlight_server.stages.sentences.stage import check_sentences
+from factlight_server.stages.timeline.stage import MOST_SENTENCES, check_timeline
 from factlight_server.stages.video.stage import VideoStage
 from factlight_server.store.database import OUTAGE
 from factlight_server.store.library import Library
@@ -46,6 +51,7 @@ from factlight_server.text.language import MEASURED, is_english
 OnProgress = Callable[[Check], Awaitable[object]]
 
 _UNASKED_DOWNLOAD_MB = 1000
+_SIGNERS_SECONDS = 5
 
 
 def next_stage(finished: str, subject: Subject, check: Check) -> str | None:
@@ -53,7 +59,7 @@ def next_stage(finished: str, subject: Subject, check: Check) -> str | None:
     depth = subject.depth
     if subject.wall and not subject.claim:
         return None
-    if finished == "screen" and subject.has_footage:
+    if finished == "screen" and (subject.has_footage or (subject.video and depth != "screen")):
         return None if check.footage and depth == "screen" else "video"
     if finished in ("screen", "video") and subject.persuasion:
         return "persuasion"
@@ -65,8 +71,9 @@ def next_stage(finished: str, subject: Subject, check: Check) -> str | None:
     if finished == "evidence" and check.claim and check.evidence and check.claim.language in MEASURED:
         # With no evidence the panel could only say `uncertain` again.
         is_open = check.evidence.items and not (check.evidence.decisive or check.sentences or subject.own_evidence_only)
-        return "panel" if depth == "panel" or (depth == "auto" and is_open) else None
-    return None
+        if depth == "panel" or (depth == "auto" and is_open):
+            return "panel"
+    return "timeline" if finished != "timeline" and subject.is_recording else None
 
 
 async def _ignore(_state: Check) -> None:
@@ -83,10 +90,12 @@ class Cascade:
         self.method = method_for(settings)
         self.calibration = read_calibration(settings.panel_confidence)
         self.rule = read_rule(settings.rule)
-        self.judge_rule = read_judge_rule(settings.judge_rule) if settings.judge_rule else None
+        # A model in a file of its own goes by the default one's name.
+        self.judge_rule = read_judge_rule(settings.judge_rule) if settings.judge_rule or not settings.llm_file else None
         self.spending = Spending(store, settings.llm_calls_per_day, settings.llm_tokens_per_day) if store else None
         self._rate = partial(source_of, imported=Ratings(store).of_hosts) if store else source_of
         self.web = Web(settings, NotesDespiteOutages(store) if store else None)
+        self.signers = Signers(settings)
         self._video = VideoStage(self.models, settings.threads)
         self.library = Library(store) if store else None
         others = OtherLanguages(self.models, self.library)
@@ -128,13 +137,15 @@ class Cascade:
         check = await self._looked_up(subject, check, lambda stage: stage.by_words(subject))
         if not subject.video:
             check = await self._looked_up(subject, check, lambda stage: stage.by_pictures(subject))
+            check = await self._with_credentials(subject, check) if subject.image else check
         check = ruled(check)
         return outcome.moved_on(check, next_stage("screen", subject, check))
 
     async def advance(self, subject: Subject, check: Check, on_progress: OnProgress = _ignore) -> Check:
         """Runs the stage that `check.stage` names."""
         assert check.stage
-        stage, subject, llm = check.stage, _with_speech(subject, check), self._metered(subject, check)
+        stage, sent, llm = check.stage, subject, self._metered(subject, check)
+        subject = _with_speech(sent, check)
         no_panel = self._why_no_panel(subject, llm)
         if stage == "video":
             check = await self._run_video(subject, check)
@@ -143,15 +154,23 @@ class Cascade:
             check = outcome.warned(check, found) if isinstance(found, Notice) else replace(check, persuasion=found)
         elif stage == "evidence":
             check = await self._run_evidence(subject, check, llm, on_progress)
+        elif stage == "timeline":
+            check = await self._run_timeline(sent, subject, check, on_progress)
         elif llm and not no_panel:
             check = await self._run_panel(subject, check, llm, on_progress)
         if stage != "persuasion":
             check = await asyncio.to_thread(self._concluded, subject, check)
         following = next_stage(stage, subject, check)
+        if following == "panel" and subject.depth == "auto" and llm and not self._panel.may_change(check, llm):
+            following = next_stage("panel", subject, check)
         if "panel" in (stage, following) and no_panel:
-            check, following = outcome.warned(check, no_panel), None
+            check, following = outcome.warned(check, no_panel), next_stage("panel", subject, check)
         check = outcome.moved_on(_with_usage(check, llm), following)
         return outcome.as_the_paper_accuses(check) if self.method.paper_rule else check
+
+    async def match(self, post: Post) -> PostMatch:
+        assert self._published
+        return await match_post(post, self._published, self._rate)
 
     async def close(self) -> None:
         if self.llm:
@@ -183,7 +202,12 @@ class Cascade:
 
     async def _run_video(self, subject: Subject, check: Check) -> Check:
         try:
-            check = outcome.after_video(check, await self._video.run(subject, thoroughly=subject.depth != "screen"))
+            if subject.has_footage:
+                check = outcome.after_video(check, await self._video.run(subject, thoroughly=subject.depth != "screen"))
+            else:
+                heard, warnings = await self._video.opening_words(subject)
+                check = outcome.warned(replace(check, transcript=heard), *warnings)
+            check = await self._with_credentials(subject, check) if subject.video else check
         except UserError as error:
             check = outcome.warned(check, notices.FOOTAGE_NOT_CHECKED(cause=error))
         if subject.video:
@@ -201,12 +225,32 @@ class Cascade:
             check = replace(check, fact_checks=await self._published.read(subject, picked.main, check.fact_checks))
         result = await self._evidence.run(inquiry, picked, check.fact_checks, llm)
         check = await asyncio.to_thread(outcome.after_evidence, subject, check, result)
-        if subject.every_claim and not subject.claim:
-            async for sentences in check_sentences(subject, picked.statements, picked.main.language, inquiry):
-                check = whole_text.with_sentences(check, sentences)
+        if subject.every_claim and not (subject.claim or subject.is_recording):
+            async for sentences in check_sentences(subject, picked.statements, picked.main.language, inquiry, []):
+                check = whole_text.with_sentences(subject, check, sentences)
                 await on_progress(check)
             check = outcome.warned(check, *inquiry.warnings)
         return whole_text.if_nothing_to_check(check, picked.statements)
+
+    async def _run_timeline(self, sent: Subject, subject: Subject, check: Check, on_progress: OnProgress) -> Check:
+        inquiry, warnings = await self._evidence.begin(subject), list[Notice]()
+        # That was of the opening, which the evidence stage read.
+        check = replace(check, warnings=[one for one in check.warnings if not notices.TEXT_CUT.is_of(one)])
+        async for sentences in check_timeline(await self._video.recording(sent, warnings), inquiry, self.models):
+            check = whole_text.with_sentences(subject, check, sentences)
+            await on_progress(check)
+        if len(check.sentences) >= MOST_SENTENCES:
+            warnings.append(notices.TEXT_CUT(sentences=len(check.sentences)))
+        return outcome.warned(check, *warnings, *inquiry.warnings)
+
+    async def _with_credentials(self, subject: Subject, check: Check) -> Check:
+        if not await asyncio.to_thread(may_be_signed, subject):
+            return check
+        if not subject.private:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(asyncio.to_thread(self.signers.update), _SIGNERS_SECONDS)
+        found = await asyncio.to_thread(lambda: credentials_of(subject, self.signers.trusted()))
+        return replace(check, credentials=found)
 
     async def _looked_up(
         self, subject: Subject, check: Check, look: Callable[[PublishedStage], Awaitable[Published]]
@@ -237,6 +281,6 @@ def _with_usage(check: Check, llm: MeteredLlm | None) -> Check:
 def _with_speech(subject: Subject, check: Check) -> Subject:
     """What was heard is a video's text. A video with no other words is about those in its frames."""
     if not (footage := check.footage):
-        return subject
+        return replace(subject, text=subject.text or check.transcript)
     text = subject.text or footage.transcript
     return replace(subject, text=text, title=subject.title or ("" if text else footage.screen_text.partition("\n")[0]))

@@ -17,7 +17,7 @@ from factlight_server.settings import Settings
 from factlight_server.sources.pages.extract import Page, extract_page
 from factlight_server.sources.search.web import Web
 from factlight_server.store.uploads import Uploads
-from factlight_server.text.captions import spoken_words
+from factlight_server.text.captions import Times, spoken_words
 from factlight_server.text.dates import date_if_clear, read_date
 
 _MAX_TITLE_CHARS = 2000
@@ -73,9 +73,10 @@ def _as_sent(request: CheckRequest, settings: Settings, owner: str) -> Subject:
     kind = "claim" if request.image and not (title or text or url or request.html) else request.kind
     frames, video = _footage(request, settings, owner)
     kind = "video" if frames or video else kind
+    times: Times = []
     if kind != "article":
         title = title or claim or text.strip()[:_MAX_TITLE_CHARS]
-        text = spoken_words(request.transcript or "") if kind == "video" else ""
+        text, times = spoken_words(request.transcript or "" if kind == "video" else "")
         if not (title or text or request.image or frames or video):
             raise InvalidInput(f"Nothing to check: a {kind} needs some words as its title.")
     return Subject(
@@ -91,6 +92,8 @@ def _as_sent(request: CheckRequest, settings: Settings, owner: str) -> Subject:
         frames=frames,
         frame_times=request.frame_times,
         video=video,
+        medium=examine(Path(video)) if video else "video",
+        times=times,
         comments=request.comments if kind == "video" else [],
         documents=[_with_iso_date(document) for document in request.evidence],
         owner=owner,
@@ -142,7 +145,6 @@ def _with_draft(subject: Subject, draft: str) -> Subject:
 def _footage(request: CheckRequest, settings: Settings, owner: str) -> tuple[list[str], str]:
     """The frames, or the path of the video's file."""
     if isinstance(request, FileRequest):
-        examine(Path(request.file))
         return [], request.file
     if request.video and request.frames:
         raise InvalidInput("Send either `frames` or a `video`, not both.")

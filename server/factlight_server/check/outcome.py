@@ -52,7 +52,7 @@ def failed(check: Check, cause: str) -> Check:
 
 def after_screen(subject: Subject, screen: Screen, source: Source | None) -> Check:
     warnings = [notices.SATIRE()] if source and source.satire else []
-    warnings += [notices.NO_FOOTAGE()] if subject.kind == "video" and not subject.has_footage else []
+    warnings += [notices.NO_FOOTAGE()] if subject.kind == "video" and not (subject.frames or subject.video) else []
     return Check(
         id=secrets.token_hex(12),
         status="running",

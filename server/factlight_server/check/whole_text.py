@@ -19,6 +19,7 @@ _COVERS = re.compile(r" This covers \d+ of the \d+ claims in the text\.")
 _NOT_CLAIMS = {"opinion": "opinion", "question": "a question", "greeting": "a greeting or a request"}
 _STILL_CLAIMS = (notices.WAITING, notices.OVER_LIMIT, notices.OTHER_LANGUAGE)
 _SKIPPED_SHOWN = 5
+_LATER_CLAIMS = "It has no main claim, so each of its claims has a verdict of its own."
 _TOLD: dict[Verdict, str] = {"real": "supported", "fake": "contradicted", "uncertain": "not settled"}
 
 
@@ -40,25 +41,35 @@ def if_nothing_to_check(check: Check, statements: Sequence[Statement]) -> Check:
     return warned(replace(check, justification=notice.message), notice)
 
 
-def with_sentences(check: Check, sentences: list[Sentence]) -> Check:
-    """While they are being checked. The headline's verdict must not pass for the text's meanwhile."""
-    headline = check.claim is not None
-    checked = headline + sum(one.verdict is not None for one in sentences)
+def with_sentences(subject: Subject, check: Check, sentences: list[Sentence]) -> Check:
+    """While they are being checked. If every claim was asked for, the headline's verdict must not pass for all."""
+    checked = len(_headline(check)) + sum(one.verdict is not None for one in sentences)
     left = sum(kind.is_of(one.reason) for one in sentences for kind in _STILL_CLAIMS)
-    return replace(
-        check,
-        sentences=sentences,
-        coverage=Coverage(claims=checked + left, checked=checked),
-        verdict="uncertain",
-        confidence=0,
-        justification=f"{checked} of {checked + left} claims have been checked.",
-    )
+    check = replace(check, sentences=sentences, coverage=Coverage(claims=checked + left, checked=checked))
+    if checked and any(map(notices.NOTHING_TO_CHECK.is_of, check.warnings)):
+        warnings = [one for one in check.warnings if not notices.NOTHING_TO_CHECK.is_of(one)]
+        check = replace(check, warnings=warnings, justification=_LATER_CLAIMS)
+    if not subject.every_claim:
+        return _unless_contradicted(subject, replace(check, justification=_COVERS.sub("", check.justification)))
+    progress = f"{checked} of {checked + left} claims have been checked."
+    return replace(check, verdict="uncertain", confidence=0, justification=progress)
+
+
+def _unless_contradicted(subject: Subject, check: Check) -> Check:
+    """A recording keeps its main claim's verdict, but no tick covers a false sentence."""
+    wrong = next((one for one in check.sentences if one.verdict == "fake"), None)
+    is_told = check.verdict == "fake" or any(map(notices.CLAIM_CONTRADICTED.is_of, check.warnings))
+    if not wrong or is_told or subject.is_debunk:
+        return check
+    reason = f"One of its claims is contradicted: {quoted(wrong.text)} {wrong.reason.message}"
+    check = replace(check, verdict="uncertain", confidence=0, justification=reason, citations=[])
+    return warned(check, notices.CLAIM_CONTRADICTED())
 
 
 def over_all_claims(subject: Subject, check: Check) -> Check:
     """A tick needs every claim supported. Outside a draft, one contradicted sentence among many accuses no text."""
     checked = [*_headline(check), *(one for one in check.sentences if one.verdict)]
-    if not check.sentences or not checked or not (coverage := check.coverage):
+    if not (subject.every_claim and check.sentences and checked) or not (coverage := check.coverage):
         return check
     if check.evidence and check.evidence.rule == FACT_CHECK and check.verdict == "fake":
         return check
@@ -89,7 +100,8 @@ def _is_mostly_false(check: Check, checked: Sequence[Sentence], counts: Counter[
 
 
 def _headline(check: Check) -> list[Sentence]:
-    if not (check.claim and check.evidence):
+    """A recording with no title has its main claim among its sentences."""
+    if not (check.claim and check.evidence) or check.claim.origin == "speech":
         return []
     is_the_panels = check.basis == "panel"
     found = check if is_the_panels else check.evidence

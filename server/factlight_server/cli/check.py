@@ -49,7 +49,7 @@ def run(options: argparse.Namespace) -> int:
     overrides = {name: value for name in _OVERRIDES if (value := getattr(options, name))}
     sources = [_requests_from(source, options.title) for source in options.inputs]
     if options.title and not any(isinstance(one, list) and isinstance(one[0], FileRequest) for one in sources):
-        raise InvalidInput("--title goes with a video or a picture.")
+        raise InvalidInput("--title goes with a video, a sound or a picture.")
     evidence = [document for path in options.evidence for document in _documents_in(path)]
     requests: Requests = (
         request if isinstance(request, BadRow) else _as_asked(request, evidence, overrides)

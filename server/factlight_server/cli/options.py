@@ -36,7 +36,7 @@ def command_line() -> argparse.ArgumentParser:
         "inputs",
         nargs="+",
         metavar="INPUT",
-        help="a URL, a quoted claim, or an HTML, text, PDF, Word, image, video, CSV or JSON-lines file",
+        help="a URL, a quoted claim, or an HTML, text, PDF, Word, image, video, sound, CSV or JSON-lines file",
     )
     check.add_argument("--title", help="what a video or a picture is said to show")
     check.add_argument(

@@ -3,6 +3,7 @@
 import shutil
 import textwrap
 from collections import Counter
+from datetime import timedelta
 
 from msgspec.structs import replace
 
@@ -42,9 +43,12 @@ def line(text: str, indent: int = 0) -> str:
 
 def render_progress(check: Check) -> str:
     if check.stage == "video":
-        return "Examining the video…"
+        return "Examining the recording…"
     if check.stage == "persuasion":
         return "Marking persuasive wording…"
+    if check.stage == "timeline":
+        reached = max((one.seconds or 0 for one in check.sentences), default=0)
+        return f"Checking what is said and shown, now at {_clock(reached)}…"
     if check.stage == "evidence" and check.sentences:
         waiting = sum(sentence.reason.code == "waiting" for sentence in check.sentences)
         return f"Sentences read: {len(check.sentences) - waiting} of {len(check.sentences)}…"
@@ -70,6 +74,10 @@ def render(check: Check) -> str:
         lines += [line(f"Checked before ({about or 'in the library'}): {one.rating}", 2), line(f"“{one.claim}”", 4)]
     for copy in check.copies:
         lines.append(line(f"Seen before ({copy.date or 'undated'}): {copy.url or copy.title}", 2))
+    if signed := check.credentials:
+        changed = "It was changed after that." if signed.changed else "It is unchanged since."
+        by_ai = f" The signer says that it was {signed.by_ai} with AI." if signed.by_ai else ""
+        lines.append(line(f"Content Credentials: signed by {signed.signer}. {changed}{by_ai}", 2))
     if check.source and check.source.ratings:
         lines.append(line(f"Outlet: {outlet(check.source)}", 2))
     if check.footage:
@@ -140,7 +148,9 @@ def _sentences(sentences: list[Sentence]) -> list[str]:
         mark = _MARKS[sentence.verdict]
         mark = mark.upper() if sentence.verdict in ("fake", "uncertain") else mark
         confidence = f" (confidence: {sentence.confidence})" if sentence.confidence else ""
-        lines.append(line(f"[{mark}] {sentence.text}{confidence}", 4))
+        when = "" if sentence.seconds is None else f"{_clock(sentence.seconds)} "
+        where = "On screen: " if sentence.field == "screen" else ""
+        lines.append(line(f"{when}[{mark}] {where}{sentence.text}{confidence}", 4))
         quotes = any(cited.quote in sentence.reason.message for cited in sentence.citations)
         if not (quotes and sentence.verdict == "real"):
             lines.append(line(sentence.reason.message, 8))
@@ -148,6 +158,10 @@ def _sentences(sentences: list[Sentence]) -> list[str]:
             source = ", ".join(filter(None, [cited.url or cited.title or f"Source {cited.id}", cited.place]))
             lines.append(line(f"{source}: “{cited.quote}”", 8))
     return lines
+
+
+def _clock(seconds: float) -> str:
+    return str(timedelta(seconds=int(seconds))).removeprefix("0:")
 
 
 def _next_step(check: Check) -> str:

@@ -1,13 +1,13 @@
-"""Frames and sound from a video file, in constant memory. FFmpeg takes 20 MB, so the first video loads it."""
+"""Frames and sound from a file, in constant memory. FFmpeg takes 20 MB, so the first video loads it."""
 
 from __future__ import annotations
 
 import time
 from bisect import bisect_left, bisect_right
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -28,8 +28,9 @@ _MAX_PIXELS = 4096 * 4096
 _MAX_FRAMES = 1_000_000
 _MAX_SECONDS_OF_WORK = 120
 _STILLS = (b"\xff\xd8\xff", b"\x89PNG")
+_CONTAINERS = "mov,matroska,gif,mp3,wav,ogg,flac"
 # Playlists and scripts, which name other files, are not among these formats, and no protocol could open one.
-_CONFINED = {"format_whitelist": "mov,matroska,gif", "protocol_whitelist": "none", "max_pixels": str(_MAX_PIXELS)}
+_CONFINED = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none", "max_pixels": str(_MAX_PIXELS)}
 
 
 class Frame(NamedTuple):
@@ -37,9 +38,15 @@ class Frame(NamedTuple):
     picture: Image.Image
 
 
-def examine(file: Path) -> None:
-    """Refuses a file that has no picture to give."""
+def examine(file: Path) -> Literal["still", "video", "sound"]:
+    """Refuses a file that has neither picture nor sound to give."""
+    is_still = _is_still(file)
+    if not is_still and _is_only_sound(file):
+        if next(read_sound(file, 1), None) is None:
+            raise InvalidInput("The sound file is empty or damaged.")
+        return "sound"
     read_frames(file, Sampling(frames=1, every=1))
+    return "still" if is_still else "video"
 
 
 def read_frames(file: Path, sampling: Sampling) -> list[Frame]:
@@ -84,6 +91,12 @@ def choose(times: Sequence[float], sampling: Sampling) -> list[int]:
     return sorted({bisect_left(times, moment) for moment in moments})
 
 
+def length_of(file: Path) -> float:
+    """In seconds, by its header. Nil if that does not say."""
+    with _opened(file) as container:
+        return (container.duration or 0) / 1e6
+
+
 def has_sound(file: Path) -> bool:
     if _is_still(file):
         return False
@@ -97,8 +110,11 @@ def read_sound(file: Path, seconds: int) -> Generator[Floats, None, None]:
 
     with _opened(file) as container:
         resampler = av.AudioResampler("flt", "mono", SAMPLE_RATE, frame_size=seconds * SAMPLE_RATE)
-        for frame in container.decode(audio=0):
-            yield from (piece.to_ndarray()[0].astype(np.float32) for piece in resampler.resample(frame))
+        for packet in container.demux(audio=0):
+            # A tag at the end of a file, or a gap in a recording, is no reason to lose the rest.
+            with suppress(av.InvalidDataError):
+                for frame in packet.decode():
+                    yield from (piece.to_ndarray()[0].astype(np.float32) for piece in resampler.resample(frame))
         yield from (piece.to_ndarray()[0].astype(np.float32) for piece in resampler.resample(None))
 
 
@@ -123,15 +139,26 @@ def _opened(file: Path) -> Iterator[InputContainer]:
         with file.open("rb") as source, av.open(source, "r", options=_CONFINED, metadata_errors="ignore") as container:
             yield container
     except (av.FFmpegError, OSError) as error:
-        raise InvalidInput("The file is damaged, or is not an MP4, WebM, MOV, GIF or still picture.") from error
+        raise InvalidInput(
+            "The file is damaged, or is not an MP4, WebM, MOV, GIF, MP3, M4A, WAV, Ogg or still picture."
+        ) from error
 
 
-def _picture_stream(container: InputContainer) -> VideoStream:
+def _is_only_sound(file: Path) -> bool:
+    with _opened(file) as container:
+        return bool(container.streams.audio) and not _moving_pictures(container)
+
+
+def _moving_pictures(container: InputContainer) -> VideoStream | None:
     import av
 
     # A song's cover is stored as a video stream.
     cover = av.stream.Disposition.attached_pic
-    stream = next((one for one in container.streams.video if not one.disposition & cover), None)
+    return next((one for one in container.streams.video if not one.disposition & cover), None)
+
+
+def _picture_stream(container: InputContainer) -> VideoStream:
+    stream = _moving_pictures(container)
     if stream is None:
         raise InvalidInput("The file has sound but no picture." if container.streams.audio else "The file is no video.")
     if stream.codec_context is None:
@@ -173,7 +200,10 @@ def _decoded(container: InputContainer, stream: VideoStream, wanted: list[int], 
                 if time.monotonic() > deadline:
                     raise InvalidInput(f"The video takes more than the limit of {_MAX_SECONDS_OF_WORK} s to decode.")
                 if (reached := frame.pts or 0) >= target:
+                    left = deadline - time.monotonic()
                     yield Frame(round(max(0, frame.time or 0), 3), _upright(frame))
+                    # What the caller does with a frame is no decoding.
+                    deadline = time.monotonic() + left
                     break
         except av.InvalidDataError:
             # A download that was cut short still has its earlier frames.

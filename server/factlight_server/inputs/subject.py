@@ -29,6 +29,10 @@ class Subject(msgspec.Struct, frozen=True, kw_only=True):
     frames: list[str] = []
     frame_times: list[float] = []
     video: str = ""
+    # What that file is: `video`, `sound` or `still`.
+    medium: str = "video"
+    # Places in the transcript, each with its second.
+    times: list[tuple[int, float]] = []
     comments: list[str] = []
     is_listing: bool = False
     # What the page showed in the place of an article, as a key of `notices.WALLS`.
@@ -72,4 +76,10 @@ class Subject(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def has_footage(self) -> bool:
-        return bool(self.frames or self.video)
+        return bool(self.frames or (self.video and self.medium != "sound"))
+
+    @property
+    def is_recording(self) -> bool:
+        """It has words of its own, or may have, and the caller has not put a claim in their place."""
+        has_words = self.text or len(self.frames) > 1 or (self.video and self.medium != "still")
+        return self.kind == "video" and bool(has_words) and not self.claim

@@ -50,9 +50,10 @@ _FORGOTTEN_AT_ONCE = 1000
 _PRIORITY_EPOCH = 1_700_000_000
 _TURN_SECONDS = 2
 _BACKGROUND_SECONDS = 30 * 24 * 3600
-# Checks of every claim take minutes. They hold no place in the evidence queue, and a key's wait only for its own.
+# Timelines and checks of every claim take minutes. They have a queue of their own, where keys wait apart.
 # Those that run share the models' threads, a claim at a time.
 _LONG, _LONG_AT_ONCE, _LONG_FOR_A_KEY = "every_claim", 32, 2
+_MAY_BE_LONG = ("evidence", "timeline")
 
 
 def priority(place: QueuePlace, now: float) -> int:
@@ -130,8 +131,9 @@ class Jobs:
         try:
             async with asyncio.timeout(_ENQUEUE_SECONDS):
                 turn = priority(await asyncio.to_thread(self._checks.queue_place, check_id), time.time())
-                subject = await asyncio.to_thread(self._checks.subject, check_id) if stage == "evidence" else None
-                owner = f"key {subject.owner}" if subject and subject.every_claim else None
+                subject = await asyncio.to_thread(self._checks.subject, check_id) if stage in _MAY_BE_LONG else None
+                is_long = subject and (stage == "timeline" or subject.every_claim)
+                owner = f"key {subject.owner}" if subject and is_long else None
                 options = SetEnqueueOptions(priority=turn, queue_partition_key=owner)
                 with SetWorkflowID(_workflow_id(check_id, stage)), options:
                     await DBOS.enqueue_workflow_async(_LONG if owner else stage, self._workflow, check_id, stage)
@@ -154,7 +156,9 @@ class Jobs:
         """Drops the jobs of a deleted check. One that is running, or is missed, sees that its check is gone."""
         with suppress(TimeoutError, *OUTAGE):
             async with asyncio.timeout(_ENQUEUE_SECONDS):
-                await DBOS.delete_workflows_async([_workflow_id(check_id, stage) for stage in self._at_once])
+                await DBOS.delete_workflows_async(
+                    [_workflow_id(check_id, stage) for stage in {*self._at_once, *_MAY_BE_LONG}]
+                )
 
     async def forget_finished(self) -> None:
         while done := await DBOS.list_workflows_async(
@@ -164,7 +168,7 @@ class Jobs:
 
     def _wake(self, stage: str) -> None:
         if self._works and not self._is_stopping:
-            for queue in (stage, _LONG) if stage == "evidence" else (stage,):
+            for queue in [stage] * (stage in self._at_once) + [_LONG] * (stage in _MAY_BE_LONG):
                 DBOS.wake_queue(queue)
 
     async def _run(self, check_id: str, stage: str) -> None:

@@ -21,6 +21,7 @@ from factlight_server.service.curator import Curator
 from factlight_server.service.feeds import Feeds
 from factlight_server.service.wikipedia_copy import name_for
 from factlight_server.settings import Settings
+from factlight_server.sources.signers import Signers
 from factlight_server.store.library import Library
 from factlight_server.store.notes import Notes
 from factlight_server.store.scratch import scratch_folder
@@ -127,6 +128,9 @@ class Librarian:
     async def _update(self, url: str) -> None:
         try:
             await in_background(self._feeds.update, url, self._stop_if_asked)
+            if url == self._settings.feed_url:
+                # Private checks may not fetch this list.
+                await asyncio.to_thread(Signers(self._settings).update)
         except UserError as error:
             log.warning("A feed was not updated: %s", error)
 

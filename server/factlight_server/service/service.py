@@ -5,14 +5,14 @@ import hashlib
 import logging
 import shutil
 import time
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 
 import msgspec
 from msgspec.structs import replace
 
-from factlight import Check, CheckRequest, Health, Recheck, __version__
+from factlight import Check, CheckRequest, Health, Post, PostMatch, Recheck, __version__
 from factlight_server.check.cascade import Cascade
 from factlight_server.check.intake import is_link, revised
 from factlight_server.errors import UserError, is_full_disk
@@ -59,6 +59,7 @@ log = logging.getLogger(__name__)
 _LEAST_FREE_BYTES = 2**20
 # A link's fingerprint is half its request's and half its page's.
 _HALF = 32
+_POSTS_AT_ONCE = 3
 
 
 class Service:
@@ -170,6 +171,17 @@ class Service:
             return None
         start = partial(self._start_again, earlier, subject, fingerprint, changes)
         return await self._once(await _digest(check_id, changes), start)
+
+    async def match(self, posts: Sequence[Post], key: Key | None) -> list[PostMatch]:
+        """All the posts count as one check against the key's limit."""
+
+        async def match(post: Post) -> PostMatch:
+            async with turns:
+                return await self._cascade.match(post)
+
+        await self.admit(key)
+        turns = asyncio.Semaphore(_POSTS_AT_ONCE)
+        return await asyncio.gather(*map(match, posts))
 
     async def get(self, check_id: str) -> Check | None:
         return await look_up(self.store, lambda: self.checks.get(check_id))

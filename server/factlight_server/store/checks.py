@@ -14,7 +14,7 @@ from factlight_server.inputs.subject import Subject
 from factlight_server.notices import Effect, with_effect
 from factlight_server.store.database import in_pages, lock
 from factlight_server.store.erasure import delete_rows
-from factlight_server.store.filing import filed_under
+from factlight_server.store.filing import badge_of, filed_under, found_words
 from factlight_server.store.listing import of_same_item
 from factlight_server.store.schema import api_keys, check_index, checks
 
@@ -97,7 +97,8 @@ class Checks:
         with self._engine.begin() as connection:
             if not connection.execute(statement.values(saves=checks.c.saves + 1, **_state(check))).rowcount:
                 return False
-            connection.execute(update(check_index).where(check_index.c.check_id == check.id).values(_outcome(check)))
+            filed = update(check_index).where(check_index.c.check_id == check.id).values(_outcome(check))
+            connection.execute(filed if check.stage else filed.values(words=check_index.c.words + found_words(check)))
         return True
 
     def bring_to_foreground(self, check_id: str) -> bool:
@@ -190,7 +191,7 @@ class Checks:
 
     def videos_in_use(self) -> set[str]:
         """The files that a job has yet to read."""
-        return self._videos(checks.c.stage == "video")
+        return self._videos(_UNFINISHED)
 
     def videos_of(self, owner: str) -> set[str]:
         return self._videos(checks.c.owner == owner)
@@ -247,7 +248,7 @@ def _state(check: Check) -> dict[str, object]:
 
 
 def _outcome(check: Check) -> dict[str, str]:
-    return {"status": check.status, "verdict": check.verdict, "basis": check.basis}
+    return {"status": check.status, "verdict": check.verdict, "basis": check.basis, "badge": badge_of(check)}
 
 
 def _decode(result: bytes) -> Check:

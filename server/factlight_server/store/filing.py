@@ -6,6 +6,7 @@ import unicodedata
 
 import msgspec
 
+from factlight import Badge, Check
 from factlight_server.inputs.subject import Subject
 from factlight_server.sources.outlets.urls import page_key
 
@@ -24,6 +25,29 @@ def filed_under(subject: Subject, reference: str | None) -> dict[str, str | None
         "reference": reference,
         "words": folded("\n".join(searched)),
     }
+
+
+def found_words(check: Check) -> str:
+    """Those that were read in its picture, or heard."""
+    footage = [check.footage.screen_text, check.footage.transcript] if check.footage else []
+    found = "\n".join(filter(None, [check.image.text if check.image else "", check.transcript, *footage]))
+    return found and folded(f"\n{found[:_SEARCHED_CHARS]}")
+
+
+def badge_of(check: Check) -> Badge:
+    """The kind of badge that web/static/verdict.js shows, which says more than the verdict."""
+    codes, is_of_page = {warning.code for warning in check.warnings}, not check.own_claim
+    verdict = check.verdict if is_of_page or check.basis != "screen" else "uncertain"
+    matches = [one for one in check.fact_checks if is_of_page or one.asserted or one.matched_by == "words"]
+    if check.status == "failed":
+        return "failed"
+    if (is_of_page and check.source and check.source.satire) or (
+        verdict == "uncertain" and "claim_contradicted" in codes
+    ):
+        return "warning"
+    if matches and (verdict == "uncertain" or (check.basis == "screen" and not any(one.asserted for one in matches))):
+        return "checked_before"
+    return "warning" if is_of_page and verdict != "fake" and "footage_mismatch" in codes else verdict
 
 
 def folded(text: str) -> str:

@@ -15,7 +15,7 @@ from factlight_server.store.filing import folded
 from factlight_server.store.schema import check_index, checks, feedback
 
 _LONGEST_HISTORY = 200
-_EQUAL = ("verdict", "basis", "kind", "status", "reference")
+_EQUAL = ("verdict", "badge", "basis", "kind", "status", "reference")
 _NEWEST_FIRST = (check_index.c.created_at.desc(), check_index.c.check_id.desc())
 _PLACES = select(check_index.c.item, check_index.c.question, check_index.c.created_at, check_index.c.check_id)
 _SUMMARIES = _PLACES.add_columns(checks.c.result, feedback.c.label, feedback.c.note).select_from(
@@ -37,6 +37,7 @@ class Selection(NamedTuple):
     reference: str | None = None
     since: datetime | None = None
     until: datetime | None = None
+    badge: str | None = None
 
 
 class Listing:

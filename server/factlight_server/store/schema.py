@@ -74,6 +74,7 @@ check_index = Table(
     Column("status", String(16), nullable=False),
     Column("verdict", String(16), nullable=False),
     Column("basis", String(16), nullable=False),
+    Column("badge", String(16), nullable=False, server_default=""),
     Column("words", Text, nullable=False),
     Index("ix_check_index_owner", "owner", "created_at"),
     Index("ix_check_index_item", "item", "created_at"),

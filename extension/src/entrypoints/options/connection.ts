@@ -5,12 +5,11 @@ import { button, byId, fill } from "@web/dom.js";
 import { mountSetup } from "@web/setup.js";
 import { browser } from "wxt/browser";
 import { pause } from "../../sampling";
-import { connect, readSettings, saveSettings } from "../../settings";
+import { connect, isSafe, readSettings, saveSettings } from "../../settings";
 import { offerExample } from "./example";
 import { askToPair, closePairing } from "./pairing";
 
 const RETRY_MS = 2000;
-const ON_THIS_MACHINE = /^http:\/\/(127\.0\.0\.1|localhost|\[::1\])(:|\/|$)/;
 
 const say = browser.i18n.getMessage;
 let search: AbortController | undefined;
@@ -20,10 +19,14 @@ export async function findServer(): Promise<void> {
   search?.abort();
   search = new AbortController();
   const { signal } = search;
-  let api = await connect();
-  let hasAsked = false;
   fill(byId("setup"));
   fill(byId("example"));
+  if (!isSafe((await readSettings()).server)) {
+    byId("address").setAttribute("open", "");
+    return void showStatus(`✕ ${say("notEncrypted")}`);
+  }
+  let api = await connect();
+  let hasAsked = false;
   showStatus(say("testing"));
   while (!signal.aborted) {
     try {
@@ -32,8 +35,7 @@ export async function findServer(): Promise<void> {
       if (signal.aborted) return;
       await closePairing();
       fill(byId("setup"));
-      const isExposed = api.server.startsWith("http:") && !ON_THIS_MACHINE.test(api.server);
-      showStatus(`✓ ${say("connected", version)} ${isExposed ? say("notEncrypted") : ""}`);
+      showStatus(`✓ ${say("connected", version)}`);
       offerExample(byId("example"), api, examples);
       return await showSetup(api, search);
     } catch (error) {

@@ -5,7 +5,7 @@ import "./options.css";
 import { button, byId, fill, h, onSubmit } from "@web/dom.js";
 import { translatePage } from "@web/strings.js";
 import { browser } from "wxt/browser";
-import { readSettings, saveSettings } from "../../settings";
+import { isSafe, readSettings, saveSettings } from "../../settings";
 import { addSite, removeSite, requestAccess } from "../../sites";
 import { findServer } from "./connection";
 
@@ -14,7 +14,9 @@ const input = (id: string) => byId(id) as HTMLInputElement;
 
 function typedAddress(id: string): URL | undefined {
   const typed = input(id).value.trim();
-  const address = typed.includes("://") ? typed : `http://${typed}`;
+  const address = typed.includes("://")
+    ? typed
+    : `${/^(127\.0\.0\.1|localhost|\[::1\])(:|\/|$)/.test(typed) ? "http" : "https"}://${typed}`;
   return /^https?:\/\/[^\s*]+$/i.test(address) && URL.canParse(address) ? new URL(address) : undefined;
 }
 
@@ -28,6 +30,7 @@ async function showSites(): Promise<void> {
 
 onSubmit(byId("connection") as HTMLFormElement, async () => {
   const url = typedAddress("server");
+  if (url && !isSafe(url.href)) return fill(byId("save-status"), say("notEncrypted"));
   const granted = url && (await requestAccess(url));
   fill(byId("save-status"), !granted && say(url ? "notGranted" : "badAddress"));
   if (!granted) return;

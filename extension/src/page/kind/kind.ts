@@ -1,6 +1,7 @@
 // Whether the text that was found is an article. This is decided in the browser, since the point is not to send it.
 
 import { type Article, wordsOf } from "../article";
+import { showsFeed } from "../feed/sites";
 import { isListing } from "./listing";
 import { isAboutReader, isAccountPage, isLong, showsPaymentDetails } from "./personal";
 
@@ -25,7 +26,9 @@ export function kindOfPage(article: Article, headline: HTMLElement | undefined):
 export function kindAroundVideo(): Kind | undefined {
   const shown = { title: document.title, text: document.body.innerText };
   if (showsPaymentDetails(shown.text) || isAccountPage(shown, false)) return "private_page";
-  return isHomeAddress() || isListing(document.querySelector("h1") ?? undefined) ? "front_page" : undefined;
+  return showsFeed() || isHomeAddress() || isListing(document.querySelector("h1") ?? undefined)
+    ? "front_page"
+    : undefined;
 }
 
 function isHomeAddress(): boolean {

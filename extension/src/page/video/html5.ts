@@ -1,4 +1,5 @@
 import { findArticle } from "../article";
+import { COMMENTS } from "../comments";
 import { textsOf, type VideoSite } from "./site";
 
 // More than a video's description. Some sites declare a video for any article that has one.
@@ -11,7 +12,7 @@ export const html5: VideoSite = {
   title: (video) =>
     textsOf("figcaption", video.closest("figure") ?? video)[0] ||
     video.title ||
-    textsOf("h1, h2, h3", video.closest("article") ?? video)[0] ||
+    textsOf(`:is(h1, h2, h3):not(:is(${COMMENTS}) *)`, video.closest("article") ?? video)[0] ||
     textsOf("main h1")[0] ||
     textsOf("h1")[0] ||
     document.title,

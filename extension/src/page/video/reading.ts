@@ -3,7 +3,7 @@
 import type { VideoIdentity } from "../../identity";
 import type { Reading } from "../../messages";
 import { asFields, pause } from "../../sampling";
-import { captionsOf, joinLines } from "./captions";
+import { asWebVtt, captionsOf, transcriptOf } from "./captions";
 import { framesOf, happens, isDrawable } from "./frames";
 import { videoSite } from "./player";
 import { identifyVideo } from "./recognition";
@@ -11,7 +11,7 @@ import { textsOf } from "./site";
 
 const MAX_COMMENTS = 20;
 const MAX_CHARS = 2000;
-const MAX_TRANSCRIPT_CHARS = 100_000;
+const MAX_TRANSCRIPT_CHARS = 500_000;
 const LOAD_MS = 4000;
 const SETTLE_TRIES = 15;
 const SETTLE_MS = 200;
@@ -39,11 +39,12 @@ export async function readVideo(
   if (video.readyState < video.HAVE_CURRENT_DATA || !video.videoWidth) return problem("no_video");
 
   const needsShots = !(await isDrawable(video));
-  const shown = textsOf(site.shownCaptions);
+  const onShow = () => textsOf(site.shownCaptions).map((words) => ({ seconds: video.currentTime, words }));
+  const shown = onShow();
   // The badge would be in the pictures of the tab.
   if (!needsShots) onStart(identity);
   const [frames, captions] = await Promise.all([
-    needsShots ? [] : framesOf(video, () => shown.push(...textsOf(site.shownCaptions))),
+    needsShots ? [] : framesOf(video, () => shown.push(...onShow())),
     captionsOf(video),
   ]);
   if (!needsShots && !frames.length) return problem(site.showsAd(video) ? "ad_playing" : "no_video");
@@ -54,7 +55,10 @@ export async function readVideo(
     request: {
       kind: "video",
       title: site.title(video).slice(0, MAX_CHARS),
-      transcript: (captions || textsOf(site.transcript).join(" ") || joinLines(shown)).slice(0, MAX_TRANSCRIPT_CHARS),
+      transcript: asWebVtt([captions, transcriptOf(site), shown].find((cues) => cues.length) ?? []).slice(
+        0,
+        MAX_TRANSCRIPT_CHARS,
+      ),
       comments: comments.map((comment) => comment.slice(0, MAX_CHARS)),
       ...asFields(frames),
     },

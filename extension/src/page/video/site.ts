@@ -7,7 +7,7 @@ export type VideoSite = {
   comments?: string;
   /** Captions that the site draws itself, and a transcript that the reader has opened. */
   shownCaptions?: string;
-  transcript?: string;
+  transcript?: { line: string; words: string };
   showsAd: (video: HTMLVideoElement) => boolean;
   /** The page is there for its video, whatever text it also has. */
   isForVideo: () => boolean;

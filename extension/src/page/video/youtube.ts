@@ -10,7 +10,10 @@ export const youtube: VideoSite = {
     document.title.replace(/^\(\d+\) | - YouTube$/g, ""),
   comments: "ytd-comment-thread-renderer #content-text",
   shownCaptions: ".ytp-caption-segment",
-  transcript: "ytd-transcript-segment-renderer .segment-text, transcript-segment-view-model .ytAttributedStringHost",
+  transcript: {
+    line: "ytd-transcript-segment-renderer, transcript-segment-view-model",
+    words: ".segment-text, .ytAttributedStringHost",
+  },
   showsAd: (video) => Boolean(video.closest(".ad-showing, .ad-interrupting")),
   isForVideo: () => /^\/(watch|shorts\/|live\/|embed\/)/.test(location.pathname),
   nameInAddress: () => `${location.pathname} ${new URLSearchParams(location.search).get("v")}`,

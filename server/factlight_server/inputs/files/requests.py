@@ -25,11 +25,11 @@ from factlight_server.inputs.files.text import (
     read_text,
     read_titled_text,
 )
-from factlight_server.inputs.files.videos import VIDEO_FORMATS, FileRequest, comments_in, file_named
+from factlight_server.inputs.files.videos import SOUND_FORMATS, VIDEO_FORMATS, FileRequest, comments_in, file_named
 from factlight_server.text.dates import date_if_clear
 from factlight_server.text.safety import whole_characters
 
-_FORMATS = PAGE_FORMATS | TEXT_FORMATS | TABLE_FORMATS | IMAGE_FORMATS | VIDEO_FORMATS
+_FORMATS = PAGE_FORMATS | TEXT_FORMATS | TABLE_FORMATS | IMAGE_FORMATS | VIDEO_FORMATS | SOUND_FORMATS
 _MAX_IMAGE_BYTES = 11 * 2**20
 _SHOWN_TITLE_CHARS = 200
 _ROWS_FOR_DATES = 10_000
@@ -52,7 +52,7 @@ def requests_from(source: str, title: str | None = None) -> Iterable[CheckReques
         if len(source.split()) < 2 or (format_of(path) in _FORMATS and not _HAS_ADDRESS.search(source)):
             raise InvalidInput(f"{source}: no such file. To check a claim, put all its words in one pair of quotes.")
         return [_request("The claim", {"kind": "claim", "title": source})]
-    if format_of(path) in VIDEO_FORMATS or (title and format_of(path) in IMAGE_FORMATS):
+    if format_of(path) in VIDEO_FORMATS | SOUND_FORMATS or (title and format_of(path) in IMAGE_FORMATS):
         return [_request(source, {"kind": "video", "title": title, "file": str(path.resolve())}, FileRequest)]
     if format_of(path) in PAGE_FORMATS:
         return [_request(source, {"html": read_text(path)})]

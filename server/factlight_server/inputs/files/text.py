@@ -98,7 +98,7 @@ def read_titled_text(path: Path) -> tuple[str, str]:
     if not text:
         raise InvalidInput(f"{path}: is empty")
     if has_cues(text):
-        return "", spoken_words(text)
+        return "", spoken_words(text)[0]
     first, _, rest = text.partition("\n")
     opening = next(iter(outline_of(text[:_OPENING_BYTES]).blocks), None)
     # Not if it is wrapped, or is an item, a row or a line of chat.

@@ -8,6 +8,7 @@ from factlight import CheckRequest
 from factlight_server.inputs.files.rows import Row
 
 VIDEO_FORMATS = {".mp4", ".m4v", ".mov", ".webm", ".mkv", ".gif"}
+SOUND_FORMATS = {".mp3", ".m4a", ".wav", ".ogg", ".oga", ".opus", ".flac"}
 
 
 class FileRequest(CheckRequest, frozen=True, kw_only=True):

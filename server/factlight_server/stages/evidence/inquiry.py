@@ -13,6 +13,7 @@ from factlight_server.errors import ModelUnavailable
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.background import in_background
 from factlight_server.models.loader import Models
+from factlight_server.models.pronouns import NamesIn
 from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.outlets.ratings import RateOutlet
 from factlight_server.sources.outlets.urls import page_key
@@ -23,7 +24,13 @@ from factlight_server.stages.evidence.gather.retrieval import Retriever
 from factlight_server.stages.evidence.gather.trust import TRUSTED
 from factlight_server.stages.evidence.read.items import items_for
 from factlight_server.stages.evidence.state.parts import parts_of
-from factlight_server.stages.evidence.thresholds import DOCUMENTS_READ, PAGES_KEPT, SAME_CLAIM_FROM, SEARCHED_SENTENCES
+from factlight_server.stages.evidence.thresholds import (
+    DOCUMENTS_READ,
+    PAGES_KEPT,
+    SAME_CLAIM_FROM,
+    SEARCHED_SENTENCES,
+    WHOLE_CHARS,
+)
 from factlight_server.stages.evidence.toolkit import Toolkit, load_toolkit
 from factlight_server.text.language import ENGLISH, language_of
 from factlight_server.text.words import keywords
@@ -84,7 +91,7 @@ class Inquiry:
         rated: Sequence[EvidenceItem] = (),
         may_part: bool = True,
     ) -> Evidence:
-        """`claim` has its pronouns resolved. If there is a `topic`, only documents that name it may speak."""
+        """`claim` has its pronouns resolved. If there is a `topic`, documents about another may not speak."""
         documents = await self.gather(claim.text, claim.language, topic) if claim.text else []
         known = {(item.url, item.reason) for item in rated}
         read = [item for item in await self.read(claim, documents) if (item.url, item.reason) not in known]
@@ -117,8 +124,9 @@ class Inquiry:
         """The documents at hand: the caller's, the pages found so far, and the library's."""
         if self.subject.own_evidence_only:
             return self._sent
+        general = await self._retriever.from_library(query) if topic else []
         query = " ".join([*topic, query])
-        others = [*self._pages, *(await self._retriever.from_library(query) if language == ENGLISH else [])]
+        others = [*self._pages, *(await self._retriever.from_library(query) if language == ENGLISH else []), *general]
         articles, problems = await self._retriever.from_kiwix_files(query, language)
         # The live article is newer than its copy.
         others += [
@@ -131,7 +139,9 @@ class Inquiry:
         )
         with self._noting_missing_models():
             others += await self._retriever.from_library_across(query, language)
-        return await asyncio.to_thread(lambda: independent_of(self.subject, [*self._sent, *_about(topic, others)]))
+        if topic:
+            others = await in_background(_not_of_another, topic, others, (await self.toolkit()).english_names)
+        return await asyncio.to_thread(independent_of, self.subject, [*self._sent, *others])
 
     async def read(
         self, claim: Claim, documents: Sequence[Candidate], question: str = "", most: int = DOCUMENTS_READ
@@ -169,6 +179,16 @@ def _bears_on_a_part(item: EvidenceItem) -> bool:
     return item.trust == TRUSTED and item.relevance >= SAME_CLAIM_FROM
 
 
-def _about(topic: Sequence[str], documents: Sequence[Candidate]) -> list[Candidate]:
+def _not_of_another(topic: Sequence[str], documents: Sequence[Candidate], names_in: NamesIn) -> list[Candidate]:
+    """Those that name the topic, or speak of things in general. "The bridge" is not that of another town."""
     named = [max(keywords(name), key=len) for name in topic]
-    return [one for one in documents if not named or any(word in f"{one.title} {one.text}".lower() for word in named)]
+
+    def is_general(document: Candidate) -> bool:
+        found = names_in(f"{document.title or ''}. {(document.matched or document.text)[:WHOLE_CHARS]}")
+        return all(name.kind == "MISC" for name in found)
+
+    return [
+        one
+        for one in dict.fromkeys(documents)
+        if any(word in f"{one.title} {one.text}".lower() for word in named) or is_general(one)
+    ]

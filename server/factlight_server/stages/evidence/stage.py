@@ -35,6 +35,7 @@ from factlight_server.stages.evidence.gather.independence import same_words, unr
 from factlight_server.stages.evidence.gather.retrieval import Retriever
 from factlight_server.stages.evidence.inquiry import Inquiry
 from factlight_server.stages.evidence.read.items import item_of_fact_check
+from factlight_server.stages.evidence.read.links import Link, as_read_together, together
 from factlight_server.stages.evidence.read.quotes import verified
 from factlight_server.stages.evidence.state.claims import (
     Claims,
@@ -50,10 +51,8 @@ from factlight_server.stages.evidence.toolkit import load_toolkit
 from factlight_server.stages.metered_llm import MeteredLlm
 from factlight_server.stages.method import Method
 from factlight_server.text.language import ENGLISH, MEASURED, language_name
-from factlight_server.text.words import names
 
 _CLAIM_SECONDS = 20
-_QUERY_WORDS = 20
 
 
 @dataclass(frozen=True)
@@ -147,23 +146,26 @@ class EvidenceStage:
         )
 
     async def look_further(
-        self, subject: Subject, check: Check, persona: str, question: str, *, on_web: bool
+        self, subject: Subject, check: Check, persona: str, query: str, link: Link | None, *, on_web: bool
     ) -> tuple[Evidence, list[Notice]]:
-        """The evidence, with unread passages that bear on a persona's question, each weighed against the claim."""
+        """The evidence, with unread passages that a persona's search finds, each weighed against the claim."""
         assert check.claim and check.evidence
-        claim, known = check.claim, check.evidence.items
-        named = [name for name in names(claim.text)[:2] if name not in question]
-        query, inquiry = " ".join([*named, *question.split()[:_QUERY_WORDS]]), await self.begin(subject)
+        claim, known, inquiry = check.claim, check.evidence.items, await self.begin(subject)
         if on_web:
             await inquiry.search_for(query, claim.language)
-        left = await asyncio.to_thread(unread, await inquiry.gather(query, claim.language), known)
+        found = await inquiry.gather(query, claim.language)
+        # The second of two linked passages may have been read, and found silent by itself.
+        left = await asyncio.to_thread(unread, found, [link.item] if link else known)
         weighed = await inquiry.read(claim, left, query, DOCUMENTS_FOR_A_PERSONA)
+        fresh = [item for item in weighed if not any(same_words(item.quote, other.quote) for other in known)]
+        if link:
+            known, fresh = await _linked(inquiry, claim, link, known, weighed)
         of_others = [item for other in check.other_claims for item in other.evidence.items]
         last_id = max((item.id for item in [*known, *of_others]), default=0)
-        fresh = [item for item in weighed if not any(same_words(item.quote, other.quote) for other in known)]
         added = [replace(item, id=number, asked_by=persona) for number, item in enumerate(fresh, last_id + 1)]
-        evidence = replace(inquiry.decide(claim, [*known, *added]), triples=check.evidence.triples)
-        return evidence if added else check.evidence, inquiry.search.warnings
+        items = [*known, *added]
+        evidence = replace(inquiry.decide(claim, items), triples=check.evidence.triples)
+        return check.evidence if items == check.evidence.items else evidence, inquiry.search.warnings
 
     async def verified(self, subject: Subject, check: Check, verdict: Verdict, given: Sequence[Quote]) -> list[Quote]:
         assert check.claim and check.evidence
@@ -186,3 +188,16 @@ class EvidenceStage:
         except TimeoutError:
             return claim, [], [notices.LLM_UNAVAILABLE(cause="The LLM was too slow to find the claim.")]
         return claim, [], []
+
+
+async def _linked(
+    inquiry: Inquiry, claim: Claim, link: Link, known: list[EvidenceItem], found: Sequence[EvidenceItem]
+) -> tuple[list[EvidenceItem], list[EvidenceItem]]:
+    """The known items and a new one, if it settles the claim together with the link. Both then take that side."""
+    for item in found:
+        joint = await inquiry.read(claim, [both]) if (both := together(link, item)) else []
+        if joint and (second := as_read_together(item, joint[0])):
+            pair = [one for one in known if one.id == link.item.id or one.quote == item.quote]
+            read = [as_read_together(one, joint[0]) or one if one in pair else one for one in known]
+            return read, [second] * (len(pair) < 2)
+    return known, []

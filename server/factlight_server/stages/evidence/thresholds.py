@@ -66,6 +66,8 @@ SIDE_FROM = 0.5
 SURE_FROM = 0.9
 PASSAGES_TOGETHER = 3
 CHARS_TOGETHER = 800
+# Two documents that a name links settle a claim from this on.
+LINKED_FROM = 0.9
 # Under this, no look at names or figures could give it a side.
 WORTH_A_LOOK = 0.1
 # Another passage of a document is read for a correction or a contradiction if it has so many of the claim's words.

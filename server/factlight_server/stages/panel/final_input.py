@@ -1,17 +1,21 @@
 """What the final classifier reads. Training and serving both go through `token_ids`."""
 
+import re
 from typing import NamedTuple
 
 from tokenizers import Tokenizer
 
-from factlight import Check
+from factlight import Check, Judgement
 from factlight_server.models.session import CHARS_PER_TOKEN_AT_MOST
+from factlight_server.stages.evidence.decide.explanation import explain
 from factlight_server.text.masking import mask_names
 
 # Each field has its own budget, so that a long article cannot push the justification out.
 _BUDGETS = (40, 64, 24, 123)
 MAX_TOKENS = sum(_BUDGETS) + len(_BUDGETS) + 1
-_QUOTES = 2
+_MARKS = re.compile(r" ?\[\d+\]")
+# By the judge's share for `real`, of its shares for the two sides.
+_LEANINGS = {0.8: "true", 0.4: "likely true", 0.15: "doubtful", 0.05: "likely false", 0: "false"}
 
 
 class Reading(NamedTuple):
@@ -22,14 +26,22 @@ class Reading(NamedTuple):
 
 
 def reading_of(check: Check, text: str) -> Reading:
-    """The judge's reason, then the passages that tell most. No verdict is named, or the classifier would copy it."""
+    """The judge's leaning, the evidence stage's finding, the judge's reason, and the passage that tells most."""
     assert check.evidence
     judge = check.panel.judge if check.panel else None
+    reasons = [_leaning(judge)] if judge else []
+    reasons += [_MARKS.sub("", explain(check.evidence).partition(". ")[0]).rstrip(".") + "."]
+    reasons += [judge.explanation or judge.justification] if judge and judge.citations else []
     telling = sorted(check.evidence.items, key=lambda item: -item.relevance * max(item.p_supports, item.p_contradicts))
-    reasons = [judge.justification] if judge and judge.citations else []
-    reasons += [item.quote[:220] for item in telling[:_QUOTES] if not any(item.quote[:60] in one for one in reasons)]
+    reasons += [item.quote[:220] for item in telling[:1] if not any(item.quote[:60] in one for one in reasons)]
     title = check.claim.text if check.claim else check.title or ""
     return Reading(title, text, check.image.summary if check.image else "", " ".join(reasons))
+
+
+def _leaning(judge: Judgement) -> str:
+    p_real, p_fake = judge.p_real or 0, judge.p_fake or 0
+    share = p_real / (p_real + p_fake) if p_real + p_fake else 0.5
+    return f"The judge finds it {next(words for least, words in _LEANINGS.items() if share >= least)}."
 
 
 def token_ids(tokenizer: Tokenizer, reading: Reading) -> list[int]:

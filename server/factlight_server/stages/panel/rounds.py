@@ -7,15 +7,18 @@ from msgspec.structs import replace
 
 from factlight import Check, Evidence, Exchange, Judgement, Notice, Panel, Persuasion
 from factlight_server.inputs.subject import Subject
+from factlight_server.models.background import in_background
 from factlight_server.models.llm.interface import LlmError, as_data
 from factlight_server.models.loader import Models
 from factlight_server.stages.evidence.decide.judge import with_judge
 from factlight_server.stages.evidence.decide.judge_rule import JudgeRule
 from factlight_server.stages.evidence.stage import EvidenceStage
+from factlight_server.stages.evidence.toolkit import load_toolkit
 from factlight_server.stages.metered_llm import MeteredLlm
 from factlight_server.stages.panel import prompts
 from factlight_server.stages.panel.agents import Agents
 from factlight_server.stages.panel.context import context_for
+from factlight_server.stages.panel.leads import Lead, lead_of, leads_for
 from factlight_server.stages.panel.persuasion_agent import analyse
 from factlight_server.stages.panel.result import PanelResult
 from factlight_server.stages.panel.second_reading import read_again
@@ -100,15 +103,11 @@ class Rounds:
         return self._subject.depth == "panel" or await self._finder.can_look_further(self._subject, self._checked)
 
     async def _question_and_answer(self, number: int, personas: Sequence[str]) -> None:
-        agents = await self._agents()
-        written = await asyncio.gather(
-            *(agents.question(persona, self._notes, is_first_round=number == 1) for persona in personas)
-        )
         asked: dict[str, str] = {}
-        for persona, question in zip(personas, written, strict=True):
-            if question and _is_new(question, [*asked.values(), *(one.question for one in self._exchanges)]):
-                asked[persona] = question
-                await self._look_further(persona, question)
+        for lead in await self._leads(number, personas):
+            if lead.link or _is_new(lead.question, [*asked.values(), *(one.question for one in self._exchanges)]):
+                asked[lead.persona] = lead.question
+                await self._look_further(lead)
         answers = await (await self._agents()).answers(list(asked.values()), self._notes) if asked else []
         for (persona, question), (answer, cited) in zip(asked.items(), answers, strict=True):
             self._exchanges.append(
@@ -116,12 +115,29 @@ class Rounds:
             )
             await self._remember(self._exchanges[-1])
 
-    async def _look_further(self, persona: str, question: str) -> None:
+    async def _leads(self, number: int, personas: Sequence[str]) -> list[Lead]:
+        assert self._check.claim
+        claim = self._check.claim.text
+        if self._llm.model.small and self._method.looks_further:
+            names_in = (await load_toolkit(self._models, self._subject.owner, is_english=True)).english_names
+            leads = await in_background(list, leads_for(claim, self._evidence.items, names_in))
+            done = {one.question for one in self._exchanges}
+            # Only the search for a link has been shown to help, so only that is made unasked.
+            wanted = [one for one in leads if one.link or self._subject.depth == "panel"]
+            return [one for one in wanted if one.persona in personas and one.question not in done]
+        agents = await self._agents()
+        written = await asyncio.gather(
+            *(agents.question(persona, self._notes, is_first_round=number == 1) for persona in personas)
+        )
+        return [lead_of(one, question, claim) for one, question in zip(personas, written, strict=True) if question]
+
+    async def _look_further(self, lead: Lead) -> None:
         if self._method.looks_further and self._method.shows_evidence:
-            self._web_searches_left -= 1
-            on_web = self._web_searches_left >= 0
+            # A link is between documents that are at hand.
+            on_web = self._web_searches_left > 0 and not lead.link
+            self._web_searches_left -= on_web
             evidence, warnings = await self._finder.look_further(
-                self._subject, self._checked, persona, question, on_web=on_web
+                self._subject, self._checked, lead.persona, lead.query, lead.link, on_web=on_web
             )
             self._update(evidence=evidence, warnings=self._result.warnings + warnings)
 

@@ -30,6 +30,11 @@ class PanelStage:
         self._finder = finder
         self._rule = rule
 
+    def may_change(self, check: Check, llm: MeteredLlm) -> bool:
+        """False if the verdict is settled, and this judge has not earned the right to take one back."""
+        rule = self._rule if self._rule and self._rule.model == llm.model.name and not llm.method.paper_rule else None
+        return rule is None or rule.lowers or check.evidence is None or check.evidence.verdict == "uncertain"
+
     async def run(self, subject: Subject, check: Check, llm: MeteredLlm, on_progress: OnProgress) -> PanelResult:
         """`check` holds the claim and its evidence."""
         check = check if llm.method.shows_evidence else replace(check, evidence=_NO_EVIDENCE)

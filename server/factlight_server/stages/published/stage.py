@@ -38,7 +38,7 @@ from factlight_server.text.words import terms
 
 _MAX_FACT_CHECKS = 5
 _MAX_COPIES = 5
-_MAX_POST_CHARS = 600
+MAX_POST_CHARS = 600
 _MAX_FORWARD_CHARS, _MAX_SENTENCES = 4000, 40
 
 
@@ -195,10 +195,10 @@ def _statements(subject: Subject) -> list[str]:
     """What a reader would say that it claims: the headline, a text as short as a post, and a forward's sentences."""
     if subject.claim or subject.is_listing:
         return [unasked(subject.claim)] if subject.claim else []
-    is_wanted = len(subject.text) <= _MAX_POST_CHARS or not subject.title
+    is_wanted = len(subject.text) <= MAX_POST_CHARS or not subject.title
     texts = [text for text in (subject.title, subject.text if is_wanted else "") if text]
-    parts = [text[:_MAX_POST_CHARS] for text in texts]
-    for text in (text[:_MAX_FORWARD_CHARS] for text in texts if len(text) > _MAX_POST_CHARS):
+    parts = [text[:MAX_POST_CHARS] for text in texts]
+    for text in (text[:_MAX_FORWARD_CHARS] for text in texts if len(text) > MAX_POST_CHARS):
         # A sentence goes with the short one after it, which may take it back.
         parts += [text[one.sentence[0] : one.context[-1][1]] for one in cut(text, ENGLISH)[:_MAX_SENTENCES]]
     return list(dict.fromkeys(map(unasked, parts)))

@@ -33,13 +33,13 @@ _HEADING_WORDS = 4
 
 
 async def check_sentences(
-    subject: Subject, statements: Sequence[Statement], language: str, inquiry: Inquiry
+    subject: Subject, statements: Sequence[Statement], language: str, inquiry: Inquiry, said: list[str]
 ) -> AsyncIterator[list[Sentence]]:
-    """The first list comes before any claim is checked."""
+    """The first list comes before any claim is checked. `said` has the text's claims so far, and is added to."""
     sentences = await in_background(_listed, subject, statements, language)
     yield list(sentences)
     names_in = (await inquiry.toolkit()).english_names if language == ENGLISH else None
-    said = [one for one in (subject.text and subject.title, subject.question) if one]
+    said += [one for one in (subject.text and subject.title, subject.question) if one and not said]
     doubtful_left = MAX_CLAIMS
     for at, statement in enumerate(statements):
         is_claim = notices.WAITING.is_of(sentences[at].reason)

@@ -1,7 +1,7 @@
 import { forReaders } from "./notices.js";
 import { t } from "./strings.js";
 
-/** @import { Check, CheckRequest, CheckSummary, Document, Feedback, Health, Item, Library, LibraryHit, LibraryImport, Recheck, Setup, SetupChanges } from "./types.js" */
+/** @import { Check, CheckRequest, CheckSummary, Document, Feedback, Health, Item, Library, LibraryHit, LibraryImport, Post, PostMatch, Recheck, Setup, SetupChanges } from "./types.js" */
 
 // Chrome ends a worker's request that stays silent for 30 s. The event stream pings every second.
 const SILENCE_MS = 25_000;
@@ -71,6 +71,12 @@ export class Api {
   /** @param {Record<string, string>} selection @returns {Promise<Item[]>} */
   items(selection) {
     return this.#json("GET", `/items?${new URLSearchParams(selection)}`);
+  }
+
+  /** @param {Post[]} posts @param {AbortSignal} signal @returns {Promise<PostMatch[]>} */
+  async match(posts, signal) {
+    const either = AbortSignal.any([signal, AbortSignal.timeout(SILENCE_MS)]);
+    return (await this.#send("POST", "/matches", either, { posts })).json();
   }
 
   /** @returns {Promise<Setup>} */

@@ -6,7 +6,7 @@ import { day, named, t, withIsolatedQuotes } from "./strings.js";
 /** @import { Check, EvidenceItem, Source } from "./types.js" */
 
 // These reasons only repeat the item's quote.
-const QUOTING = ["supports", "contradicts", "debunks", "answers"];
+const QUOTING = ["supports", "contradicts", "debunks", "linked", "answers"];
 
 /** @param {Source} source */
 export function ratingOf(source) {

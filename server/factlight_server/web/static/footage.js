@@ -1,7 +1,7 @@
 // The footage's finding, and its trace as a strip of frames.
 
 import { h } from "./dom.js";
-import { named, t } from "./strings.js";
+import { clock, named, t } from "./strings.js";
 
 /** @import { Footage, TraceFrame } from "./types.js" */
 
@@ -26,7 +26,7 @@ function drawFrame({ seconds, weight, thumbnail, words }, heaviest, seek) {
   const picture = thumbnail.startsWith("data:image/") && h("img", { src: thumbnail, alt: "" });
   let frame = /** @type {HTMLElement} */ (h("div", {}, picture));
   if (typeof seconds === "number") {
-    const time = `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+    const time = clock(seconds);
     frame = h("button", { type: "button", "aria-label": t("report.seek", { time }) }, picture, h("span", {}, time));
     frame.addEventListener("click", () => seek(seconds));
   }

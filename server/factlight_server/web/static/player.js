@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 import { api } from "./site.js";
 import { t } from "./strings.js";
 
-/** @type {HTMLVideoElement | undefined} */
+/** @type {HTMLMediaElement | undefined} */
 let player;
 
 /** @param {import("./types.js").Check} check @param {number} seconds */
@@ -19,16 +19,18 @@ export async function seek(check, seconds) {
     open(address, "_blank", "noopener,noreferrer");
     return;
   }
-  if (!player.isConnected) document.querySelector(".trace")?.before(player);
+  if (!player.isConnected) document.querySelector(".timeline:not([hidden]), .trace")?.before(player);
   player.currentTime = seconds;
   player.scrollIntoView({ block: "nearest" });
 }
 
-/** @param {Blob} file @returns {Promise<HTMLVideoElement>} */
+/** @param {Blob} file @returns {Promise<HTMLMediaElement>} */
 function playerOf(file) {
   const video = h("video", { controls: "", src: URL.createObjectURL(file) });
   return new Promise((resolve, reject) => {
-    video.addEventListener("loadedmetadata", () => resolve(video));
+    video.addEventListener("loadedmetadata", () =>
+      resolve(video.videoWidth ? video : h("audio", { controls: "", src: video.src })),
+    );
     video.addEventListener("error", () => reject(new ApiError("unplayable", t("error.unplayable"))));
   });
 }

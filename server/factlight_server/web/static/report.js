@@ -1,6 +1,7 @@
 // A check, as both the extension's panel and the server's report page show it.
 
 import { asApiError } from "./api.js";
+import { drawCredentials } from "./credentials.js";
 import { fill, h, link, requestButton, slot } from "./dom.js";
 import { asJudged, drawEvidence, ratersOf, ratingOf, withCitations } from "./evidence.js";
 import { drawBackground, drawImage, drawOtherClaims } from "./findings.js";
@@ -11,8 +12,9 @@ import { correctionOf, drawCorrection, drawHistory } from "./history.js";
 import { warningsOf } from "./notices.js";
 import { drawPanel, drawPersuasion } from "./panel.js";
 import { drawCopies, drawFactChecks } from "./published.js";
-import { mountSentences } from "./sentences.js";
+import { marked, mountSentences } from "./sentences.js";
 import { dateAndTime, day, t } from "./strings.js";
+import { mountTimeline } from "./timeline.js";
 import { chip, look, lookOf, nameOf, stateOfWeighed, wasOnlyScreened } from "./verdict.js";
 
 /** @import { Check, CheckSummary, Feedback, Recheck, Setup } from "./types.js" */
@@ -107,7 +109,13 @@ export function mountReport(root, actions) {
   const [reasons, claim, evidence, panel, about] = [h("div"), h("section"), h("div"), h("section"), h("div")];
   const [others, image, background, persuasion] = [h("section"), h("section"), h("section"), h("section")];
   const [footage, factChecks, copies] = [h("section"), h("section"), h("section")];
-  const [sentences, headline] = [h("section"), h("section")];
+  const [sentences, headline, credentials] = [h("section"), h("section"), h("section")];
+  /** @param {number} seconds */
+  const seek = (seconds) => attempt(actions.seek(check, seconds));
+  const timeline = mountTimeline(seek, (number) => show.sentences.open(number));
+  /** @param {Event} event */
+  const played = ({ target }) => target instanceof HTMLMediaElement && timeline.playing(target.currentTime);
+  root.addEventListener("timeupdate", played, true);
   const controls = h(
     "p",
     { class: "actions" },
@@ -120,9 +128,9 @@ export function mountReport(root, actions) {
     editor.opener,
     correction.opener,
   );
-  fill(root, title, verdict, reasons, origin, factChecks, copies, claim, hints);
+  fill(root, title, verdict, reasons, origin, credentials, factChecks, copies, claim, hints);
   root.append(controls, draftEditor.form, editor.form, correction.form, notice, corrected);
-  root.append(footage, sentences, headline, evidence, others, image, persuasion, panel, background, earlier, about);
+  root.append(sentences, footage, headline, evidence, others, image, persuasion, panel, background, earlier, about);
 
   const show = {
     title: slot(title, drawTitle),
@@ -135,11 +143,10 @@ export function mountReport(root, actions) {
     factChecks: slot(factChecks, drawFactChecks),
     copies: slot(copies, drawCopies),
     claim: slot(claim, drawClaim),
-    sentences: mountSentences(sentences),
+    sentences: mountSentences(sentences, timeline.element, seek),
+    credentials: slot(credentials, drawCredentials),
     headline: slot(headline, drawHeadline),
-    footage: slot(footage, (/** @type {Check["footage"]} */ found) =>
-      drawFootage(found, (seconds) => attempt(actions.seek(check, seconds))),
-    ),
+    footage: slot(footage, (/** @type {Check["footage"]} */ found) => drawFootage(found, seek)),
     evidence: slot(evidence, drawEvidence),
     others: slot(others, drawOtherClaims),
     image: slot(image, drawImage),
@@ -172,9 +179,14 @@ export function mountReport(root, actions) {
     show.copies(check.copies ?? []);
     const hasSentences = Boolean(check.sentences?.length);
     const hasBody = check.sentences?.[0]?.field !== "title" && hasSentences;
+    const hasHeadline = hasBody && check.claim?.origin !== "speech";
     show.claim(hasBody || subject.own || check.claim?.text === subject.name ? undefined : check.claim?.text);
-    show.sentences(check.sentences ?? [], (hasBody && check.claim && check.evidence?.verdict) || null);
-    show.headline(hasBody && check.claim && check.evidence ? [check.claim.text, stateOfWeighed(check.evidence)] : null);
+    show.credentials(check.credentials ?? null);
+    timeline.show((check.sentences ?? []).map(marked));
+    show.sentences.show(check.sentences ?? [], (hasHeadline && check.claim && check.evidence?.verdict) || null);
+    show.headline(
+      hasHeadline && check.claim && check.evidence ? [check.claim.text, stateOfWeighed(check.evidence)] : null,
+    );
     show.footage(check.footage);
     show.evidence(asJudged(check));
     show.others(check.other_claims ?? []);

@@ -382,6 +382,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/matches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * MatchPosts
+         * @description For each post, the fact checks and known pictures that match, and any outlet rated low. Nothing is stored.
+         */
+        post: operations["match_posts"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/documents": {
         parameters: {
             query?: never;
@@ -413,7 +433,7 @@ export interface paths {
         put?: never;
         /**
          * UploadVideo
-         * @description The body is the file itself: MP4, WebM, MOV, GIF or a still. Send the id as a check's `video`.
+         * @description The body is the file itself: a video, a sound or a still. Send the id as a check's `video`.
          */
         post: operations["upload_video"];
         delete?: never;
@@ -542,6 +562,9 @@ export interface components {
             copies?: components["schemas"]["Copy"][];
             screen?: components["schemas"]["Screen"] | null;
             footage?: components["schemas"]["Footage"] | null;
+            /** @default  */
+            transcript?: string;
+            credentials?: components["schemas"]["Credentials"] | null;
             source?: components["schemas"]["Source"] | null;
             claim?: components["schemas"]["Claim"] | null;
             evidence?: components["schemas"]["Evidence"] | null;
@@ -584,7 +607,7 @@ export interface components {
             frames?: string[];
             /** @description When each of `frames` shows. */
             frame_times?: number[];
-            /** @description The id of an uploaded video. */
+            /** @description The id of an uploaded video or sound. */
             video?: string | null;
             transcript?: string | null;
             comments?: string[];
@@ -686,6 +709,12 @@ export interface components {
         Coverage: {
             claims: number;
             checked: number;
+        };
+        /** Credentials */
+        Credentials: {
+            signer: string;
+            changed: boolean;
+            by_ai?: string | null;
         };
         /** Document */
         Document: {
@@ -934,6 +963,26 @@ export interface components {
             spans: components["schemas"]["Span"][];
             summary: string;
         };
+        /** Post */
+        Post: {
+            /** @default  */
+            text?: string;
+            /** @default  */
+            url?: string;
+            /** @description An image as a data URL. */
+            image?: string | null;
+            links?: string[];
+        };
+        /** PostMatch */
+        PostMatch: {
+            fact_checks: components["schemas"]["FactCheck"][];
+            copies: components["schemas"]["Copy"][];
+            outlets: components["schemas"]["Source"][];
+        };
+        /** Posts */
+        Posts: {
+            posts: components["schemas"]["Post"][];
+        };
         /** Problem */
         Problem: {
             code: string;
@@ -985,6 +1034,7 @@ export interface components {
             start: number;
             /** @default text */
             field?: string;
+            seconds?: number | null;
             /** @default 0 */
             paragraph?: number;
             claim?: string | null;
@@ -1154,6 +1204,8 @@ export interface operations {
                 /** @description Words that must all occur. */
                 q?: string;
                 verdict?: "real" | "fake" | "uncertain" | null;
+                /** @description The kind of badge that readers see. */
+                badge?: "real" | "fake" | "uncertain" | "warning" | "checked_before" | "failed" | null;
                 basis?: "screen" | "evidence" | "panel" | null;
                 kind?: "article" | "claim" | "video" | null;
                 status?: "running" | "done" | "failed" | null;
@@ -1897,6 +1949,8 @@ export interface operations {
                 /** @description Words that must all occur. */
                 q?: string;
                 verdict?: "real" | "fake" | "uncertain" | null;
+                /** @description The kind of badge that readers see. */
+                badge?: "real" | "fake" | "uncertain" | "warning" | "checked_before" | "failed" | null;
                 basis?: "screen" | "evidence" | "panel" | null;
                 kind?: "article" | "claim" | "video" | null;
                 status?: "running" | "done" | "failed" | null;
@@ -1955,6 +2009,48 @@ export interface operations {
             };
             /** @description The request cannot be used. */
             400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    match_posts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Posts"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PostMatch"][];
+                };
+            };
+            /** @description The request cannot be used. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Over a rate limit, or the queue is full. */
+            429: {
                 headers: {
                     [name: string]: unknown;
                 };

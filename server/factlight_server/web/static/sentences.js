@@ -1,8 +1,8 @@
 // The checked text, with each sentence marked by what was found of it.
 
-import { fill, h, link, slot } from "./dom.js";
+import { button, fill, h, link, slot } from "./dom.js";
 import { drawQuote } from "./evidence.js";
-import { t, withIsolatedQuotes } from "./strings.js";
+import { clock, t, withIsolatedQuotes } from "./strings.js";
 import { chip } from "./verdict.js";
 
 /** @import { Sentence } from "./types.js" */
@@ -19,13 +19,18 @@ const BY_VERDICT = /** @type {const} */ ({ real: "supported", fake: "contradicte
 /** @typedef {keyof typeof MARKS} Mark */
 
 /** @param {Sentence} sentence @returns {Mark} */
-export function markOf({ verdict, reason }) {
+function markOf({ verdict, reason }) {
   if (!verdict) return reason.code === "waiting" ? "waiting" : "unchecked";
   return BY_VERDICT[verdict];
 }
 
+/** All that a page's own script is told of a sentence. @param {Sentence} sentence */
+export function marked(sentence) {
+  return { text: sentence.text, mark: markOf(sentence), seconds: sentence.seconds ?? null };
+}
+
 /** @param {Mark} mark @param {string} label */
-function chipOf(mark, label) {
+export function chipOf(mark, label) {
   const [sign, tone] = MARKS[mark];
   return chip({ sign, tone, label });
 }
@@ -57,28 +62,46 @@ export function drawFinding(sentence) {
  * Returns the function that shows each state of the sentences. Only those that changed are redrawn, so a reader keeps
  * the focus and what they have opened while results come in.
  * @param {HTMLElement} root
+ * @param {HTMLElement} timeline
+ * @param {(seconds: number) => unknown} seek
  */
-export function mountSentences(root) {
-  const tally = h("p", { class: "actions tally" });
+export function mountSentences(root, timeline, seek) {
+  const [tally, text] = [h("p", { class: "actions tally" }), h("div")];
+  const help = h("p", { class: "quiet help" }, t("sentences.help"));
   const showTally = slot(tally, drawTally);
-  /** @type {ReturnType<typeof mountSentence>[]} */
-  let mounted = [];
-  const showText = slot(root, (/** @type {Pick<Sentence, "text" | "paragraph">[]} */ sentences) => {
-    mounted = sentences.map(({ text }) => mountSentence(text));
-    /** @type {Map<number | undefined, HTMLElement>} */
-    const paragraphs = new Map();
-    sentences.forEach(({ paragraph }, at) => {
-      if (!paragraphs.has(paragraph)) paragraphs.set(paragraph, h("div", { class: "paragraph", dir: "auto" }));
-      paragraphs.get(paragraph)?.append(...(mounted[at]?.nodes ?? []));
-    });
-    const help = h("p", { class: "quiet help" }, t("sentences.help"));
-    return sentences.length ? [h("h2", {}, t("sentences.heading")), tally, help, ...paragraphs.values()] : [];
-  });
-  return (/** @type {Sentence[]} */ sentences, /** @type {Sentence["verdict"]} */ ofHeadline) => {
-    showText(sentences.map(({ text, paragraph }) => ({ text, paragraph })));
-    // The headline counts where it is shown with a verdict, as in the justification.
-    showTally([...sentences.map(markOf), ...(ofHeadline ? [BY_VERDICT[ofHeadline]] : [])]);
-    for (const [at, sentence] of sentences.entries()) mounted[at]?.show(sentence);
+  /** @type {(ReturnType<typeof mountSentence> & { key: string, paragraph: HTMLElement })[]} */
+  const mounted = [];
+
+  /** A recording's sentences come a few at a time. Those that stay are left in place. @param {Sentence[]} sentences */
+  function layOut(sentences) {
+    const keys = sentences.map(({ text, paragraph }) => `${paragraph} ${text}`);
+    const changed = mounted.findIndex(({ key }, at) => key !== keys[at]);
+    for (const { nodes, paragraph } of changed < 0 ? [] : mounted.splice(changed)) {
+      for (const node of nodes) node.remove();
+      if (!paragraph.hasChildNodes()) paragraph.remove();
+    }
+    for (let at = mounted.length, next = sentences[at]; next; next = sentences[++at]) {
+      const same = sentences[at - 1]?.paragraph === next.paragraph && mounted[at - 1]?.paragraph;
+      const paragraph = same || text.appendChild(h("div", { class: "paragraph", dir: "auto" }));
+      const one = mountSentence(next, seek);
+      paragraph.append(...one.nodes);
+      mounted.push({ ...one, key: keys[at] ?? "", paragraph });
+    }
+  }
+
+  return {
+    /** @param {Sentence[]} sentences @param {Sentence["verdict"]} ofHeadline */
+    show(sentences, ofHeadline) {
+      if (!sentences.length) fill(root);
+      else if (!root.hasChildNodes()) fill(root, h("h2", {}, t("sentences.heading")), tally, timeline, help, text);
+      timeline.hidden = !sentences.some(({ seconds }) => typeof seconds === "number");
+      layOut(sentences);
+      // The headline counts where it is shown with a verdict, as in the justification.
+      showTally([...sentences.map(markOf), ...(ofHeadline ? [BY_VERDICT[ofHeadline]] : [])]);
+      for (const [at, sentence] of sentences.entries()) mounted[at]?.show(sentence);
+    },
+    /** @param {number} number */
+    open: (number) => mounted[number]?.open(),
   };
 }
 
@@ -90,11 +113,18 @@ function drawTally(marks) {
   });
 }
 
-/** @param {string} text */
-function mountSentence(text) {
+/** @param {Sentence} sentence @param {(seconds: number) => unknown} seek */
+function mountSentence({ text, seconds, field }, seek) {
+  const time = typeof seconds === "number" && clock(seconds);
+  const moment = time && button(time, () => seek(seconds), { class: "time", "aria-label": t("report.seek", { time }) });
   const sign = h("span", { class: "sign", role: "img" });
   // A button element could not run on over several lines.
-  const words = h("span", { role: "button", tabindex: "0", "aria-expanded": "false" }, sign, text);
+  const words = h(
+    "span",
+    { role: "button", tabindex: "0", "aria-expanded": "false" },
+    sign,
+    field === "screen" ? t("timeline.onScreen", { text }) : text,
+  );
   const finding = h("div", { class: "finding" });
   const toggle = () => words.setAttribute("aria-expanded", String(words.getAttribute("aria-expanded") === "false"));
   // Dragging over the words selects them.
@@ -108,8 +138,13 @@ function mountSentence(text) {
     const mark = markOf(sentence);
     words.className = `sentence ${mark}`;
     sign.setAttribute("aria-label", `${t(`mark.${mark}`)}:`);
+    if (moment) moment.hidden = mark === "unchecked";
     fill(sign, MARKS[mark][0]);
     return drawFinding(sentence);
   });
-  return { nodes: [words, finding, " "], show };
+  const open = () => {
+    words.setAttribute("aria-expanded", "true");
+    words.focus();
+  };
+  return { nodes: [moment || [], words, finding, new Text(" ")].flat(), show, open };
 }

@@ -38,9 +38,11 @@ def explain(evidence: Evidence) -> str:
         own, other = (pro, con) if evidence.verdict == "real" else (con, pro)
         as_of = f"That is as of {evidence.as_of}." if evidence.as_of else ""
         dissent = f"Saying otherwise: {_marks(other)}." if other else ""
-        return " ".join(
-            filter(None, [_backing(own, SIDE_OF_VERDICT[evidence.verdict]), *map(_told, own[:1]), as_of, dissent])
+        verb, linked = SIDE_OF_VERDICT[evidence.verdict], [one for one in own if notices.LINKED.is_of(one.reason)]
+        backing = (
+            f"Read together, the sources {verb[:-1]} the claim {_marks(linked)}." if linked else _backing(own, verb)
         )
+        return " ".join(filter(None, [backing, *map(_told, linked or own[:1]), as_of, dissent]))
     opening = _OPEN[evidence.rule]
     if evidence.rule == "thin" and (leaning := [item for item in (*pro, *con) if item.trust != LOW]):
         opening = _LEANING.format(way="towards" if leaning[0].stance == "supports" else "against")
@@ -75,7 +77,7 @@ def _backing(items: Sequence[EvidenceItem], verb: str) -> str:
     if outlets > 1:
         rated = f", {high} of them highly rated," if high else ""
         return f"{outlets} sources{rated} {verb.removesuffix('s')} the claim {_marks(counted)}."
-    return f"{'A highly rated' if high else 'One'} source {verb} the claim."
+    return f"{'A highly rated' if high else 'One'} source {verb} the claim {_marks(counted or items)}."
 
 
 def _told(item: EvidenceItem) -> str:

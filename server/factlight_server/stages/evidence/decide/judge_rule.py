@@ -1,6 +1,7 @@
 """One fitted decision over the judge's probabilities and the evidence stage's signals."""
 
 import math
+from importlib.resources import files
 from pathlib import Path
 
 import msgspec
@@ -19,6 +20,7 @@ from factlight_server.stages.evidence.decide.signals import (
     is_highly_rated,
     leaning,
 )
+from factlight_server.stages.evidence.gather.trust import TRUSTED
 
 
 class JudgeSignals(msgspec.Struct, frozen=True, kw_only=True):
@@ -34,6 +36,8 @@ class JudgeSignals(msgspec.Struct, frozen=True, kw_only=True):
     documents: float
     off_subject: float
     hearsay: float
+    # The share that are trusted. The stance model has read those well, and leaves a judge little.
+    trusted: float = 0
 
 
 class JudgeRule(msgspec.Struct, frozen=True, kw_only=True):
@@ -44,12 +48,16 @@ class JudgeRule(msgspec.Struct, frozen=True, kw_only=True):
     fake: Curve[JudgeSignals]
     # Whether it has been right often enough against the evidence stage. If not, it may only leave such a claim open.
     reverses: bool
+    # Whether most verdicts that it would take back are wrong ones. If not, it only settles what is open.
+    lowers: bool = True
 
     def for_articles(self) -> "JudgeRule":
         return replace(self, fake=replace(self.fake, error_rate=self.fake.error_rate / 2))
 
     def decide(self, evidence: Evidence, judge: Judgement) -> tuple[Verdict, int]:
         """The verdict and its confidence."""
+        if evidence.verdict != "uncertain" and not self.lowers:
+            return evidence.verdict, evidence.confidence
         curves: dict[Verdict, Curve[JudgeSignals]] = {"real": self.real, "fake": self.fake}
         chances = {side: curve.chance(judge_signals(evidence, judge, side)) for side, curve in curves.items()}
         sure = [side for side, curve in curves.items() if chances[side] >= 1 - curve.error_rate]
@@ -72,6 +80,7 @@ def judge_signals(evidence: Evidence, judge: Judgement, side: Verdict) -> JudgeS
         documents=math.log(len(counted)),
         off_subject=sum(has_effect(item.reason, Effect.OFF_SUBJECT) for item in counted) / len(counted),
         hearsay=sum(notices.HEARSAY.is_of(item.reason) for item in counted) / len(counted),
+        trusted=sum(item.trust == TRUSTED for item in counted) / len(counted),
     )
 
 
@@ -89,8 +98,10 @@ def _has_grounds(evidence: Evidence, judge: Judgement, side: Verdict) -> bool:
     return judge.verdict == side and is_grounded and not is_outranked
 
 
-def read_judge_rule(own: Path) -> JudgeRule:
+def read_judge_rule(own: Path | None) -> JudgeRule:
+    """The shipped one is for the default built-in model."""
+    text = read_text(own) if own else (files(__package__) / "judge_rule.json").read_text("utf-8")
     try:
-        return msgspec.json.decode(read_text(own), type=JudgeRule)
+        return msgspec.json.decode(text, type=JudgeRule)
     except msgspec.DecodeError as error:
         raise InvalidInput(f"{own} was not written by `factlight train judge`: {error}") from error

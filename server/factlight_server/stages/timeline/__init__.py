@@ -1,0 +1,1 @@
+"""The timeline stage: what a recording says and shows, claim by claim."""
