@@ -34,7 +34,8 @@ SCROLL = """async (top) => {
   return [last - began, document.querySelectorAll("factlight-mark").length];
 }"""
 LONG_TASKS = """window.long = [];
-new PerformanceObserver((list) => long.push(...list.getEntries().map((one) => one.duration))).observe({ type: "longtask" })"""
+const tasks = new PerformanceObserver((list) => long.push(...list.getEntries().map((one) => one.duration)));
+tasks.observe({ type: "longtask" })"""
 
 
 def main(file: Path) -> None:

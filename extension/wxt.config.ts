@@ -18,7 +18,7 @@ export default defineConfig({
     includeSources: [
       "extension/*.{json,ts}",
       "extension/{src,public}/**",
-      `${SHARED}/**`,
+      "server/factlight_server/web/{static,client}/**",
       "docs/extension.md",
       "LICENSE",
     ],

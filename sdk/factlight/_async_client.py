@@ -5,20 +5,26 @@ from collections.abc import AsyncIterator, Iterable
 from os import PathLike
 from pathlib import Path
 from typing import Self, Unpack
+from urllib.parse import quote
 
 import httpx
 import msgspec
 
 from factlight import _protocol as protocol
+from factlight._desk import Event, Group, GroupOrder, Share, ShareRequest, Split, Webhook, WebhookRequest
 from factlight._errors import ApiError, CheckFailed, InvalidRequest, RateLimited
 from factlight._library import Library, LibraryFile, LibraryHit, LibraryImport
-from factlight._request import Feedback, Label
-from factlight._result import Check, CheckSummary, Health, Item, Outcome, Upload
+from factlight._request import Feedback, Label, Post, Posts, Rated, Recheck, RulingRequest
+from factlight._result import Check, CheckSummary, Health, Item, Outcome, PostMatch, Ruling, Upload
 from factlight._setup import Setup, SetupChanges
 
 
 class AsyncClient:
-    """`Client` for asyncio: the same arguments and methods, awaited."""
+    """Talks to a Factlight server. The URL and key default to `FACTLIGHT_URL` and `FACTLIGHT_API_KEY`.
+
+    >>> async with AsyncClient("http://127.0.0.1:8787") as client:
+    ...     print((await client.health()).version)
+    """
 
     def __init__(
         self,
@@ -33,6 +39,10 @@ class AsyncClient:
         self._retries = retries
 
     async def check(self, **fields: Unpack[protocol.CheckFields]) -> Check:
+        """Starts a check and returns its first state, which may be `running`; `wait` gives the last.
+
+        >>> check = await client.check(kind="claim", title="The ferry costs 12 euros.")
+        """
         if file := protocol.file_to_upload(fields):
             fields["video"] = await self.upload(file)
         return protocol.decode(await self._send("POST", "/v1/checks", protocol.request_body(fields)), Check)
@@ -40,6 +50,11 @@ class AsyncClient:
     async def batch(
         self, requests: Iterable[protocol.CheckFields], *, timeout: float | None = protocol.DEFAULT_WAIT
     ) -> AsyncIterator[Outcome]:
+        """Each request's finished check, or its problem, in order. Limits are waited out; `timeout` is for each.
+
+        >>> async for outcome in client.batch([{"url": link} for link in links]):
+        ...     print(outcome.check or outcome.problem)
+        """
         for part in protocol.in_parts(requests):
             for fields, outcome in zip(part, await self._start_all(part), strict=True):
                 # The limit that refused it may have passed, while earlier checks were waited for.
@@ -54,73 +69,247 @@ class AsyncClient:
                     yield Outcome(check=error.check)
 
     async def upload(self, file: str | PathLike[str]) -> str:
+        """Sends a video or sound file, and returns the id that `check` takes as `video`.
+
+        >>> video = await client.upload("clip.mp4")
+        """
         return protocol.decode(await self._send("POST", "/v1/videos", protocol.AsyncFileBody(file)), Upload).id
 
     async def get(self, check: Check | str) -> Check:
+        """The check as it stands.
+
+        >>> check = await client.get(check.id)
+        """
         return protocol.decode(await self._send("GET", protocol.check_path(check)), Check)
 
     def checks(self, **filters: Unpack[protocol.Filters]) -> AsyncIterator[CheckSummary]:
+        """Every stored check that fits, the newest first. Pages are fetched as they are needed.
+
+        >>> [one.title async for one in client.checks(verdict="fake")]
+        """
         return self._listed("checks", list[CheckSummary], filters)
 
     def items(self, **filters: Unpack[protocol.Filters]) -> AsyncIterator[Item]:
+        """As `checks`, with all checks of one article, claim or video as one.
+
+        >>> [item.checks async for item in client.items(q="ferry")]
+        """
         return self._listed("items", list[Item], filters)
 
     async def history(self, check: Check | str) -> list[CheckSummary]:
+        """The checks of the same item, the newest first, each with any correction.
+
+        >>> earlier = await client.history(check)
+        """
         return protocol.decode(await self._send("GET", f"{protocol.check_path(check)}/history"), list[CheckSummary])
 
     async def delete(self, check: Check | str, *, history: bool = False) -> None:
+        """Stops the check's job and removes it. With `history`, all checks of the same item go too.
+
+        >>> await client.delete(check, history=True)
+        """
         await self._send("DELETE", protocol.check_path(check) + ("?history=true" if history else ""))
 
     async def feedback(self, check: Check | str, label: Label, note: str = "") -> None:
+        """Stores what the check should have said. The verdict does not change.
+
+        >>> await client.feedback(check, "fake", "The fare is 15 euros.")
+        """
         body = msgspec.json.encode(Feedback(label=label, note=note))
         await self._send("POST", f"{protocol.check_path(check)}/feedback", body)
 
+    async def recheck(self, check: Check | str, changes: Recheck | None = None) -> Check:
+        """Starts a new check of the same input.
+
+        >>> check = await client.recheck(check, Recheck(depth="panel"))
+        """
+        body = msgspec.json.encode(changes or Recheck())
+        return protocol.decode(await self._send("POST", f"{protocol.check_path(check)}/recheck", body), Check)
+
+    async def rule(
+        self,
+        check: Check | str,
+        rating: Rated,
+        note: str = "",
+        *,
+        sources: Iterable[str] = (),
+        claim: str | None = None,
+    ) -> Check:
+        """Sets an editor's rating as the verdict, and puts it into the library.
+
+        >>> await client.rule(check, "false", "The fare is 15 euros.", sources=["https://ferry.example/fares"])
+        """
+        body = msgspec.json.encode(RulingRequest(rating=rating, note=note, sources=list(sources), claim=claim))
+        return protocol.decode(await self._send("PUT", f"{protocol.check_path(check)}/ruling", body), Check)
+
+    async def withdraw_ruling(self, check: Check | str) -> Check:
+        """Lets the machine's verdict stand again.
+
+        >>> check = await client.withdraw_ruling(check)
+        """
+        return protocol.decode(await self._send("DELETE", f"{protocol.check_path(check)}/ruling"), Check)
+
+    async def rulings(self, check: Check | str) -> list[Ruling]:
+        """The history of the check's ruling, the newest first.
+
+        >>> [one.rating for one in await client.rulings(check)]
+        """
+        return protocol.decode(await self._send("GET", f"{protocol.check_path(check)}/rulings"), list[Ruling])
+
+    async def share(self, check: Check | str, *, own_sources: bool = False) -> Share:
+        """Publishes the report. Without `own_sources` it shows nothing of your documents or the library's.
+
+        >>> link = (await client.share(check)).url
+        """
+        body = msgspec.json.encode(ShareRequest(own_sources=own_sources))
+        return protocol.decode(await self._send("PUT", f"{protocol.check_path(check)}/share", body), Share)
+
+    async def unshare(self, check: Check | str) -> None:
+        """Withdraws the shared report.
+
+        >>> await client.unshare(check)
+        """
+        await self._send("DELETE", f"{protocol.check_path(check)}/share")
+
+    def groups(self, order: GroupOrder = "spreading", **filters: Unpack[protocol.Filters]) -> AsyncIterator[Group]:
+        """Each claim or picture once, with how often it came.
+
+        >>> [(group.count, group.latest.title) async for group in client.groups("spreading")]
+        """
+        return self._listed("groups", list[Group], filters, order)
+
+    async def split(self, group: Group | int, checks: Iterable[Check | CheckSummary | str]) -> Group:
+        """Moves those checks out of their group, into the one that is returned.
+
+        >>> other = await client.split(group, [check])
+        """
+        body = msgspec.json.encode(Split(checks=[one if isinstance(one, str) else one.id for one in checks]))
+        path = f"/v1/groups/{group.id if isinstance(group, Group) else group:d}/split"
+        return protocol.decode(await self._send("POST", path, body), Group)
+
+    async def match(self, posts: Iterable[Post]) -> list[PostMatch]:
+        """Looks up to 40 posts up among the fact checks and known pictures. Nothing is stored.
+
+        >>> (found,) = await client.match([Post(text="The ferry ran aground.")])
+        """
+        body = msgspec.json.encode(Posts(posts=list(posts)))
+        return protocol.decode(await self._send("POST", "/v1/matches", body), list[PostMatch])
+
+    async def add_webhook(self, url: str, events: Iterable[Event] = ()) -> Webhook:
+        """Has those events of your checks, or all, sent to the address. The secret is given only now.
+
+        >>> secret = (await client.add_webhook("https://desk.example/hook", ["verdict.changed"])).secret
+        """
+        body = msgspec.json.encode(WebhookRequest(url=url, events=list(events)))
+        return protocol.decode(await self._send("POST", "/v1/webhooks", body), Webhook)
+
+    async def webhooks(self) -> list[Webhook]:
+        """Yours, each with the number of events that wait for it.
+
+        >>> [one.waiting for one in await client.webhooks()]
+        """
+        return protocol.decode(await self._send("GET", "/v1/webhooks"), list[Webhook])
+
+    async def remove_webhook(self, webhook: Webhook | str) -> None:
+        """Also drops the events that wait for it.
+
+        >>> await client.remove_webhook(webhook)
+        """
+        await self._send(
+            "DELETE", f"/v1/webhooks/{quote(webhook if isinstance(webhook, str) else webhook.id, safe='')}"
+        )
+
     async def library(self) -> Library:
-        """The files and feeds that the server searches."""
+        """The files and feeds that the server searches.
+
+        >>> files = (await client.library()).files
+        """
         return protocol.decode(await self._send("GET", "/v1/library"), Library)
 
     async def library_search(self, claim: str) -> list[LibraryHit]:
+        """The documents that best fit a claim.
+
+        >>> hits = await client.library_search("The ferry costs 12 euros.")
+        """
         return protocol.decode(await self._send("GET", protocol.library_path("search", q=claim)), list[LibraryHit])
 
-    async def library_add(self, file: str | PathLike[str], *, replace: bool = False) -> LibraryImport:
-        """Uploads a file; with `replace`, in place of another of that name. A large one needs a longer `timeout`."""
-        path = protocol.library_path("files", name=Path(file).name, replace=str(replace).lower())
+    async def library_add(
+        self, file: str | PathLike[str], *, replace: bool = False, date: str = "", url: str = ""
+    ) -> LibraryImport:
+        """Uploads a file; with `replace`, in place of another of that name. A large one needs a longer `timeout`.
+
+        >>> await client.library_add("flood.jpg", date="2019-05-03", url="https://news.example/flood")
+        """
+        path = protocol.library_path("files", name=Path(file).name, replace=str(replace).lower(), date=date, url=url)
         return protocol.decode(await self._send("POST", path, protocol.AsyncFileBody(file)), LibraryImport)
 
     async def library_remove(self, file: LibraryFile | int) -> None:
+        """Removes a file or a feed, with its documents.
+
+        >>> await client.library_remove(files[0])
+        """
         await self._send(
             "DELETE", protocol.library_path(f"files/{file.id if isinstance(file, LibraryFile) else file:d}")
         )
 
     async def library_update(self, url: str | None = None) -> Library:
-        """Has the server fetch a feed of fact checks and keep it fresh. `library` shows how far it is."""
+        """Has the server fetch a feed of fact checks and keep it fresh. `library` shows how far it is.
+
+        >>> await client.library_update()
+        """
         return protocol.decode(
             await self._send("POST", protocol.library_path("update", **({"url": url} if url else {}))), Library
         )
 
     async def library_wikipedia(self, language: str = "en", size: str = "top_mini") -> Library:
-        """Has the server download a copy of Wikipedia. `setup` has the languages and sizes."""
+        """Has the server download a copy of Wikipedia. `setup` has the languages and sizes.
+
+        >>> await client.library_wikipedia("de")
+        """
         path = protocol.library_path("wikipedia", language=language, size=size)
         return protocol.decode(await self._send("POST", path), Library)
 
     async def setup(self) -> Setup:
+        """Where the server takes its evidence from.
+
+        >>> searches = (await client.setup()).searches
+        """
         return protocol.decode(await self._send("GET", "/v1/setup"), Setup)
 
     async def change_setup(self, *, searches: bool | None = None, contact: str | None = None) -> Setup:
+        """Only the operator may.
+
+        >>> await client.change_setup(searches=False)
+        """
         body = msgspec.json.encode(SetupChanges(searches=searches, contact=contact))
         return protocol.decode(await self._send("PUT", "/v1/setup", body), Setup)
 
     async def health(self) -> Health:
+        """The server's version, and the state of its models.
+
+        >>> models = (await client.health()).models
+        """
         return protocol.decode(await self._send("GET", "/v1/health"), Health)
 
     async def wait(self, check: Check | str, *, timeout: float | None = protocol.DEFAULT_WAIT) -> Check:
+        """The finished check. Raises `CheckFailed` or `Timeout` otherwise.
+
+        >>> verdict = (await client.wait(check)).verdict
+        """
         if isinstance(check, str) or check.status == "running":
-            check = [change async for change in self.stream(check, timeout=timeout)][-1]
+            async for change in self.stream(check, timeout=timeout):
+                check = change
+        assert isinstance(check, Check)
         return protocol.succeeded(check)
 
     async def stream(
         self, check: Check | str, *, timeout: float | None = protocol.DEFAULT_WAIT
     ) -> AsyncIterator[Check]:
+        """The check as it stands, then after each change, until it has finished.
+
+        >>> async for state in client.stream(check):
+        ...     print(state.stage, state.verdict)
+        """
         events, retries = protocol.Events(timeout), protocol.Retries(self._retries, self._http.base_url)
         while True:
             try:
@@ -142,6 +331,10 @@ class AsyncClient:
                 events.reconnect()
 
     async def aclose(self) -> None:
+        """Closes the connections. A `with` block does that by itself.
+
+        >>> await client.aclose()
+        """
         await self._http.aclose()
 
     async def __aenter__(self) -> Self:
@@ -164,11 +357,11 @@ class AsyncClient:
             return [(await self._start_all([fields]))[0] for fields in part]
 
     async def _listed(
-        self, name: str, kind: type[list[protocol.Listed]], filters: protocol.Filters
+        self, name: str, kind: type[list[protocol.Listed]], filters: protocol.Filters, order: str | None = None
     ) -> AsyncIterator[protocol.Listed]:
         after = None
         while True:
-            page = protocol.decode(await self._send("GET", protocol.list_path(name, filters, after)), kind)
+            page = protocol.decode(await self._send("GET", protocol.list_path(name, filters, after, order)), kind)
             for one in page:
                 yield one
             if len(page) < protocol.PAGE:

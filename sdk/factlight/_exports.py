@@ -9,7 +9,7 @@ from factlight._result import Check, Citation
 
 _COLUMNS = (
     *("id", "checked_at", "status", "title", "url", "claim", "verdict", "confidence", "basis", "reads_like"),
-    *("footage", "justification", "citations", "warnings"),
+    *("footage", "justification", "citations", "warnings", "rating", "ruled_by", "machine_verdict", "correction"),
 )
 _READS_LIKE = {"real": "ordinary reporting", "fake": "misinformation"}
 _RATINGS = {"real": ("True", 3), "uncertain": ("Unverified", 2), "fake": ("False", 1)}
@@ -20,7 +20,11 @@ _ENDS_SCRIPT = re.compile(r"<(?=/?script|!--)", re.IGNORECASE)
 
 
 def write_csv(checks: Iterable[Check], file: TextIO, *, header: bool = True) -> None:
-    """A row for each check that has ended. One that only the screen saw has no `verdict`, since no fact was checked."""
+    """A row for each check that has ended. One that only the screen saw has no `verdict`, since no fact was checked.
+
+    with open("checks.csv", "w", newline="", encoding="utf-8") as file:
+        write_csv([check], file)
+    """
     writer = csv.writer(file, lineterminator="\r\n")
     if header:
         writer.writerow(_COLUMNS)
@@ -28,20 +32,36 @@ def write_csv(checks: Iterable[Check], file: TextIO, *, header: bool = True) -> 
 
 
 def claim_review(check: Check, *, author: str = "Factlight") -> dict[str, Any] | None:
-    """schema.org's ClaimReview as JSON-LD, or None unless the check is done and weighed evidence for a claim."""
-    if not (_weighed_evidence(check) and (decided := _decided(check))):
+    """schema.org's ClaimReview as JSON-LD, or None unless an editor ruled, or evidence was weighed for a claim.
+
+    A verdict that a reader has called wrong gets none until an editor has ruled.
+
+        markup = claim_review(check, author="The Harbour Gazette")
+    """
+    ruling = check.ruling
+    is_disputed = check.correction and check.correction.label != check.verdict
+    if ruling:
+        decided: _Decided | None = _Decided(ruling.claim, check.verdict, ruling.note, check.citations)
+    else:
+        decided = _decided(check) if _weighed_evidence(check) and not is_disputed else None
+    if not decided:
         return None
     # A debunk is left unverified when its claim is false, and must never be listed as making that claim.
     abstention = check.screen.abstention if check.screen else None
     is_debunk = any(notice and notice.code == "debunk" for notice in (*check.warnings, abstention))
     words, value = _RATINGS[decided.verdict]
+    words, made = (
+        (str(ruling.rating).replace("_", " ").capitalize(), "Rated by an editor.")
+        if ruling
+        else (words, "Checked automatically.")
+    )
     claim, page = _inert(decided.claim), _web_address(check.url)
     appearance = {"appearance": {"@type": "CreativeWork", "url": page}} if page and not is_debunk else {}
     return {
         "@context": "https://schema.org",
         "@type": "ClaimReview",
         "identifier": check.id,
-        "datePublished": check.checked_at.date().isoformat(),
+        "datePublished": (ruling.ruled_at if ruling else check.checked_at).date().isoformat(),
         "author": {"@type": "Organization", "name": author},
         "claimReviewed": claim,
         "itemReviewed": {"@type": "Claim", "text": claim, **appearance},
@@ -51,7 +71,7 @@ def claim_review(check: Check, *, author: str = "Factlight") -> dict[str, Any] |
             "ratingValue": value,
             "worstRating": 1,
             "bestRating": 3,
-            "ratingExplanation": _inert(f"Checked automatically. {decided.reason}"),
+            "ratingExplanation": _inert(f"{made} {decided.reason}".strip()),
         },
         "citation": [address for citation in decided.citations if (address := _web_address(citation.url))],
     }
@@ -118,6 +138,9 @@ def _row(check: Check) -> list[object]:
         check.justification,
         " ".join(citation.url for citation in check.citations if citation.url),
         " ".join(warning.message for warning in check.warnings),
+        *((check.ruling.rating, check.ruling.editor) if check.ruling else (None, None)),
+        check.machine.verdict if check.machine and check.machine.basis != "screen" else None,
+        check.correction and check.correction.label,
     ]
 
 

@@ -71,3 +71,7 @@ class LibraryHit(Struct, frozen=True, kw_only=True):
     title: str | None = None
     date: Date | None = None
     passage: str
+    # Of a fact check.
+    claim: str | None = None
+    rating: str | None = None
+    publisher: str | None = None

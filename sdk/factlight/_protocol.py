@@ -14,12 +14,13 @@ import httpx
 import msgspec
 
 from factlight import _errors as errors
+from factlight._desk import Group
 from factlight._request import Badge, Depth, Document, Kind, Verdict
 from factlight._result import Check, CheckSummary, Item, Outcome, Problem
 from factlight._version import __version__
 
 T = TypeVar("T")
-Listed = TypeVar("Listed", CheckSummary, Item)
+Listed = TypeVar("Listed", CheckSummary, Item, Group)
 
 DEFAULT_URL = "http://127.0.0.1:8787"
 DEFAULT_TIMEOUT = 30.0
@@ -78,6 +79,8 @@ class Filters(TypedDict, total=False):
     basis: str
     kind: Kind
     status: str
+    group: int
+    changed: bool
     reference: str
     since: datetime
     until: datetime
@@ -151,11 +154,11 @@ def check_path(check: Check | str) -> str:
     return f"/v1/checks/{quote(check if isinstance(check, str) else check.id, safe='')}"
 
 
-def list_path(name: str, filters: Filters, after: str | None) -> str:
+def list_path(name: str, filters: Filters, after: str | None, order: str | None = None) -> str:
     # The server ignores an unknown filter, and would list everything.
     if unknown := filters.keys() - Filters.__optional_keys__:
         raise TypeError(f"{name}() got an unexpected keyword argument {min(unknown)!r}")
-    asked = msgspec.to_builtins({**filters, "limit": PAGE, "after": after})
+    asked = msgspec.to_builtins({**filters, "limit": PAGE, "after": after, "order": order})
     return f"/v1/{name}?{urlencode({name: value for name, value in asked.items() if value is not None})}"
 
 

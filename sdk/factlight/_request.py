@@ -8,6 +8,9 @@ Kind = Literal["article", "claim", "video"]
 Depth = Literal["auto", "screen", "evidence", "panel"]
 Verdict = Literal["real", "fake", "uncertain"]
 Badge = Literal["real", "fake", "uncertain", "warning", "checked_before", "failed"]
+Rated = Literal[
+    "true", "false", "misleading", "missing_context", "miscaptioned", "satire", "mixed", "unproven", "outdated"
+]
 Label = Literal["real", "fake", "uncertain", "satire"]
 
 Title = Annotated[str, Meta(max_length=2_000)]
@@ -77,6 +80,17 @@ class Feedback(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     label: Label
     note: Annotated[str, Meta(max_length=2_000)] = ""
+
+
+class RulingRequest(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """An editor's rating. Its `claim`, `note` and `sources` go into the library, where every key's checks find them."""
+
+    rating: Rated
+    note: Annotated[str, Meta(max_length=2_000)] = ""
+    sources: Annotated[
+        list[Annotated[str, Meta(max_length=2_000, pattern=r"^https?://\S+$")]], Meta(max_length=10)
+    ] = []
+    claim: Annotated[Title, Meta(description="What is rated, if not the check's own claim.")] | None = None
 
 
 class Post(Struct, frozen=True, kw_only=True, omit_defaults=True):

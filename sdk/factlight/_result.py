@@ -372,6 +372,29 @@ class Coverage(Struct, frozen=True, kw_only=True):
     checked: int
 
 
+class Ruling(Struct, frozen=True, kw_only=True):
+    """A person's rating. In a history, one with no `rating` is a withdrawal."""
+
+    rating: str | None
+    claim: str
+    note: str = ""
+    sources: list[str] = []
+    editor: str
+    ruled_at: datetime
+
+
+class MachineVerdict(Struct, frozen=True, kw_only=True):
+    """What a check would say without its ruling."""
+
+    verdict: Verdict
+    answer: Literal["yes", "no"] | None = None
+    confidence: int
+    basis: str
+    justification: str
+    citations: list[Citation] = []
+    single_source: bool = False
+
+
 class Check(Struct, frozen=True, kw_only=True):
     """A check as it stands. `basis` is the stage that decided; `stage` is the one still to finish, if any."""
 
@@ -400,6 +423,13 @@ class Check(Struct, frozen=True, kw_only=True):
     # Whether the verdict rests on one outlet, which is not highly rated.
     single_source: bool = False
     warnings: list[Notice] = []
+    # With a ruling, `basis` is `editor`, and the verdict and its reasons are that person's.
+    ruling: Ruling | None = None
+    machine: MachineVerdict | None = None
+    # The verdict of the last check of the same thing, if it was another.
+    changed_from: Verdict | None = None
+    # In exports only.
+    correction: Feedback | None = None
     # The best match first.
     fact_checks: list[FactCheck] = []
     # The earliest first.
@@ -447,7 +477,11 @@ class CheckSummary(Struct, frozen=True, kw_only=True):
     screen: Screen | None = None
     source: Source | None = None
     checked_at: datetime
+    ruling: Ruling | None = None
+    changed_from: Verdict | None = None
     correction: Feedback | None = None
+    # Null until it has been placed, a moment after it has finished.
+    group: int | None = None
     # As `after`, it makes a list go on from here.
     cursor: str = ""
 

@@ -12,6 +12,7 @@ class Setup(Struct, frozen=True, kw_only=True):
     """`fixed` names those of `searches`, `contact`, `fact_checks` and `wikipedia` that the environment has decided."""
 
     may_change: bool
+    may_rule: bool = False
     fixed: list[str]
     offline: bool
     searches: bool

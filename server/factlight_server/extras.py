@@ -7,6 +7,7 @@ from factlight_server.errors import UserError
 _MODULES = {
     "server": ("litestar", "onnxruntime", "dbos"),
     "export": ("torch", "optimum", "peft"),
+    "mcp": ("mcp",),
     "wikipedia": ("libzim",),
     # A package must be known to exist before one inside it is sought.
     "vision": ("google", "google.cloud", "google.cloud.vision"),

@@ -32,6 +32,7 @@ _OF_THE_PROCESS = {
     *("home", "models", "screen_model", "stance_model", "final_model", "video_model", "panel_confidence", "rule"),
     *("threads", "screen_batch", "database_url", "redis_url", "queue_limit", "retention_days", "log_level"),
     *("api_key", "cache_entries", "stall_seconds", "contact", "judge_rule", "feed_url", "feed_hours", "kiwix_url"),
+    *("desk", "public_url", "signers_url"),
 }
 _SWITCH = {
     "1": True,
@@ -65,6 +66,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     offline: bool = False
     fetch_private_addresses: bool = False
     api_key: str | None = None
+    desk: str = "The desk"
+    public_url: str | None = None
     cache_entries: Annotated[int, Meta(ge=0)] = 2000
     llm: str = "local"
     llm_model: str | None = None

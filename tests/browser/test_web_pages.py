@@ -62,4 +62,4 @@ def test_the_generated_types_match_the_server(server):
     """If this fails, run `npm run types` in `extension` beside a running server."""
     command = ["npx", "openapi-typescript", f"{server.url}/schema/openapi.json", "--default-non-nullable=false"]
     generated = subprocess.run(command, cwd=EXTENSION, capture_output=True, encoding="utf-8", check=True).stdout
-    assert generated == (ROOT / "server/factlight_server/web/static/schema.d.ts").read_text(encoding="utf-8")
+    assert generated == (ROOT / "server/factlight_server/web/client/schema.d.ts").read_text(encoding="utf-8")

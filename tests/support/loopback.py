@@ -46,7 +46,7 @@ class Loopback:
                 with suppress(ConnectionError):
                     self._send(reply if isinstance(reply, Reply) else Reply(reply))
 
-            do_POST = do_DELETE = do_GET
+            do_POST = do_PUT = do_DELETE = do_GET
 
             def _send(self, reply):
                 body, kind = reply.body, "text/html; charset=utf-8"

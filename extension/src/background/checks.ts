@@ -35,7 +35,7 @@ export async function cancel(check: Check | undefined): Promise<void> {
   if ((await allStates()).some(([, state]) => state.check?.id === check.id)) return;
   const api = await connect();
   // Deleting it would take the item's earlier checks with it, so then it runs on.
-  if ((await api.history(check.id).catch(ignore))?.length === 1) await api.delete(check.id).catch(ignore);
+  if ((await api.history(check.id).catch(ignore))?.length === 1) await api.delete(check.id, true).catch(ignore);
 }
 
 async function carryOn(tabId: number, state: TabState, replaced?: Check): Promise<void> {

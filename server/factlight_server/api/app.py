@@ -10,6 +10,7 @@ from litestar.types import ASGIApp, ControllerRouterHandler
 from factlight_server.api.access import Access, key_of
 from factlight_server.api.batch import create_batch
 from factlight_server.api.checks import CheckRoutes, list_items
+from factlight_server.api.desk import GroupRoutes, RulingRoutes, ShareRoutes
 from factlight_server.api.documents import read_documents
 from factlight_server.api.errors import MAX_BODY_BYTES, problem_response
 from factlight_server.api.examples import list_examples
@@ -22,8 +23,10 @@ from factlight_server.api.pairings import PairingRoutes
 from factlight_server.api.setup import SetupRoutes
 from factlight_server.api.stalls import with_body_deadline
 from factlight_server.api.videos import get_video, upload_video
+from factlight_server.api.webhooks import WebhookRoutes
 from factlight_server.service.service import Service
 from factlight_server.web.routes import pages
+from factlight_server.web.shared import shared_pages
 
 
 def create_app(service: Service, *, is_exposed: bool = False) -> ASGIApp:
@@ -32,6 +35,10 @@ def create_app(service: Service, *, is_exposed: bool = False) -> ASGIApp:
         CheckRoutes,
         ExportRoutes,
         LibraryRoutes,
+        RulingRoutes,
+        ShareRoutes,
+        GroupRoutes,
+        WebhookRoutes,
         SetupRoutes,
         PairingRoutes,
         list_items,
@@ -46,7 +53,7 @@ def create_app(service: Service, *, is_exposed: bool = False) -> ASGIApp:
         list_examples,
     ]
     app = Litestar(
-        route_handlers=[*api, pages, swagger_assets],
+        route_handlers=[*api, pages, shared_pages, swagger_assets],
         dependencies={"service": Provide(lambda: service, sync_to_thread=False), "key": Provide(key_of)},
         state=State({"service": service}),
         middleware=[Access(service, is_exposed=is_exposed)],

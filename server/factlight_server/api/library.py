@@ -54,10 +54,12 @@ class LibraryRoutes(Controller):
         request: Request[Any, Any, Any],
         name: Annotated[str, QueryParameter(description="The file's name, whose ending says how it is read.")],
         replaces: Annotated[bool, QueryParameter(name="replace", description="Replace one of that name.")] = False,
+        date: Annotated[str, QueryParameter(max_length=64, description="When a picture was published.")] = "",
+        url: Annotated[str, QueryParameter(max_length=2000, description="Where it was published.")] = "",
     ) -> LibraryImport:
         """The body is the file itself. Without `replace`, it is refused if an earlier upload would lose by it."""
         require_operator(key, to="change its library")
-        return await service.librarian.add(name, request.stream(), replace=replaces)
+        return await service.librarian.add(name, request.stream(), replace=replaces, date=date.strip(), url=url.strip())
 
     @delete("/files/{file_id:int}", responses=UNKNOWN)
     async def remove_from_library(self, service: NamedDependency[Service], key: Caller, file_id: FromPath[int]) -> None:

@@ -1,16 +1,19 @@
-"""The query parameters that the lists of checks and of items share."""
+"""The query parameters that the lists of checks, items and groups share."""
 
 from datetime import datetime
 from typing import Annotated, Literal
 
 from litestar.di import Provide
 from litestar.params import FromQuery, QueryParameter
+from msgspec import Meta
 
 from factlight import Badge, Kind, Verdict
 from factlight_server.api.access import Caller
 from factlight_server.errors import InvalidInput
 from factlight_server.store.keys import owner_id
 from factlight_server.store.listing import Selection
+
+GroupId = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 
 
 async def _selection(
@@ -24,12 +27,16 @@ async def _selection(
     kind: FromQuery[Kind | None] = None,
     status: FromQuery[Literal["running", "done", "failed"] | None] = None,
     reference: Annotated[str | None, QueryParameter(description="Your own id, as you sent it.")] = None,
+    changed: Annotated[bool | None, QueryParameter(description="Whether a recheck changed the verdict.")] = None,
+    group: FromQuery[GroupId | None] = None,
     since: FromQuery[datetime | None] = None,
     until: FromQuery[datetime | None] = None,
 ) -> Selection:
     if "\0" in f"{q}{reference}":
         raise InvalidInput("A search cannot hold the character U+0000.")
-    return Selection(owner_id(key), limit, after, q, verdict, basis, kind, status, reference, since, until, badge)
+    return Selection(
+        owner_id(key), limit, after, q, verdict, basis, kind, status, reference, since, until, badge, changed, group
+    )
 
 
 SELECTION = {"selection": Provide(_selection)}

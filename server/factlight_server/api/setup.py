@@ -2,6 +2,7 @@
 
 from litestar import Controller, get, put
 from litestar.di import NamedDependency
+from msgspec.structs import replace
 
 from factlight import Setup, SetupChanges
 from factlight_server.api.access import Caller, require_operator
@@ -31,4 +32,5 @@ class SetupRoutes(Controller):
 async def _setup(service: Service, key: Key | None) -> Setup:
     health, downloads = await service.health(key_required=False), await service.librarian.first_downloads()
     feed, wikipedia = map(without_address, downloads) if key else downloads
-    return await service.choices.shown(health, feed, wikipedia, is_operator=not key)
+    setup = await service.choices.shown(health, feed, wikipedia, is_operator=not key)
+    return replace(setup, may_rule=not key or key.is_editor)

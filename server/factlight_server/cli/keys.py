@@ -25,8 +25,11 @@ def run(options: argparse.Namespace) -> int:
             raise InvalidInput(f"A key's name is 1 to {_MAX_NAME_CHARS} printable characters.")
         if not (1 <= options.per_minute <= _MAX_LIMIT and 0 <= options.llm_calls <= _MAX_LIMIT):
             raise InvalidInput(f"--per-minute is from 1, and --llm-calls from 0, to {_MAX_LIMIT:,}.")
-        print(keys.add(name, options.per_minute, options.llm_calls))
+        print(keys.add(name, options.per_minute, options.llm_calls, is_editor=options.editor))
         print("Copy it now: it is not stored. From here on, every caller needs a key.", file=sys.stderr)
+    elif options.action == "editor":
+        keys.set_editor(options.name, is_editor=options.may == "yes")
+        print(f"{options.name} {'may now' if options.may == 'yes' else 'may not'} set rulings.")
     elif options.action == "revoke":
         keys.revoke(options.name)
         print(f"Revoked {options.name}. Its checks are kept.")
@@ -47,5 +50,5 @@ def run(options: argparse.Namespace) -> int:
         for key in keys.all():
             calls, _ = Spending(store, settings.llm_calls_per_day, settings.llm_tokens_per_day, key.id).today()
             limits = f"{key.checks_per_minute} checks a minute, {calls} of {key.llm_calls_per_day} LLM calls today"
-            print(f"{key.name}: {limits if key.digest else 'revoked'}")
+            print(f"{key.name}{' (editor)' * key.is_editor}: {limits if key.digest else 'revoked'}")
     return 0

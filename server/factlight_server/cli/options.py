@@ -92,6 +92,9 @@ def command_line() -> argparse.ArgumentParser:
     actions.add_parser("search", help="show the documents found for a claim").add_argument("claim")
 
     _add_source_actions(commands.add_parser("sources", help="manage the ratings of outlets, and your contact"))
+    option = commands.add_parser("mcp", help="offer the checks as tools to an AI assistant").add_argument
+    option("--server", metavar="URL", help="ask this server instead of loading the models")
+    option("--private", action="store_true", help="send nothing to an outside service")
     commands.add_parser("doctor", help="try each configured part, and say how to mend what fails")
     commands.add_parser("feedback", help="print readers' corrections as JSON lines that `train` and `eval` read")
 
@@ -125,6 +128,10 @@ def _add_key_actions(keys: argparse.ArgumentParser) -> None:
     option("name")
     option("--per-minute", type=int, default=600, metavar="N", help="checks and uploads a minute (default: 600)")
     option("--llm-calls", type=int, default=1000, metavar="N", help="LLM calls a day (default: 1000)")
+    option("--editor", action="store_true", help="let it set rulings, which every key's checks then get")
+    option = actions.add_parser("editor", help="let a key set rulings, or stop that").add_argument
+    option("name")
+    option("may", choices=["yes", "no"])
     actions.add_parser("list", help="show the keys, their limits and today's LLM calls")
     actions.add_parser("revoke", help="stop a key from working").add_argument("name")
     actions.add_parser("remove", help="delete a key and all its checks").add_argument("name")

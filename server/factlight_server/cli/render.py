@@ -130,6 +130,8 @@ def outlet(source: Source) -> str:
 def _heading(check: Check) -> str:
     if check.status == "failed":
         return "FAILED"
+    if check.ruling:
+        return f"RATED BY AN EDITOR  (verdict: {check.verdict}; rating: {check.ruling.rating}; basis: {check.basis})"
     if check.verdict == "uncertain":
         codes = [*(warning.code for warning in check.warnings), check.evidence.rule if check.evidence else ""]
         words = next((words for code, words in _OPEN_HEADINGS.items() if code in codes), "NOT SETTLED")

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 from factlight import LibraryHit, LibraryImport
@@ -10,6 +12,7 @@ from factlight_server.inputs.files.documents import library_entries
 from factlight_server.inputs.files.entries import Account, LibraryEntry
 from factlight_server.models.session import Floats, TextModel
 from factlight_server.models.vectors import meanings
+from factlight_server.sources.candidate import Candidate
 from factlight_server.sources.search import kiwix
 from factlight_server.sources.search.query import foreign_query
 from factlight_server.store.library import Library
@@ -32,8 +35,13 @@ class Curator:
         with_files: bool,
         only_fact_checks: bool = False,
         may_remove: MayRemove = lambda *_: None,
+        day: date | None = None,
+        url: str = "",
     ) -> LibraryImport:
-        """The file's documents take the place of those that were added under `name` before. `index` is to follow."""
+        """The file's documents take the place of those that were added under `name` before. `index` is to follow.
+
+        `day` and `url` are for those that have none of their own, as a picture has not.
+        """
         if file.suffix.lower() == kiwix.SUFFIX:
             if not with_files:
                 raise InvalidInput("A Kiwix file is searched where it lies. Put it on the server, and add it there.")
@@ -49,7 +57,8 @@ class Curator:
                 on_progress(0, 0)
                 if only_fact_checks and not entry.document.review:
                     raise InvalidInput(f"{file}: holds something other than fact checks")
-                yield entry
+                own = entry.document
+                yield replace(entry, document=replace(own, date=own.date or day, url=own.url or url))
 
         try:
             change = self.library.add(name, entries(), on_progress, may_remove)
@@ -71,7 +80,13 @@ class Curator:
     def search(self, claim: str) -> list[LibraryHit]:
         found = [] if self.library.is_empty() else self.library.search(claim, self._embed([claim])[0])
         found += self.library.articles(foreign_query(claim, language_of(claim)))[0]
-        return [LibraryHit(url=one.url, title=one.title, date=one.date, passage=one.matched or "") for one in found]
+        return list(map(_hit, found))
 
     def _embed(self, texts: Sequence[str]) -> list[Floats]:
         return meanings(self._encoder(), texts)
+
+
+def _hit(found: Candidate) -> LibraryHit:
+    review = found.review
+    rated = {"claim": review.claim, "rating": review.rating, "publisher": review.publisher} if review else {}
+    return LibraryHit(url=found.url, title=found.title, date=found.date, passage=found.matched or "", **rated)

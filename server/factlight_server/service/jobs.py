@@ -26,6 +26,7 @@ from factlight_server.service import metrics
 from factlight_server.settings import Settings
 from factlight_server.store.checks import Checks, QueuePlace
 from factlight_server.store.database import OUTAGE, jobs_address
+from factlight_server.store.rulings import with_ruling
 from factlight_server.store.workers import DEAD_AFTER_SECONDS, Workers
 
 log = logging.getLogger(__name__)
@@ -180,7 +181,7 @@ class Jobs:
         if subject is None or check is None or check.stage != stage:
             return
         # A fresh context, since DBOS forbids starting the next workflow from within a step.
-        work = asyncio.create_task(self._advance(subject, check, stage), context=Context())
+        work = asyncio.create_task(self._advance(subject, with_ruling(check, None), stage), context=Context())
         self._running.add(work)
         try:
             while not work.done() and await _retrying(lambda: self._checks.stage(check_id)) == stage:

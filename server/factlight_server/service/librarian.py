@@ -25,6 +25,7 @@ from factlight_server.sources.signers import Signers
 from factlight_server.store.library import Library
 from factlight_server.store.notes import Notes
 from factlight_server.store.scratch import scratch_folder
+from factlight_server.text.dates import read_date
 
 log = logging.getLogger(__name__)
 
@@ -69,7 +70,12 @@ class Librarian:
     async def search(self, claim: str) -> list[LibraryHit]:
         return await in_background(self._curator.search, claim)
 
-    async def add(self, name: str, chunks: AsyncIterator[bytes], *, replace: bool) -> LibraryImport:
+    async def add(
+        self, name: str, chunks: AsyncIterator[bytes], *, replace: bool, date: str, url: str
+    ) -> LibraryImport:
+        if url and not re.fullmatch(r"https?://\S+", url):
+            raise InvalidInput("The source must be a web address, such as https://news.example/story.")
+        about = partial(self._curator.add, with_files=False, day=read_date(date) if date else None, url=url)
         if (
             not _FILE_NAME.fullmatch(name)
             or not name.strip(".")
@@ -80,7 +86,7 @@ class Librarian:
             with (path := Path(folder, name)).open("wb") as file:
                 async for chunk in chunks:
                     await asyncio.to_thread(file.write, chunk)
-            add = partial(self._curator.add, with_files=False, may_remove=partial(_keep_earlier, name, replace))
+            add = partial(about, may_remove=partial(_keep_earlier, name, replace))
             async with self._uploading:
                 added = await in_background(add, path, UPLOAD_PREFIX + name, self._stop_if_asked)
         await in_background(self._curator.index, added.name, self._stop_if_asked)

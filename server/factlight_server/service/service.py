@@ -36,9 +36,12 @@ from factlight_server.models.wording.detector import SHIPPED as WORDING_WEIGHTS
 from factlight_server.service import metrics
 from factlight_server.service.cache import CheckCache, RateLimits, Shared
 from factlight_server.service.choices import Choices
+from factlight_server.service.deliveries import Deliveries
+from factlight_server.service.grouping import Grouping
 from factlight_server.service.jobs import Jobs
 from factlight_server.service.librarian import Librarian
 from factlight_server.service.retention import Retention
+from factlight_server.service.second_looks import SecondLooks
 from factlight_server.service.watching import Watches
 from factlight_server.settings import Settings
 from factlight_server.sources.outlets.ratings import RATINGS_VERSION
@@ -46,12 +49,16 @@ from factlight_server.stages.published.matcher import SHIPPED_ACROSS, shipped_ma
 from factlight_server.store.checks import Checks
 from factlight_server.store.corrections import Corrections
 from factlight_server.store.database import OUTAGE, look_up, open_store
+from factlight_server.store.desk import Desk
+from factlight_server.store.groups import Groups
 from factlight_server.store.keys import Key, Keys, owner_id
 from factlight_server.store.listing import Listing
 from factlight_server.store.notes import Notes
 from factlight_server.store.pairings import Pairings
 from factlight_server.store.revision import revision
+from factlight_server.store.shares import Shares
 from factlight_server.store.uploads import Uploads
+from factlight_server.store.webhooks import Webhooks
 from factlight_server.store.workers import Workers
 
 log = logging.getLogger(__name__)
@@ -85,6 +92,13 @@ class Service:
         assert self._cascade.library
         self.librarian = Librarian(settings, self.store, self._cascade.library, self._cascade.models)
         self.choices = Choices(settings, self.store, self._cascade.web)
+        self.desk, self.shares, self.webhooks = (
+            Desk(self.store, settings.desk),
+            Shares(self.store),
+            Webhooks(self.store),
+        )
+        self.deliveries = Deliveries(settings, self.webhooks)
+        self.grouping = Grouping(Groups(self.store), self.checks, self._cascade.models)
         self._starting: dict[str, asyncio.Task[Check]] = {}
         self._versions = b""
 
@@ -118,14 +132,15 @@ class Service:
             )
             self._versions = hashlib.sha256(msgspec.json.encode(versions, enc_hook=str)).digest()
             await self._jobs.start(serves=self._screens, works=self._works)
-            chores = [
-                asyncio.create_task(chore)
-                for chore in (
-                    self._build_later_models(),
-                    self.retention.keep_sweeping(),
-                    self.librarian.keep_updating(),
-                )
-            ]
+            upkeep = [self._build_later_models(), self.retention.keep_sweeping(), self.librarian.keep_updating()]
+            if self._works:
+                second_looks = SecondLooks(self.store, self.librarian.search, self._look_again)
+                upkeep += [
+                    self.deliveries.keep_delivering(),
+                    self.grouping.keep_grouping(),
+                    second_looks.keep_looking(),
+                ]
+            chores = list(map(asyncio.create_task, upkeep))
             try:
                 yield
             finally:
@@ -247,6 +262,17 @@ class Service:
         item = await asyncio.to_thread(self.checks.item, earlier.id)
         return await self._begin(changed, fingerprint, earlier.reference, reuse=False, item=item)
 
+    async def _look_again(self, earlier: Check) -> Check | None:
+        subject = await asyncio.to_thread(self.checks.subject, earlier.id)
+        item = await asyncio.to_thread(self.checks.item, earlier.id)
+        if subject is None or item is None:
+            return None
+        # Every process that watches comes to the same fingerprint, so the check is made once.
+        fingerprint = await _digest(earlier.id, await asyncio.to_thread(revision, self.store))
+        return await self._begin(
+            replace(subject, background=True), fingerprint, earlier.reference, reuse=True, item=item
+        )
+
     async def _once(self, name: str, start: Callable[[], Coroutine[None, None, Check]]) -> Check:
         """Callers who ask for the same at the same time share one start."""
         if name not in self._starting:
@@ -261,7 +287,7 @@ class Service:
         check = await asyncio.to_thread(
             self.checks.add, fingerprint, subject, screened, reuse=reuse, most_unfinished=limit, item=item
         )
-        if check is screened and check.stage:
+        if check.id == screened.id and check.stage:
             await self._jobs.enqueue(check.id, check.stage)
         await self._cache.put(fingerprint, check)
         return check

@@ -11,6 +11,7 @@ import httpx
 from factlight import __version__
 from factlight_server.errors import InvalidInput
 from factlight_server.settings import LOOPBACK_HOSTS
+from factlight_server.sources.pages.fetch import plain_cause
 
 _MAX_BYTES = 2 * 2**30
 _MAX_SMALL_BYTES = 32 * 2**20
@@ -85,7 +86,7 @@ def _opened(url: str, headers: dict[str, str], *, offline: bool) -> Iterator[htt
         ):
             yield reply
     except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise InvalidInput(f"It could not be fetched: {error or type(error).__name__}.") from error
+        raise InvalidInput(f"It could not be fetched: {plain_cause(error)}.") from error
 
 
 def discard(file: Path) -> None:

@@ -6,19 +6,24 @@ from itertools import islice
 from typing import Any, NamedTuple, cast
 
 import msgspec
+from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Connection, Engine, bindparam, delete, func, insert, select, update
 
-from factlight import Check
+from factlight import Check, Verdict
 from factlight_server.errors import TooMany
 from factlight_server.inputs.subject import Subject
 from factlight_server.notices import Effect, with_effect
 from factlight_server.store.database import in_pages, lock
 from factlight_server.store.erasure import delete_rows
-from factlight_server.store.filing import badge_of, filed_under, found_words
-from factlight_server.store.listing import of_same_item
-from factlight_server.store.schema import api_keys, check_index, checks
+from factlight_server.store.filing import badge_of, filed_under, found_words, topic_of
+from factlight_server.store.groups import recount
+from factlight_server.store.listing import correction_in, of_same_item
+from factlight_server.store.rulings import in_force, with_ruling
+from factlight_server.store.schema import api_keys, check_index, checks, feedback
+from factlight_server.store.webhooks import announce
 
 _HOUR = 3600
+_WEIGHED = ("evidence", "panel")
 _QUEUE_RETRY_SECONDS = 5
 _DOUBLE_CLICK_SECONDS = 1
 # Built once, since that takes longer than running them.
@@ -30,6 +35,7 @@ _NEWEST = (
     .order_by(checks.c.created_at.desc())
     .limit(1)
 )
+_FILED_AS = select(check_index.c.owner, check_index.c.topic).where(check_index.c.check_id == bindparam("id"))
 _UNFINISHED = checks.c.stage > ""
 _COUNT_UNFINISHED = select(func.count()).where(_UNFINISHED)
 
@@ -74,13 +80,17 @@ class Checks:
         most_unfinished: int,
         item: str | None = None,
     ) -> Check:
-        """Returns `check`, or the same one that another process has just started. A recheck names its `item`."""
+        """Returns `check` with any ruling, or its twin that another process has started. A recheck names its `item`."""
         row = {"id": check.id, "fingerprint": fingerprint, "created_at": self._clock(), "owner": subject.owner}
         about = {"subject": msgspec.json.encode(subject), "background": subject.background, "video": subject.video}
         filed = filed_under(subject, check.reference) | ({"item": item} if item else {})
+        topic = topic_of(subject, str(filed["item"]))
+        place = {"check_id": check.id, "created_at": row["created_at"], "topic": topic, "is_recheck": bool(item)}
         with self._engine.connect() as connection:
             connection.execute(_INSERT, row | _state(check) | about)
-            connection.execute(_FILE, {"check_id": check.id, "created_at": row["created_at"]} | filed | _outcome(check))
+            connection.execute(_FILE, place | filed | _outcome(check))
+            wants_more = item or subject.refresh or subject.every_claim or subject.persuasion
+            check = _concluded(connection, check, subject.owner, topic, ends_at_a_ruling=not wants_more)
             if check.stage:
                 lock(connection, "jobs")
                 if reuse and (earlier := _reusable(connection, fingerprint, check.id, self._clock())):
@@ -95,10 +105,15 @@ class Checks:
         """False if the check has been deleted meanwhile, or another worker has finished `stage`."""
         statement = update(checks).where(checks.c.id == check.id, checks.c.stage == stage)
         with self._engine.begin() as connection:
+            if not (filed_as := connection.execute(_FILED_AS, {"id": check.id}).first()):
+                return False
+            # Before the row, as a ruling takes them.
+            lock(connection, f"topic {filed_as.topic}")
             if not connection.execute(statement.values(saves=checks.c.saves + 1, **_state(check))).rowcount:
                 return False
             filed = update(check_index).where(check_index.c.check_id == check.id).values(_outcome(check))
             connection.execute(filed if check.stage else filed.values(words=check_index.c.words + found_words(check)))
+            _concluded(connection, check, filed_as.owner, filed_as.topic)
         return True
 
     def bring_to_foreground(self, check_id: str) -> bool:
@@ -167,11 +182,15 @@ class Checks:
 
     def finished(self, owner: str | None = None, limit: int | None = None) -> Iterator[Check]:
         """The newest first, of one owner or of all."""
-        query = select(checks.c.result).where(checks.c.stage.is_(None))
+        query = (
+            select(checks.c.result, feedback.c.label, feedback.c.note)
+            .outerjoin(feedback)
+            .where(checks.c.stage.is_(None))
+        )
         if owner is not None:
             query = query.where(checks.c.owner == owner)
         rows = in_pages(self._engine, query, [checks.c.created_at, checks.c.id], descending=True)
-        return (_decode(row.result) for row in islice(rows, limit))
+        return (replace(_decode(row.result), correction=correction_in(row)) for row in islice(rows, limit))
 
     def reusable(self, fingerprint: str) -> Check | None:
         with self._engine.connect() as connection:
@@ -204,7 +223,7 @@ class Checks:
         """With `history`, every check of the same item."""
         chosen = checks.c.id == check_id
         if history:
-            chosen |= checks.c.id.in_(select(check_index.c.check_id).where(of_same_item(check_id)))
+            chosen |= checks.c.id.in_(select(check_index.c.check_id).where(of_same_item(check_id)).correlate(None))
         return self._delete(chosen)
 
     def delete_finished(self, before: float) -> list[Deleted]:
@@ -212,7 +231,16 @@ class Checks:
 
     def _delete(self, chosen: ColumnElement[bool]) -> list[Deleted]:
         statement = delete(checks).where(chosen).returning(checks.c.id, checks.c.fingerprint, checks.c.video)
-        return delete_rows(self._engine, lambda connection: [Deleted(*row) for row in connection.execute(statement)])
+        grouped = select(check_index.c.group_id).join(checks).where(chosen, check_index.c.group_id.is_not(None))
+
+        def deletion(connection: Connection) -> list[Deleted]:
+            lock(connection, "groups")
+            groups = set(connection.scalars(grouped))
+            deleted = [Deleted(*row) for row in connection.execute(statement)]
+            recount(connection, groups)
+            return deleted
+
+        return delete_rows(self._engine, deletion)
 
     def _videos(self, chosen: ColumnElement[bool]) -> set[str]:
         with self._engine.connect() as connection:
@@ -221,6 +249,38 @@ class Checks:
     def _column(self, name: str, check_id: str) -> Any:
         with self._engine.connect() as connection:
             return connection.scalar(_BY_ID[name], {"id": check_id})
+
+
+def rewrite(connection: Connection, check: Check) -> None:
+    connection.execute(update(checks).where(checks.c.id == check.id).values(saves=checks.c.saves + 1, **_state(check)))
+    connection.execute(update(check_index).where(check_index.c.check_id == check.id).values(_outcome(check)))
+
+
+def _concluded(
+    connection: Connection, check: Check, owner: str, topic: str, *, ends_at_a_ruling: bool = False
+) -> Check:
+    """What else goes with a check that has just been written: its ruling, a changed verdict, and its events."""
+    lock(connection, f"topic {topic}")
+    final = with_ruling(check, ruling := in_force(connection, topic))
+    if ruling and ends_at_a_ruling:
+        final = replace(final, stage=None, status="done")
+    if final.status == "done" and final.basis in _WEIGHED and (earlier := _earlier_verdict(connection, check.id)):
+        final = replace(final, changed_from=earlier) if earlier != final.verdict else final
+    if final is not check:
+        rewrite(connection, final)
+    if not final.stage:
+        announce(connection, owner, "check.finished", final)
+    if final.changed_from:
+        announce(connection, owner, "verdict.changed", final)
+    return final
+
+
+def _earlier_verdict(connection: Connection, check_id: str) -> Verdict | None:
+    own, other = check_index.alias(), check_index.c
+    is_same = (other.item == own.c.item) & (other.question == own.c.question) & (other.created_at < own.c.created_at)
+    earlier = select(other.verdict).join(own, is_same).where(own.c.check_id == check_id)
+    weighed = earlier.where(other.status == "done", other.basis.in_(_WEIGHED)).order_by(other.created_at.desc())
+    return cast(Verdict | None, connection.scalar(weighed.limit(1)))
 
 
 def _has_room(connection: Connection, subject: Subject, limit: int) -> bool:
@@ -247,8 +307,14 @@ def _state(check: Check) -> dict[str, object]:
     }
 
 
-def _outcome(check: Check) -> dict[str, str]:
-    return {"status": check.status, "verdict": check.verdict, "basis": check.basis, "badge": badge_of(check)}
+def _outcome(check: Check) -> dict[str, object]:
+    return {
+        "status": check.status,
+        "verdict": check.verdict,
+        "basis": check.basis,
+        "badge": badge_of(check),
+        "changed": bool(check.changed_from),
+    }
 
 
 def _decode(result: bytes) -> Check:

@@ -1,4 +1,4 @@
-"""Readers' corrections, one a check."""
+"""Readers' corrections, one for each thing that was checked."""
 
 import time
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from sqlalchemy.exc import IntegrityError
 from factlight import Check, Feedback
 from factlight_server.inputs.subject import Subject
 from factlight_server.store.database import in_pages
-from factlight_server.store.schema import checks, feedback
+from factlight_server.store.schema import check_index, checks, feedback
 
 
 class Corrections:
@@ -18,11 +18,14 @@ class Corrections:
         self._engine = engine
 
     def save(self, check_id: str, correction: Feedback) -> bool:
-        """Replaces any earlier correction. False if there is no such check."""
+        """Replaces any earlier correction of a check of the same thing. False if there is no such check."""
         row = {"check_id": check_id, "label": correction.label, "note": correction.note, "created_at": time.time()}
+        own = check_index.alias()
+        is_alike = (check_index.c.item == own.c.item) & (check_index.c.question == own.c.question)
+        alike = select(check_index.c.check_id).join(own, is_alike).where(own.c.check_id == check_id)
         try:
             with self._engine.begin() as connection:
-                connection.execute(delete(feedback).where(feedback.c.check_id == check_id))
+                connection.execute(delete(feedback).where(feedback.c.check_id.in_(alike)))
                 connection.execute(insert(feedback), row)
         except IntegrityError:
             return False

@@ -27,6 +27,14 @@ def filed_under(subject: Subject, reference: str | None) -> dict[str, str | None
     }
 
 
+def topic_of(subject: Subject, item: str) -> str:
+    """Words that came alone are the same claim whoever sends them. Anything else is its own item's."""
+    has_more = subject.image or subject.video or subject.frames or subject.own_evidence_only
+    said = subject.claim or subject.post or (subject.title if subject.kind == "claim" else "")
+    plain = " ".join(folded(said).split()).rstrip(".!")
+    return _digest(plain) if plain and not has_more else _digest(item, subject.claim)
+
+
 def found_words(check: Check) -> str:
     """Those that were read in its picture, or heard."""
     footage = [check.footage.screen_text, check.footage.transcript] if check.footage else []
@@ -39,6 +47,8 @@ def badge_of(check: Check) -> Badge:
     codes, is_of_page = {warning.code for warning in check.warnings}, not check.own_claim
     verdict = check.verdict if is_of_page or check.basis != "screen" else "uncertain"
     matches = [one for one in check.fact_checks if is_of_page or one.asserted or one.matched_by == "words"]
+    if check.ruling:
+        return "warning" if check.verdict == "uncertain" else check.verdict
     if check.status == "failed":
         return "failed"
     if (is_of_page and check.source and check.source.satire) or (

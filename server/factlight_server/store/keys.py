@@ -10,7 +10,7 @@ from sqlalchemy.exc import IntegrityError
 from factlight_server.errors import InvalidInput
 from factlight_server.store.erasure import delete_rows
 from factlight_server.store.notes import Notes, change_note
-from factlight_server.store.schema import api_keys, checks
+from factlight_server.store.schema import api_keys, checks, claim_groups, webhooks
 
 _REQUIRED = "keys_required"
 _BY_DIGEST = select(api_keys).where(api_keys.c.digest == bindparam("digest"))
@@ -23,6 +23,7 @@ class Key(NamedTuple):
     digest: str | None
     checks_per_minute: int
     llm_calls_per_day: int
+    is_editor: bool = False
 
 
 def owner_id(key: Key | None) -> str:
@@ -34,9 +35,9 @@ class Keys:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
-    def add(self, name: str, checks_per_minute: int, llm_calls_per_day: int) -> str:
+    def add(self, name: str, checks_per_minute: int, llm_calls_per_day: int, *, is_editor: bool = False) -> str:
         secret = f"fl_{secrets.token_urlsafe(32)}"
-        key = Key(secrets.token_hex(8), name, _digest(secret), checks_per_minute, llm_calls_per_day)
+        key = Key(secrets.token_hex(8), name, _digest(secret), checks_per_minute, llm_calls_per_day, is_editor)
         try:
             with self._engine.begin() as connection:
                 connection.execute(insert(api_keys), key._asdict())
@@ -66,7 +67,14 @@ class Keys:
 
     def revoke(self, name: str) -> None:
         with self._engine.begin() as connection:
-            connection.execute(update(api_keys).where(api_keys.c.id == self.id_of(name)).values(digest=None))
+            connection.execute(
+                update(api_keys).where(api_keys.c.id == (key_id := self.id_of(name))).values(digest=None)
+            )
+            connection.execute(delete(webhooks).where(webhooks.c.owner == key_id))
+
+    def set_editor(self, name: str, *, is_editor: bool) -> None:
+        with self._engine.begin() as connection:
+            connection.execute(update(api_keys).where(api_keys.c.id == self.id_of(name)).values(is_editor=is_editor))
 
     def remove(self, name: str) -> int:
         """With its checks, whose number it returns."""
@@ -74,6 +82,8 @@ class Keys:
 
         def deletion(connection: Connection) -> int:
             connection.execute(delete(api_keys).where(api_keys.c.id == key_id))
+            for table in (webhooks, claim_groups):
+                connection.execute(delete(table).where(table.c.owner == key_id))
             return connection.execute(delete(checks).where(checks.c.owner == key_id)).rowcount
 
         return delete_rows(self._engine, deletion)

@@ -25,7 +25,7 @@ from factlight_server.store.database import is_sqlite
 from factlight_server.store.erasure import delete_rows, erase_deleted
 from factlight_server.store.library_languages import files_in_other_languages
 from factlight_server.store.library_vectors import Embed, OnProgress, fill_vectors
-from factlight_server.store.library_writing import IS_FINISHED, UNFINISHED, Change, MayRemove, write_file
+from factlight_server.store.library_writing import IS_FINISHED, RULINGS, UNFINISHED, Change, MayRemove, write_file
 from factlight_server.store.passage_index import PassageIndex
 from factlight_server.store.ratings import Ratings
 from factlight_server.store.revision import revise, revision
@@ -75,7 +75,10 @@ class Library:
         counts = func.count().label("documents"), func.count(documents.c.reviewed_claim).label("fact_checks")
         query = select(files.c.id, files.c.path.label("name"), *counts).join(documents)
         with self._engine.connect() as connection:
-            rows = connection.execute(query.where(IS_FINISHED).group_by(files.c.id).order_by(files.c.path))
+            # A ruling is taken out by withdrawing it.
+            rows = connection.execute(
+                query.where(IS_FINISHED, files.c.path != RULINGS).group_by(files.c.id).order_by(files.c.path)
+            )
             listed = [LibraryFile(**row) for row in rows.mappings()]
         return [*listed, *self.archives.files()]
 

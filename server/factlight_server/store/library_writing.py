@@ -25,6 +25,7 @@ from factlight_server.text.words import passages
 MayRemove = Callable[[list[str], list[str], list[str]], object]
 Digested = Sequence[tuple[str, LibraryEntry]]
 
+RULINGS = "rulings:"
 UNFINISHED = "unfinished:"
 IS_FINISHED = ~files.c.path.startswith(UNFINISHED)
 
@@ -65,6 +66,15 @@ def write_file(
                 insert_documents(connection, _file_id(connection, UNFINISHED + path), new[at : at + _BATCH])
         on_progress(len(new), len(new))
     return Change(len(_beyond(wanted, before)), len(before) - len(gone), len(gone))
+
+
+def put_document(connection: Connection, path: str, name: str, entry: LibraryEntry | None) -> None:
+    """In place of the file's document of that name, which stands for its digest."""
+    file_id = _file_id(connection, path)
+    connection.execute(delete(documents).where(documents.c.file_id == file_id, documents.c.digest == name))
+    if entry:
+        insert_documents(connection, file_id, [(name, entry)])
+    revise(connection)
 
 
 def _put_in_place(engine: Engine, path: str, wanted: Digested, *, keeps_earlier: bool) -> bool:

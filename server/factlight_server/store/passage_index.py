@@ -18,7 +18,7 @@ STORED_TYPE = np.dtype("<f2")
 NO_VECTOR = b""
 
 # Of both encoders' vectors.
-_WIDTH = 384
+WIDTH = 384
 _HITS = 60
 _MAX_QUERY_WORDS = 32
 # Ranking takes time for each match, and a common word adds many and says little. The rarest are used up to this.
@@ -133,8 +133,8 @@ class PassageIndex:
         with self._engine.connect() as connection:
             for id_, is_fact_check, vector in connection.execute(self._stored.execution_options(yield_per=2000)):
                 ids.append(id_)
-                stored += vector or bytes(_WIDTH * STORED_TYPE.itemsize)
+                stored += vector or bytes(WIDTH * STORED_TYPE.itemsize)
                 of_checks.append(is_fact_check)
-        matrix = np.frombuffer(stored, STORED_TYPE).reshape(len(ids), _WIDTH)
+        matrix = np.frombuffer(stored, STORED_TYPE).reshape(len(ids), WIDTH)
         # As integers, which have the same signs and compare far more quickly.
         return _Vectors(np.array(ids, np.int64), matrix, _signs(matrix.view("<i2")), np.array(of_checks, bool))

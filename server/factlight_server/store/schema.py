@@ -76,8 +76,88 @@ check_index = Table(
     Column("basis", String(16), nullable=False),
     Column("badge", String(16), nullable=False, server_default=""),
     Column("words", Text, nullable=False),
+    # What a ruling is about: the same for the same words, whoever sends them.
+    Column("topic", String(32), nullable=False, server_default=""),
+    Column("is_recheck", Boolean, nullable=False, server_default=false()),
+    # Its verdict is not that of the check before it.
+    Column("changed", Boolean, nullable=False, server_default=false()),
+    # A digest of what the library had gained when this check was made for that.
+    Column("watched", String(32), nullable=False, server_default=""),
+    Column("group_id", Integer),
+    Index("ix_check_index_topic", "topic", "created_at"),
+    Index("ix_check_index_group", "group_id", "created_at"),
+    Index("ix_check_index_badge", "owner", "badge", "created_at"),
+    Index("ix_check_index_changed", "owner", "changed", "created_at"),
     Index("ix_check_index_owner", "owner", "created_at"),
     Index("ix_check_index_item", "item", "created_at"),
+)
+
+# A topic's newest row is in force. They outlast the checks, as the fact checks that they are.
+rulings = Table(
+    "rulings",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("topic", String(32), nullable=False, index=True),
+    Column("ruling", LargeBinary, nullable=False),
+)
+
+claim_groups = Table(
+    "claim_groups",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("owner", String(16), nullable=False),
+    Column("fact_check", String(32), nullable=False, index=True),
+    Column("latest", String(32), nullable=False, index=True),
+    Column("sightings", Integer, nullable=False),
+    Column("first_seen", Float, nullable=False),
+    Column("last_seen", Float, nullable=False),
+    # The log of the sum of the sightings' weights. Later ones weigh more, so no row has to be aged.
+    Column("spread", Float, nullable=False),
+    Index("ix_claim_groups_spread", "owner", "spread", "id"),
+    Index("ix_claim_groups_last_seen", "owner", "last_seen", "id"),
+    sqlite_autoincrement=True,
+)
+
+group_samples = Table(
+    "group_samples",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("check_id", ForeignKey("checks.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("words", Text, nullable=False),
+    Column("vector", LargeBinary),
+    Column("jpeg", LargeBinary),
+    Column("features", LargeBinary),
+    sqlite_autoincrement=True,
+)
+
+shares = Table(
+    "shares",
+    metadata,
+    Column("check_id", ForeignKey("checks.id", ondelete="CASCADE"), primary_key=True),
+    Column("token", String(64), nullable=False, unique=True),
+    Column("own_sources", Boolean, nullable=False),
+)
+
+webhooks = Table(
+    "webhooks",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("owner", String(16), nullable=False, index=True),
+    Column("url", Text, nullable=False),
+    Column("secret", Text, nullable=False),
+    Column("events", Text, nullable=False),
+    Column("last_failure", Text),
+)
+
+deliveries = Table(
+    "deliveries",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("webhook_id", ForeignKey("webhooks.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("check_id", ForeignKey("checks.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("body", LargeBinary, nullable=False),
+    Column("tries", Integer, nullable=False),
+    Column("due_at", Float, nullable=False, index=True),
 )
 
 api_keys = Table(
@@ -88,6 +168,7 @@ api_keys = Table(
     Column("digest", String(64), unique=True),
     Column("checks_per_minute", Integer, nullable=False),
     Column("llm_calls_per_day", Integer, nullable=False),
+    Column("is_editor", Boolean, nullable=False, server_default=false()),
 )
 
 workers = Table(

@@ -55,6 +55,7 @@ pages = Router(
         extension_files,
         extension_file,
         create_static_files_router("/static", [_FOLDER / "static"]),
+        create_static_files_router("/client", [_FOLDER / "client"], name="client"),
     ],
     include_in_schema=False,
     response_headers={

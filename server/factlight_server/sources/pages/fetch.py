@@ -28,6 +28,14 @@ _MEANINGS = {
     404: " (there is no such page)",
     429: " (it limits programs)",
 }
+FAILURES = (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError, OverflowError, InvalidInput)
+_CAUSES: list[tuple[tuple[type[Exception], ...], str]] = [
+    ((TimeoutError, httpx.TimeoutException), "no answer in time"),
+    ((socket.gaierror,), "no site of that name was found"),
+    ((httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError, OverflowError), "it is not a valid web address"),
+    ((httpx.ConnectError, ConnectionRefusedError), "the site cannot be reached"),
+    ((httpx.TooManyRedirects,), "it redirects without end"),
+]
 # Reading the certificates is what makes a client slow to build.
 _tls = cache(httpx.create_ssl_context)
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
@@ -42,16 +50,13 @@ def is_public(address: str) -> bool:
 
 async def fetch_page(url: str, agent: str, *, allow_private: bool) -> tuple[str, str | bytes]:
     """The address after redirects, and the page's HTML or a PDF's bytes. Cookies last for this one fetch."""
-    tls = await asyncio.to_thread(_tls, trust_env=False)
     try:
-        async with (
-            asyncio.timeout(_DEADLINE_SECONDS),
-            # A shared client would pool by address, and so use one site's connection for another.
-            httpx.AsyncClient(verify=tls, trust_env=False, timeout=None) as http,
-        ):
+        async with asyncio.timeout(_DEADLINE_SECONDS), await unshared_client() as http:
             target, cookies = httpx.URL(url), httpx.Cookies()
             for _ in range(_MAX_REDIRECTS + 1):
-                request, had = await _pinned_request(target, agent, allow_private, cookies), _names(cookies)
+                cookie = httpx.Request("GET", target, cookies=cookies).headers.get("Cookie")
+                headers = _HEADERS | {"User-Agent": agent} | ({"Cookie": cookie} if cookie else {})
+                request, had = await pinned_request(target, headers, allow_private=allow_private), _names(cookies)
                 response = await http.send(request, stream=True)
                 try:
                     # Cookies belong to the host's name, and the request went to its address.
@@ -68,12 +73,29 @@ async def fetch_page(url: str, agent: str, *, allow_private: bool) -> tuple[str,
                 finally:
                     await response.aclose()
             raise InvalidInput(f"it redirects more than {_MAX_REDIRECTS} times")
-    except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError, OverflowError, InvalidInput) as error:
-        cause = f"no answer in {_DEADLINE_SECONDS} s" if isinstance(error, TimeoutError) else error
-        raise InvalidInput(f"The page could not be fetched: {cause}. Send its text or HTML instead.") from error
+    except FAILURES as error:
+        raise InvalidInput(
+            f"The page could not be fetched: {plain_cause(error)}. Send its text or HTML instead."
+        ) from error
 
 
-async def _pinned_request(url: httpx.URL, agent: str, allow_private: bool, cookies: httpx.Cookies) -> httpx.Request:
+def plain_cause(error: Exception) -> str:
+    """In place of a library's own words, which mean nothing to a reader."""
+    if isinstance(error, InvalidInput):
+        return str(error)
+    if isinstance(error, httpx.ConnectError) and "SSL" in str(error):
+        return "the site's certificate or encryption is not valid"
+    return next((words for kinds, words in _CAUSES if isinstance(error, kinds)), "the site broke off its answer")
+
+
+async def unshared_client() -> httpx.AsyncClient:
+    """A shared one would pool by address, and so use one site's connection for another."""
+    return httpx.AsyncClient(verify=await asyncio.to_thread(_tls, trust_env=False), trust_env=False, timeout=None)
+
+
+async def pinned_request(
+    url: httpx.URL, headers: dict[str, str], body: bytes | None = None, *, allow_private: bool
+) -> httpx.Request:
     """Connects to the very address that was vetted, so that a second DNS answer cannot swap it."""
     if url.scheme not in ("http", "https") or not url.host:
         raise InvalidInput("only http and https addresses are fetched")
@@ -82,10 +104,13 @@ async def _pinned_request(url: httpx.URL, agent: str, allow_private: bool, cooki
     addresses = [str(entry[4][0]) for entry in sorted(found, key=lambda entry: entry[0] != socket.AF_INET)]
     if not allow_private and not all(map(is_public, addresses)):
         raise InvalidInput(f"{url.host} is a private address (see FACTLIGHT_FETCH_PRIVATE_ADDRESSES)")
-    headers = _HEADERS | {"Host": url.netloc.decode(), "User-Agent": agent}
-    if cookie := httpx.Request("GET", url, cookies=cookies).headers.get("Cookie"):
-        headers["Cookie"] = cookie
-    return httpx.Request("GET", url.copy_with(host=addresses[0]), headers=headers, extensions={"sni_hostname": host})
+    return httpx.Request(
+        "GET" if body is None else "POST",
+        url.copy_with(host=addresses[0]),
+        headers=headers | {"Host": url.netloc.decode()},
+        content=body,
+        extensions={"sni_hostname": host},
+    )
 
 
 def _names(cookies: httpx.Cookies) -> set[tuple[str, str]]:

@@ -123,9 +123,10 @@ class PublishedStage:
     async def _is_about_another(self, subject: Subject, check: FactCheck) -> bool:
         """The same words about another person or place are as alike as can be, and no match."""
         text = " ".join(f"{post.words} {post.author}" for post in map(read_post, _statements(subject)))
-        if check.matched_by != "words" or not is_english(text) or not may_differ_in_a_name(text, check):
+        rated = check.claim, f"{check.title or ''} {check.claimant or ''}"
+        if check.matched_by != "words" or not is_english(text) or not may_differ_in_a_name(text, *rated):
             return False
-        return await asyncio.to_thread(differs_in_a_name, await self._models.load(NAMES), text, check)
+        return await asyncio.to_thread(differs_in_a_name, await self._models.load(NAMES), text, *rated)
 
     async def _is_confirmed(self, match: _Match) -> bool:
         """The words make the rated claim, pass it on, or deny it."""

@@ -2,15 +2,19 @@ import { ApiError, asApiError } from "./api.js";
 import { byId } from "./dom.js";
 import { seek } from "./player.js";
 import { mountReport } from "./report.js";
+import { mountSharing } from "./sharing.js";
 import { api, keepLoaded, recovered, reportPath, showError } from "./site.js";
 import { t } from "./strings.js";
 import { nameOf } from "./verdict.js";
 
 const id = decodeURIComponent(location.pathname.split("/")[2] ?? "");
 
+/** @type {ReturnType<typeof mountReport>} */
 const show = mountReport(byId("report"), {
   recheck: async (_, changes) => location.assign(reportPath(await api.recheck(id, changes).catch(explain))),
   feedback: (_, feedback) => api.feedback(id, feedback).catch(explain),
+  rule: async (_, ruling) => void show(await api.rule(id, ruling).catch(explain)),
+  rulings: () => api.rulings(id),
   seek,
   setup: () => api.setup(),
   openSetup: () => location.assign("/setup"),
@@ -44,13 +48,14 @@ async function follow() {
   }
 }
 
+byId("sharing").addEventListener("toggle", mountSharing(byId("share"), id));
 byId("print").addEventListener("click", () => print());
 addEventListener("beforeprint", () => {
-  for (const section of document.querySelectorAll("details")) section.open = true;
+  for (const section of document.querySelectorAll(/** @type {"details"} */ ("#report details"))) section.open = true;
 });
 byId("delete").addEventListener("click", () => {
   if (!confirm(t("page.confirmDelete"))) return;
-  api.delete(id).then(
+  api.delete(id, true).then(
     () => location.replace("/"),
     (error) => showError(forgetIfGone(error)),
   );

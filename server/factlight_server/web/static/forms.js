@@ -6,7 +6,7 @@ import { t } from "./strings.js";
 /** @import { Feedback } from "./types.js" */
 
 /** A form behind a button, which gets the focus back when the form closes. @param {string} label @param {HTMLFormElement} form */
-function behindButton(label, form) {
+export function behindButton(label, form) {
   /** @param {boolean} open */
   const show = (open) => {
     form.hidden = !open;
@@ -20,7 +20,7 @@ function behindButton(label, form) {
 }
 
 /** @param {string} label */
-function submitRow(label) {
+export function submitRow(label) {
   return h("p", { class: "actions" }, h("button", { class: "primary" }, label));
 }
 

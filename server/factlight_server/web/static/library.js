@@ -70,15 +70,19 @@ function drawHit({ url, title, date, passage }) {
   );
 }
 
-/** @param {File} file */
-async function add(file) {
+/** @param {File} file @param {FormData} fields */
+async function add(file, fields) {
   const row = h("p", {}, t("library.adding", { name: file.name }));
   byId("added").append(row);
   try {
     if (file.size > MAX_FILE_MB * 1e6) throw new ApiError("too_large", t("library.large", { MAX_FILE_MB }));
     const isTaken = (await api.library()).files.some(({ name }) => name === `upload:${file.name}`);
     if (isTaken && !confirm(t("library.replace", { name: file.name }))) return row.remove();
-    const { added, unchanged, notes = [] } = await api.addToLibrary(file, isTaken);
+    const {
+      added,
+      unchanged,
+      notes = [],
+    } = await api.addToLibrary(file, isTaken, `${fields.get("date")}`, `${fields.get("source")}`);
     fill(row, [t("library.added", { name: file.name, added, unchanged }), ...notes].join(" "));
   } catch (error) {
     row.className = "warning";
@@ -89,7 +93,7 @@ async function add(file) {
 const addForm = /** @type {HTMLFormElement} */ (byId("add"));
 onSubmit(addForm, async (fields) => {
   fill(byId("added"));
-  for (const file of fields.getAll("files")) await add(/** @type {File} */ (file));
+  for (const file of fields.getAll("files")) await add(/** @type {File} */ (file), fields);
   addForm.reset();
   await api.library().then(show, showError);
 });

@@ -12,12 +12,13 @@ import { correctionOf, drawCorrection, drawHistory } from "./history.js";
 import { warningsOf } from "./notices.js";
 import { drawPanel, drawPersuasion } from "./panel.js";
 import { drawCopies, drawFactChecks } from "./published.js";
+import { drawRuling, rulingForm } from "./ruling.js";
 import { marked, mountSentences } from "./sentences.js";
-import { dateAndTime, day, t } from "./strings.js";
+import { dateAndTime, day, named, t } from "./strings.js";
 import { mountTimeline } from "./timeline.js";
 import { chip, look, lookOf, nameOf, stateOfWeighed, wasOnlyScreened } from "./verdict.js";
 
-/** @import { Check, CheckSummary, Feedback, Recheck, Setup } from "./types.js" */
+/** @import { Check, CheckSummary, Feedback, Recheck, Ruling, RulingRequest, Setup } from "./types.js" */
 /** @import { StateName } from "./verdict.js" */
 
 /**
@@ -33,6 +34,8 @@ import { chip, look, lookOf, nameOf, stateOfWeighed, wasOnlyScreened } from "./v
  *   allowing searches, downloading the fact checks, giving a contact. Without it they are left out.
  * @property {(check: Check) => Promise<CheckSummary[]>} [history] `Api.history`. It gives the item's other checks, and
  *   the saved correction.
+ * @property {(check: Check, ruling: RulingRequest | null) => Promise<unknown>} [rule] It is to show the ruled check.
+ * @property {(check: Check) => Promise<Ruling[]>} [rulings]
  * @property {(other: CheckSummary) => unknown} [open] Shows a check from the history.
  */
 
@@ -78,6 +81,13 @@ export function mountReport(root, actions) {
     draw();
     return isSaved;
   });
+  /** @type {Ruling[]} */
+  let rulings = [];
+  const rating = rulingForm(
+    () => check,
+    (ruling) => attempt(Promise.resolve(actions.rule?.(check, ruling)).then(askAround)),
+  );
+  const ruled = h("section");
   const editClaim = () => editor.form.hidden && editor.opener.click();
   const openSetup = () => actions.openSetup?.();
   const onHint = {
@@ -126,10 +136,11 @@ export function mountReport(root, actions) {
     toWording,
     again,
     editor.opener,
+    rating.opener,
     correction.opener,
   );
-  fill(root, title, verdict, reasons, origin, credentials, factChecks, copies, claim, hints);
-  root.append(controls, draftEditor.form, editor.form, correction.form, notice, corrected);
+  fill(root, title, verdict, reasons, ruled, origin, credentials, factChecks, copies, claim, hints);
+  root.append(controls, draftEditor.form, editor.form, rating.form, correction.form, notice, corrected);
   root.append(sentences, footage, headline, evidence, others, image, persuasion, panel, background, earlier, about);
 
   const show = {
@@ -140,6 +151,7 @@ export function mountReport(root, actions) {
     history: slot(earlier, (/** @type {CheckSummary[]} */ others) => drawHistory(others, actions.open)),
     verdict: slot(verdict, (/** @type {ReturnType<typeof lookOf>} */ look) => [chip(look)]),
     reasons: slot(reasons, drawReasons),
+    ruling: slot(ruled, drawRuling),
     factChecks: slot(factChecks, drawFactChecks),
     copies: slot(copies, drawCopies),
     claim: slot(claim, drawClaim),
@@ -165,7 +177,14 @@ export function mountReport(root, actions) {
     // How the page reads is no reason for a verdict on the reader's sentence.
     const isOfThePage = subject.own && wasOnlyScreened(check) && !check.claim;
     const { justification, confidence } = isOfThePage ? { justification: "", confidence: 0 } : check;
-    show.reasons({ justification, confidence, madeOn: check.claim?.made_on ?? "", warnings: warningsOf(check) });
+    const changed = check.changed_from ? [t("report.changed", { before: named("opinion", check.changed_from) })] : [];
+    show.ruling(check.ruling || rulings.length ? [check, rulings] : null);
+    show.reasons({
+      justification,
+      confidence: check.ruling ? 0 : confidence,
+      madeOn: check.claim?.made_on ?? "",
+      warnings: [...changed, ...warningsOf(check)],
+    });
     const offered = hintsFor(check, setup).filter((hint) => actions.openSetup || onHint[hint] !== openSetup);
     show.hints({
       hints: offered,
@@ -188,7 +207,7 @@ export function mountReport(root, actions) {
       hasHeadline && check.claim && check.evidence ? [check.claim.text, stateOfWeighed(check.evidence)] : null,
     );
     show.footage(check.footage);
-    show.evidence(asJudged(check));
+    show.evidence(asJudged({ ...check, ...check.machine }));
     show.others(check.other_claims ?? []);
     show.image(check.image);
     show.background(check.evidence?.triples ?? []);
@@ -209,6 +228,8 @@ export function mountReport(root, actions) {
     toPanel.hidden = !done || !canBeReviewed(check, setup) || offered.includes("review");
     toPanel.textContent = reviewLabel(setup);
     [draftEditor.opener.hidden, editor.opener.hidden] = [!check.draft, Boolean(check.draft)];
+    rating.opener.hidden = !(actions.rule && setup?.may_rule);
+    correction.opener.hidden = Boolean(check.ruling) && !rating.opener.hidden;
     again.hidden = offered.includes("retry");
     toWording.hidden = !done || Boolean(check.persuasion);
   }
@@ -220,7 +241,9 @@ export function mountReport(root, actions) {
       actions.setup?.().catch(() => undefined),
       actions.history?.(asked).catch(() => undefined),
     ]);
+    const newRulings = newSetup?.may_rule ? await actions.rulings?.(asked).catch(() => undefined) : [];
     if (asked.id !== check.id) return;
+    rulings = newRulings ?? [];
     [setup, history] = [newSetup ?? setup, newHistory ?? history];
     draw();
   }
@@ -229,7 +252,7 @@ export function mountReport(root, actions) {
   document.addEventListener("visibilitychange", () => check && !document.hidden && askAround());
   return (/** @type {Check} */ next) => {
     const isNew = next.id !== check?.id;
-    if (isNew) [history, justSaved, notice.textContent] = [[], null, ""];
+    if (isNew) [history, rulings, justSaved, notice.textContent] = [[], [], null, ""];
     check = next;
     draw();
     if (isNew) askAround();

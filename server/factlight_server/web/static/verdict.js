@@ -47,6 +47,10 @@ export function look(name, stage) {
 
 /** @param {Check | CheckSummary} check */
 export function lookOf(check) {
+  if (check.ruling?.rating) {
+    const state = check.verdict === "uncertain" ? "checked_before" : stateOfWeighed(check);
+    return { ...look(state), label: t("ruling.label", { rating: named("rated", check.ruling.rating) }) };
+  }
   const found = lookOfVerdict(check);
   const isAnswered = check.claim?.form === "yes_no" && check.verdict !== "uncertain";
   if (!isAnswered) return found;

@@ -294,6 +294,162 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/checks/{check_id}/rulings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * ListRulings
+         * @description For editors: the history, the newest first. A withdrawal has no `rating`.
+         */
+        get: operations["list_rulings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/checks/{check_id}/ruling": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Rule
+         * @description Sets or changes an editor's rating. It becomes the verdict, and a fact check in the library.
+         */
+        put: operations["rule"];
+        post?: never;
+        /**
+         * WithdrawRuling
+         * @description The machine's verdict stands again.
+         */
+        delete: operations["withdraw_ruling"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/checks/{check_id}/share": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * GetShare
+         * @description Where the report is shared, if it is.
+         */
+        get: operations["get_share"];
+        /**
+         * Share
+         * @description Publishes the report, read-only, at an address that cannot be guessed.
+         */
+        put: operations["share"];
+        post?: never;
+        /**
+         * Unshare
+         * @description The address stops working for good.
+         */
+        delete: operations["unshare"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/groups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * ListGroups
+         * @description Each claim or picture once. A group fits if its latest check does.
+         */
+        get: operations["list_groups"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/groups/{group_id}/split": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * SplitGroup
+         * @description Moves some checks to a new group, which is the answer.
+         */
+        post: operations["split_group"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhooks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * ListWebhooks
+         * @description This key's.
+         */
+        get: operations["list_webhooks"];
+        put?: never;
+        /**
+         * AddWebhook
+         * @description From now on, the events of this key's checks are sent there. Keep the `secret`.
+         */
+        post: operations["add_webhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhooks/{webhook_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * RemoveWebhook
+         * @description With the events that still wait for it.
+         */
+        delete: operations["remove_webhook"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/setup": {
         parameters: {
             query?: never;
@@ -558,6 +714,11 @@ export interface components {
             /** @default false */
             single_source?: boolean;
             warnings?: components["schemas"]["Notice"][];
+            ruling?: components["schemas"]["Ruling"] | null;
+            machine?: components["schemas"]["MachineVerdict"] | null;
+            /** @enum {null|string} */
+            changed_from?: "real" | "fake" | "uncertain" | null;
+            correction?: components["schemas"]["Feedback"] | null;
             fact_checks?: components["schemas"]["FactCheck"][];
             copies?: components["schemas"]["Copy"][];
             screen?: components["schemas"]["Screen"] | null;
@@ -675,7 +836,11 @@ export interface components {
             source?: components["schemas"]["Source"] | null;
             /** Format: date-time */
             checked_at: string;
+            ruling?: components["schemas"]["Ruling"] | null;
+            /** @enum {null|string} */
+            changed_from?: "real" | "fake" | "uncertain" | null;
             correction?: components["schemas"]["Feedback"] | null;
+            group?: number | null;
             /** @default  */
             cursor?: string;
         };
@@ -841,6 +1006,17 @@ export interface components {
             source_seconds?: number | null;
             source_thumbnail: string;
         };
+        /** Group */
+        Group: {
+            id: number;
+            count: number;
+            /** Format: date-time */
+            first_seen: string;
+            /** Format: date-time */
+            last_seen: string;
+            latest: components["schemas"]["CheckSummary"];
+            cursor: string;
+        };
         /** Health */
         Health: {
             status: string;
@@ -910,6 +1086,9 @@ export interface components {
             title?: string | null;
             date?: string | null;
             passage: string;
+            claim?: string | null;
+            rating?: string | null;
+            publisher?: string | null;
         };
         /** LibraryImport */
         LibraryImport: {
@@ -923,6 +1102,19 @@ export interface components {
             /** @default 0 */
             ratings_not_understood?: number;
             notes?: string[];
+        };
+        /** MachineVerdict */
+        MachineVerdict: {
+            /** @enum {string} */
+            verdict: "real" | "fake" | "uncertain";
+            /** @enum {null|string} */
+            answer?: "yes" | "no" | null;
+            confidence: number;
+            basis: string;
+            justification: string;
+            citations?: components["schemas"]["Citation"][];
+            /** @default false */
+            single_source?: boolean;
         };
         /** ModelState */
         ModelState: {
@@ -1012,6 +1204,27 @@ export interface components {
             every_claim?: boolean | null;
             also_search?: boolean | null;
         };
+        /** Ruling */
+        Ruling: {
+            rating: string | null;
+            claim: string;
+            /** @default  */
+            note?: string;
+            sources?: string[];
+            editor: string;
+            /** Format: date-time */
+            ruled_at: string;
+        };
+        /** RulingRequest */
+        RulingRequest: {
+            /** @enum {string} */
+            rating: "true" | "false" | "misleading" | "missing_context" | "miscaptioned" | "satire" | "mixed" | "unproven" | "outdated";
+            /** @default  */
+            note?: string;
+            sources?: string[];
+            /** @description What is rated, if not the check's own claim. */
+            claim?: string | null;
+        };
         /** Scores */
         Scores: {
             lexical: number;
@@ -1048,6 +1261,8 @@ export interface components {
         /** Setup */
         Setup: {
             may_change: boolean;
+            /** @default false */
+            may_rule?: boolean;
             fixed: string[];
             offline: boolean;
             searches: boolean;
@@ -1067,6 +1282,17 @@ export interface components {
             /** @description An e-mail or web address, or empty for none. */
             contact?: string | null;
         };
+        /** Share */
+        Share: {
+            url: string | null;
+            /** @default false */
+            own_sources?: boolean;
+        };
+        /** ShareRequest */
+        ShareRequest: {
+            /** @default false */
+            own_sources?: boolean;
+        };
         /** Source */
         Source: {
             domain: string;
@@ -1083,6 +1309,10 @@ export interface components {
             quote: string;
             field: string;
             start: number;
+        };
+        /** Split */
+        Split: {
+            checks: string[];
         };
         /** TraceFrame */
         TraceFrame: {
@@ -1113,6 +1343,21 @@ export interface components {
             cached_tokens?: number;
             /** @default 0 */
             completion_tokens?: number;
+        };
+        /** Webhook */
+        Webhook: {
+            id: string;
+            url: string;
+            events: string[];
+            secret?: string | null;
+            /** @default 0 */
+            waiting?: number;
+            last_failure?: string | null;
+        };
+        /** WebhookRequest */
+        WebhookRequest: {
+            url: string;
+            events?: ("check.finished" | "verdict.changed" | "ruling.changed")[];
         };
         /** WeighedClaim */
         WeighedClaim: {
@@ -1211,6 +1456,9 @@ export interface operations {
                 status?: "running" | "done" | "failed" | null;
                 /** @description Your own id, as you sent it. */
                 reference?: string | null;
+                /** @description Whether a recheck changed the verdict. */
+                changed?: boolean | null;
+                group?: number | null;
                 since?: string | null;
                 until?: string | null;
             };
@@ -1632,6 +1880,10 @@ export interface operations {
                 name: string;
                 /** @description Replace one of that name. */
                 replace?: boolean;
+                /** @description When a picture was published. */
+                date?: string;
+                /** @description Where it was published. */
+                url?: string;
             };
             header?: never;
             path?: never;
@@ -1829,6 +2081,466 @@ export interface operations {
             };
         };
     };
+    list_rulings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                check_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ruling"][];
+                };
+            };
+            /** @description Bad request syntax or unsupported method */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        status_code: number;
+                        detail: string;
+                        extra?: null | {
+                            [key: string]: unknown;
+                        } | unknown[];
+                    };
+                };
+            };
+            /** @description There is no such check. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                check_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RulingRequest"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Check"];
+                };
+            };
+            /** @description The request cannot be used. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such check. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    withdraw_ruling: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                check_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Check"];
+                };
+            };
+            /** @description Bad request syntax or unsupported method */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        status_code: number;
+                        detail: string;
+                        extra?: null | {
+                            [key: string]: unknown;
+                        } | unknown[];
+                    };
+                };
+            };
+            /** @description There is no such check. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_share: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                check_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Share"];
+                };
+            };
+            /** @description Bad request syntax or unsupported method */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        status_code: number;
+                        detail: string;
+                        extra?: null | {
+                            [key: string]: unknown;
+                        } | unknown[];
+                    };
+                };
+            };
+            /** @description There is no such check. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    share: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                check_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ShareRequest"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Share"];
+                };
+            };
+            /** @description The request cannot be used. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such check. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unshare: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                check_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Bad request syntax or unsupported method */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        status_code: number;
+                        detail: string;
+                        extra?: null | {
+                            [key: string]: unknown;
+                        } | unknown[];
+                    };
+                };
+            };
+            /** @description There is no such check. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_groups: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The `cursor` of the last one on the page before. */
+                after?: string | null;
+                /** @description Words that must all occur. */
+                q?: string;
+                verdict?: "real" | "fake" | "uncertain" | null;
+                /** @description The kind of badge that readers see. */
+                badge?: "real" | "fake" | "uncertain" | "warning" | "checked_before" | "failed" | null;
+                basis?: "screen" | "evidence" | "panel" | null;
+                kind?: "article" | "claim" | "video" | null;
+                status?: "running" | "done" | "failed" | null;
+                /** @description Your own id, as you sent it. */
+                reference?: string | null;
+                /** @description Whether a recheck changed the verdict. */
+                changed?: boolean | null;
+                group?: number | null;
+                since?: string | null;
+                until?: string | null;
+                order?: "spreading" | "newest";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Group"][];
+                };
+            };
+            /** @description The request cannot be used. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    split_group: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                group_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Split"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Group"];
+                };
+            };
+            /** @description The request cannot be used. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such check. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_webhooks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Webhook"][];
+                };
+            };
+        };
+    };
+    add_webhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WebhookRequest"];
+            };
+        };
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Webhook"];
+                };
+            };
+            /** @description The request cannot be used. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_webhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                webhook_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Bad request syntax or unsupported method */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        status_code: number;
+                        detail: string;
+                        extra?: null | {
+                            [key: string]: unknown;
+                        } | unknown[];
+                    };
+                };
+            };
+            /** @description There is no such check. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_setup: {
         parameters: {
             query?: never;
@@ -1956,6 +2668,9 @@ export interface operations {
                 status?: "running" | "done" | "failed" | null;
                 /** @description Your own id, as you sent it. */
                 reference?: string | null;
+                /** @description Whether a recheck changed the verdict. */
+                changed?: boolean | null;
+                group?: number | null;
                 since?: string | null;
                 until?: string | null;
             };
