@@ -6,6 +6,7 @@ from support.records import decided
 
 from factlight import Claim
 from factlight_server.inputs.subject import Subject
+from factlight_server.models.background import SideBySide
 from factlight_server.models.catalog import ENCODER, NAMES, RANKER, STANCE
 from factlight_server.models.session import TextModel
 from factlight_server.sources.candidate import Candidate
@@ -25,7 +26,9 @@ FILLER = "The market sells vegetables, cheese and bread. Visitors can park behin
 
 @pytest.fixture(scope="module")
 def served(built):
-    return english_toolkit(*(TextModel(built(spec), threads=1) for spec in (RANKER, ENCODER, STANCE, NAMES)))
+    return english_toolkit(
+        *(TextModel(built(spec), threads=1) for spec in (RANKER, ENCODER, STANCE, NAMES)), SideBySide(2)
+    )
 
 
 def page(text, title=None, url=""):

@@ -113,10 +113,11 @@ def test_no_saved_page_in_another_language_gets_a_verdict(product, shared_data):
     assert {check["verdict"] for check in checks} == {"uncertain"}
 
 
-def test_a_batch_and_a_lead_first_reading_agree_with_reading_each_in_full(unrounded_screen, monkeypatch):
+def test_a_batch_agrees_with_reading_each_alone(unrounded_screen, monkeypatch):
     model = TextModel(unrounded_screen)
     stories = [example(name) for name in ("council-budget", "miracle-cure", "bridge")]
     subjects = [Subject(title=story["title"], text=story["text"]) for story in stories]
+    subjects[0] = Subject(title=stories[0]["title"], text=stories[0]["text"][:200])
     alone = [screen(model, subject) for subject in subjects]
     masks, run = [], model._run
     monkeypatch.setattr(model, "_run", lambda ids, mask, types: masks.append(mask) or run(ids, mask, types))
@@ -124,6 +125,3 @@ def test_a_batch_and_a_lead_first_reading_agree_with_reading_each_in_full(unroun
     assert [len(mask) for mask in masks] == [3] and not masks[0].all()
     assert [one.verdict for one in batched] == [one.verdict for one in alone]
     assert [one.p_fake for one in batched] == pytest.approx([one.p_fake for one in alone], abs=2e-4)
-    real, fake, _ = (screen_all(model, [subject], lead_tokens=48)[0] for subject in subjects)
-    assert real.p_fake < 0.5 and real.p_fake != alone[0].p_fake
-    assert fake == alone[1]

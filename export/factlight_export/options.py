@@ -65,7 +65,7 @@ def command_line() -> argparse.ArgumentParser:
         metavar="N",
         help="tokens read in each pass (default: 160 256)",
     )
-    option("--serve-tokens", type=_positive, help="tokens read when served (default: 256)")
+    option("--serve-tokens", type=_positive, help="tokens read when served (default: 128)")
     option("--batch-size", type=_positive, help="default: 16")
     option("--learning-rate", type=_share, help="default: 6e-4, or 3e-5 with --full")
     option(

@@ -6,7 +6,7 @@ from factlight_server.errors import UserError
 
 _MODULES = {
     "server": ("litestar", "onnxruntime", "dbos"),
-    "export": ("torch", "optimum", "peft"),
+    "export": ("torch", "optimum", "peft", "matplotlib"),
     "mcp": ("mcp",),
     "wikipedia": ("libzim",),
     # A package must be known to exist before one inside it is sought.

@@ -56,7 +56,6 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     threads: Annotated[int, Meta(ge=0)] = 0
     device: Literal["cpu", "cuda"] = "cpu"
     screen_batch: Annotated[int, Meta(ge=1, le=256)] | None = None
-    screen_lead: Annotated[int, Meta(ge=16)] | None = None
     database_url: str | None = None
     redis_url: str | None = None
     queue_limit: _Count = 1000

@@ -15,6 +15,7 @@ from factlight import CheckRequest, Depth
 from factlight_export.evaluation.ablations import ABLATIONS
 from factlight_export.evaluation.journal import digest
 from factlight_export.evaluation.metrics import Prediction, measure
+from factlight_export.evaluation.page import write_page
 from factlight_export.evaluation.panel_figures import panel_figures
 from factlight_export.evaluation.rationale import rationale_figures
 from factlight_export.evaluation.runs import Case, Result, Run
@@ -59,9 +60,6 @@ def evaluate(options: argparse.Namespace) -> None:
             reports.append(Report(group, variant, llm, predictions, figures))
     print(*(map(as_json, reports) if options.json else map(as_text, tables_of(reports))), sep="\n")
     if options.out:
-        # Importing matplotlib takes a second.
-        from factlight_export.evaluation.page import write_page
-
         write_page(reports, options.out / "report.html")
         print(f"The report is {options.out / 'report.html'}", file=sys.stderr)
 

@@ -1,20 +1,13 @@
 """A run's report as one HTML file, with its plots."""
 
-import base64
-import io
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-
-from factlight_export.evaluation.metrics import stated_probability
-from factlight_export.evaluation.tables import NAMES, Report, Table, tables_of
+from factlight_export.evaluation.tables import Report, Table, tables_of
+from factlight_server.extras import has_extra
 
 _TITLE = "Factlight evaluation"
-_VERDICTS = ("real", "uncertain", "fake")
 _STYLE = """body { font: 15px/1.5 system-ui, sans-serif; max-width: 56rem; margin: 2rem auto; padding: 0 1rem }
 img { max-width: 100% } table { border-collapse: collapse } th { white-space: pre }
 th, td { padding: 2px 20px 2px 0; border-bottom: 1px solid #ddd; text-align: left }"""
@@ -22,9 +15,10 @@ th, td { padding: 2px 20px 2px 0; border-bottom: 1px solid #ddd; text-align: lef
 
 def write_page(reports: Sequence[Report], file: Path) -> None:
     tables = [_table(table) for table in tables_of(reports)]
-    details = [table + _details(report) for table, report in zip(tables, reports, strict=False)]
+    overview, *plots = _plots(reports)
+    details = [table + plot for table, plot in zip(tables, plots, strict=False)]
     head = f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{_TITLE}</title><style>{_STYLE}</style>'
-    parts = [head, f"<h1>{_TITLE}</h1>", _overview(reports), *tables[len(reports) :], *details, "</html>"]
+    parts = [head, f"<h1>{_TITLE}</h1>", overview, *tables[len(reports) :], *details, "</html>"]
     file.write_text("\n".join(parts), encoding="utf-8")
 
 
@@ -37,48 +31,10 @@ def _table(table: Table) -> str:
     return f"<h2>{escape(caption)}</h2><table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"
 
 
-def _overview(reports: Sequence[Report]) -> str:
-    name = "macro_f1" if all("macro_f1" in report.figures for report in reports) else "accuracy"
-    value, low, high = 100 * np.array([report.figures[name][:3] for report in reports]).T
-    figure = Figure((8, 1.1 + 0.35 * len(reports)), layout="constrained")
-    axes = figure.subplots()
-    axes.errorbar(value, range(len(reports)), xerr=np.abs([value - low, high - value]), fmt="o", capsize=3)
-    labels = [f"{Path(report.group).name} {report.variant}"[-60:] for report in reports]
-    axes.set_yticks(range(len(reports)), labels, parse_math=False)
-    axes.set(xlim=(0, 100), ylim=(len(reports) - 0.5, -0.5), xlabel=f"{NAMES[name]}, percent, with 95% interval")
-    return _image(figure, f"{NAMES[name]} of each set")
+def _plots(reports: Sequence[Report]) -> list[str]:
+    """One of all the reports, then one of each."""
+    if not has_extra("export"):
+        return ["<p>With the <code>export</code> extra, this page also has plots.</p>", *[""] * len(reports)]
+    from factlight_export.evaluation import plots
 
-
-def _details(report: Report) -> str:
-    figure = Figure((8, 3.2), layout="constrained")
-    left, right = figure.subplots(1, 2)
-    _draw_confusion(left, report)
-    _draw_reliability(right, report)
-    return _image(figure, "Verdicts by label, and accuracy by stated confidence")
-
-
-def _draw_confusion(axes: Axes, report: Report) -> None:
-    pairs = [(one.gold, one.verdict) for one in report.predictions]
-    counts = np.array([[pairs.count((gold, verdict)) for verdict in _VERDICTS] for gold in _VERDICTS])
-    axes.imshow(counts, cmap="Blues", vmin=0, vmax=2 * counts.max())
-    for (row, column), count in np.ndenumerate(counts):
-        axes.text(column, row, str(count), ha="center", va="center")
-    axes.set(
-        xticks=range(3), xticklabels=_VERDICTS, yticks=range(3), yticklabels=_VERDICTS, xlabel="Verdict", ylabel="Label"
-    )
-
-
-def _draw_reliability(axes: Axes, report: Report) -> None:
-    answered = [one for one in report.predictions if one.answer != "uncertain"]
-    stated = np.array([stated_probability(one) for one in answered])
-    right, bins = np.array([one.answer == one.gold for one in answered]), np.minimum(stated * 10, 9).astype(int)
-    axes.plot([0, 1], [0, 1], color="grey", linestyle=":")
-    for members in (bins == number for number in set(bins)):
-        axes.scatter(stated[members].mean(), right[members].mean(), s=15 + 300 * members.mean(), color="tab:blue")
-    axes.set(xlabel="Stated confidence (area: share of rows)", ylabel="Share right")
-
-
-def _image(figure: Figure, description: str) -> str:
-    drawn = io.BytesIO()
-    figure.savefig(drawn, format="svg")
-    return f'<p><img alt="{description}" src="data:image/svg+xml;base64,{base64.b64encode(drawn.getvalue()).decode()}">'
+    return [plots.overview(reports), *map(plots.details, reports)]

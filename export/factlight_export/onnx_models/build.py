@@ -88,10 +88,10 @@ def _text_model(spec: ModelSpec, folder: Path) -> None:
 
     def attempt(precision: str) -> Gap:
         write_text_model(Weights.in_folder(source, adapter), manifest, folder, precision, reference.spreads)
-        # All the probes would take the stance model half a minute, and unrounded weights go wrong for all or none.
-        return text_gap(folder, reference, _ONE_PROBE_IN if spec == STANCE and precision == FP32 else 1)
+        # All the probes would hold up the first claim by a quarter of a minute. The tests run them.
+        return text_gap(folder, reference, _ONE_PROBE_IN if spec.name == STANCE.name else 1)
 
-    ladder_from(spec.precision).descend(manifest, folder, attempt)
+    ladder_from(spec.precision, spec.gaps).descend(manifest, folder, attempt)
     add_standalone(folder)
 
 

@@ -39,7 +39,7 @@ class Ladder(msgspec.Struct, frozen=True):
                 f"Parity check failed: {precision} differs from torch by {gap}. "
                 f"Allowed are {self.worst:g} at worst and {self.mean:g} on average."
             )
-        if not WHOLE_LADDER.allows(gap):
+        if len(self.precisions) == 1 and not WHOLE_LADDER.allows(gap):
             print("  That is more than is usually allowed. See what it costs with `factlight eval`.", file=sys.stderr)
         figures = {"parity_gap": gap.worst, "parity_mean_gap": gap.mean, "parity_inputs": gap.inputs}
         write_manifest(folder, manifest.with_figures(**figures))
@@ -48,9 +48,9 @@ class Ladder(msgspec.Struct, frozen=True):
 WHOLE_LADDER = Ladder()
 
 
-def ladder_from(first: str) -> Ladder:
+def ladder_from(first: str, gaps: tuple[float, float] | None = None) -> Ladder:
     rungs = (FP16, FP32) if first == FP16 else WHOLE_LADDER.precisions
-    return Ladder(rungs[rungs.index(first) :])
+    return Ladder(rungs[rungs.index(first) :], *gaps or ())
 
 
 def ladder_for(precision: str, tolerance: float | None) -> Ladder:

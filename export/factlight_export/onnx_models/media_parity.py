@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-from scipy.special import softmax
 from tokenizers import Tokenizer
 
 from factlight_export.onnx_models import media_probes, text_probes
 from factlight_export.onnx_models.parity import Gap, Reference
-from factlight_server.models.session import Floats
+from factlight_server.models.session import Floats, softmax
 from factlight_server.stages.video.encoder import Encoder
 from factlight_server.stages.video.siglip import SiglipEncoder
 from factlight_server.stages.video.speech import Transcriber
@@ -37,7 +36,7 @@ def probe_transcripts(folder: Path) -> Iterator[tuple[Floats, list[int]]]:
 
 def likeliest_shares(logits: Sequence[Floats]) -> Floats:
     """At every step of every transcript, the five highest probabilities."""
-    shares: Floats = np.concatenate([np.sort(softmax(steps, axis=1))[:, -5:] for steps in logits])
+    shares: Floats = np.concatenate([np.sort(softmax(steps))[:, -5:] for steps in logits])
     return shares
 
 

@@ -5,14 +5,13 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
-from scipy.special import expit, softmax
 from tokenizers import Tokenizer
 
 from factlight_export.graphs.text import CLASSIFIER
 from factlight_export.onnx_models import text_probes
 from factlight_export.onnx_models.parity import PROBES, Gap, Reference
 from factlight_server.models.manifest import Manifest
-from factlight_server.models.session import Floats, TextModel
+from factlight_server.models.session import Floats, TextModel, softmax
 from factlight_server.models.vectors import bert_score, meaning
 from factlight_server.stages.panel.final_input import token_ids
 from factlight_server.stages.screen.text import screen_input
@@ -37,11 +36,10 @@ def compared_figures(outputs: Sequence[Floats], manifest: Manifest) -> Floats:
     if not manifest.labels:
         return np.array([(meaning(one) @ meaning(other), bert_score(one, other)) for one, other in pairwise(outputs)])
     if len(manifest.labels) == 1:
-        return np.asarray(expit(np.vstack(outputs)))
+        return np.asarray(0.5 + 0.5 * np.tanh(np.vstack(outputs) / 2))
     # A screen's logits count only as far as its calibration lets them.
     scale = manifest.thresholds.scale if manifest.thresholds else 1
-    shares: Floats = softmax(scale * np.vstack(outputs), axis=1)
-    return shares
+    return softmax(scale * np.vstack(outputs))
 
 
 def text_gap(folder: Path, reference: Reference, every: int = 1) -> Gap:

@@ -74,7 +74,8 @@ def _read_pairs(files: Sequence[Path], draw: random.Random) -> list[Pair]:
     # A longer passage is never served whole, and cutting it might remove what its label rests on.
     pairs = [pair for pair in pairs if not is_held_out(pair) and len(pair.passage) <= CHARS_TOGETHER]
     if whole:
-        pairs += document_pairs(whole, by_cross_encoder(asyncio.run(Models(read_settings()).load(RANKER))), draw)
+        models = Models(read_settings())
+        pairs += document_pairs(whole, by_cross_encoder(asyncio.run(models.load(RANKER)), models.side_by_side), draw)
     if not pairs:
         raise InvalidInput(f"There is no pair to train on. A passage may have up to {CHARS_TOGETHER} characters.")
     return pairs

@@ -11,9 +11,10 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     full: bool = False
     rank: int = 16
     frozen_layers: int = 1
-    # One pass over the data for each length. Short passes are cheap, and the model still reads more when served.
+    # One pass over the data for each length. Short passes are cheap.
     pass_tokens: tuple[int, ...] = (160, 256)
-    serve_tokens: int = 256
+    # The word model reads further, so twice as many tokens settle no more articles.
+    serve_tokens: int = 128
     batch_size: int = 16
     learning_rate: float = 6e-4
     # How often a file's rows are seen in each pass, by the file's name up to its first dot.

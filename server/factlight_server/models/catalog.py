@@ -21,6 +21,8 @@ class ModelSpec:
     # The first to try. A model names a finer one when the coarser ones are known to fail the parity check, or to pass
     # it so narrowly that machines would choose differently.
     precision: str = "int8"
+    # How far it may be from torch, at worst and on average, if not as far as other models.
+    gaps: tuple[float, float] | None = None
 
     @property
     def version(self) -> str:
@@ -46,7 +48,9 @@ STANCE = ModelSpec(
     "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
     "MIT",
     880,
-    precision="fp32",
+    build=3,
+    # It is steep where it is in doubt, and verdicts rest on where it is sure. docs/models.md has what that costs.
+    gaps=(0.2, 0.02),
 )
 RANKER = ModelSpec(
     "ranker",
@@ -54,7 +58,7 @@ RANKER = ModelSpec(
     "233902d25c440f23af6f7d6e94d2946bac0bee0a",
     "Apache-2.0",
     92,
-    precision="fp32",
+    build=3,
 )
 ENCODER = ModelSpec(
     "encoder",
@@ -115,6 +119,8 @@ _SMALL_LLM = ModelSpec(
     build=1,
 )
 FOR_EVIDENCE = (ENCODER, SENTENCES, NAMES, RANKER, STANCE)
+# These are given many short texts, which are read sooner side by side, on a thread each, than one by one on all.
+ON_ONE_THREAD = (NAMES, RANKER, STANCE, MULTILINGUAL_STANCE)
 FOR_OTHER_LANGUAGES = (MULTILINGUAL_ENCODER, MULTILINGUAL_STANCE)
 _OF_TEXT = (SCREEN, *FOR_EVIDENCE, FINAL, PERSUASION, *FOR_OTHER_LANGUAGES)
 SPECS = {spec.name: spec for spec in (*_OF_TEXT, VIDEO_ENCODER, VIDEO, SPEECH, LLM)}

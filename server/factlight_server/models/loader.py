@@ -8,8 +8,8 @@ from pathlib import Path
 
 from factlight import ModelState
 from factlight_server.errors import InvalidInput, ModelUnavailable
-from factlight_server.models.background import in_background
-from factlight_server.models.catalog import SCREEN, ModelSpec, for_device
+from factlight_server.models.background import SideBySide, in_background
+from factlight_server.models.catalog import ON_ONE_THREAD, SCREEN, ModelSpec, for_device
 from factlight_server.models.generations import generations
 from factlight_server.models.inventory import damage_in
 from factlight_server.models.manifest import is_complete
@@ -25,6 +25,7 @@ class Models:
         require_device(settings.device)
         rename_earlier_folders(settings)
         self._settings = settings
+        self.side_by_side = SideBySide(settings.threads)
         self._builds: dict[ModelSpec, asyncio.Task[None]] = {}
         self._failures: dict[ModelSpec, tuple[float, str]] = {}
         self._loaded: dict[ModelSpec, TextModel] = {}
@@ -86,7 +87,8 @@ class Models:
             folder = await self.built(spec)
             async with self._loading:
                 if spec not in self._loaded:
-                    loading = partial(TextModel, folder, self._settings.threads, self._settings.device)
+                    threads = 1 if spec in ON_ONE_THREAD else self._settings.threads
+                    loading = partial(TextModel, folder, threads, self._settings.device)
                     try:
                         self._loaded[spec] = await (asyncio.to_thread if spec == SCREEN else in_background)(loading)
                     except InvalidInput as error:

@@ -118,6 +118,7 @@ def read_tokenizer(folder: Path, max_tokens: int) -> Tokenizer:
 
 
 def softmax(logits: Sequence[float] | Floats) -> Floats:
-    weights = np.exp(np.asarray(logits) - np.max(logits))
-    shares: Floats = weights / weights.sum()
+    """Along the last axis."""
+    weights = np.exp(np.asarray(logits) - np.max(logits, -1, keepdims=True))
+    shares: Floats = weights / weights.sum(-1, keepdims=True)
     return shares

@@ -59,8 +59,12 @@ class Inquiry:
         return [*self._warnings, *self.search.warnings]
 
     @property
+    def searches_the_web(self) -> bool:
+        return bool(self.search.sources.of_claims) and self.subject.may_search
+
+    @property
     def why_not_searched(self) -> list[Notice]:
-        if self.subject.own_evidence_only or (self.search.sources.of_claims and self.subject.may_search):
+        if self.subject.own_evidence_only or self.searches_the_web:
             return []
         cause = (
             "the check has its own sources" if self.search.sources.of_claims else "the server asks no outside source"

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
+from factlight_server.models.background import SideBySide
 from factlight_server.models.catalog import ENCODER, MULTILINGUAL_ENCODER, MULTILINGUAL_STANCE, NAMES, RANKER, STANCE
 from factlight_server.models.loader import Models
 from factlight_server.models.names import Name, find_names
@@ -21,27 +22,27 @@ class Toolkit(NamedTuple):
     stance: TextModel
     # For a text and its language.
     names: Callable[[str, str], list[Name]]
+    side_by_side: SideBySide
 
     def english_names(self, text: str) -> list[Name]:
         return self.names(text, ENGLISH)
 
 
 def english_toolkit(
-    ranker: TextModel, encoder: TextModel, stance: TextModel, names: TextModel, owner: str = ""
+    ranker: TextModel, encoder: TextModel, stance: TextModel, names: TextModel, threads: SideBySide, owner: str = ""
 ) -> Toolkit:
     names_in = cache(lambda text, _language: find_names(names, text))
-    return Toolkit(
-        by_cross_encoder(ranker.remembering_for(owner)), encoder.remembering(), stance.remembering_for(owner), names_in
-    )
+    ranking = by_cross_encoder(ranker.remembering_for(owner), threads)
+    return Toolkit(ranking, encoder.remembering(), stance.remembering_for(owner), names_in, threads)
 
 
 async def load_toolkit(models: Models, owner: str, *, is_english: bool) -> Toolkit:
     """The English one serves only if both the claim and the document are English."""
     if is_english:
         ranker, encoder, stance, names = [await models.load(spec) for spec in (RANKER, ENCODER, STANCE, NAMES)]
-        return english_toolkit(ranker, encoder, stance, names, owner)
+        return english_toolkit(ranker, encoder, stance, names, models.side_by_side, owner)
     encoder, stance = (await models.load(MULTILINGUAL_ENCODER)).remembering(), await models.load(MULTILINGUAL_STANCE)
-    return Toolkit(by_meaning(encoder), encoder, stance.remembering_for(owner), _by_capitals)
+    return Toolkit(by_meaning(encoder), encoder, stance.remembering_for(owner), _by_capitals, models.side_by_side)
 
 
 def _by_capitals(text: str, language: str) -> list[Name]:

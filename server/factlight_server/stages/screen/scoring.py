@@ -10,12 +10,10 @@ from factlight_server import notices
 from factlight_server.errors import InvalidInput
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.manifest import ScreenThresholds
-from factlight_server.models.session import Floats, TextModel
+from factlight_server.models.session import CHARS_PER_TOKEN_AT_MOST, Floats, TextModel
 from factlight_server.stages.screen.abstention import reason_to_abstain
 from factlight_server.stages.screen.text import screen_input
 from factlight_server.stages.screen.word_model import word_model_in
-
-_CLEAR_LEAD = 0.2
 
 
 def fake_margin(model: TextModel, title: str, text: str) -> float:
@@ -37,25 +35,19 @@ def screen(model: TextModel, subject: Subject) -> Screen:
     return screen_all(model, [subject])[0]
 
 
-def screen_all(model: TextModel, subjects: Sequence[Subject], lead_tokens: int | None = None) -> list[Screen]:
-    """With `lead_tokens`, a text is read further only if its lead leaves doubt, or would accuse it."""
+def screen_all(model: TextModel, subjects: Sequence[Subject]) -> list[Screen]:
     thresholds = model.manifest.thresholds
     if thresholds is None:
         raise InvalidInput("FACTLIGHT_SCREEN_MODEL must name a folder made by `factlight export`.")
-    texts = [model.tokenizer.encode(screen_input(one.title, one.text)).ids for one in subjects]
+    chars = model.manifest.max_tokens * CHARS_PER_TOKEN_AT_MOST
+    texts = [model.tokenizer.encode(screen_input(one.title, one.text)[:chars]).ids for one in subjects]
     words = word_model_in(model.folder) if thresholds.word_scale else None
-    word_margins = [words.margin(one.title, one.text) if words else 0 for one in subjects]
-    labels = model.manifest.labels
-
-    def scored(read: dict[int, list[int]]) -> dict[int, float]:
-        logits = dict(zip(read, model.run_batch(list(read.values())) if read else [], strict=True))
-        return {at: p_fake(_margin(labels, row), word_margins[at], thresholds) for at, row in logits.items()}
-
-    lead = lead_tokens or model.manifest.max_tokens
-    leads = scored({at: ids[: lead - 1] + ids[-1:] for at, ids in enumerate(texts) if len(ids) > lead})
-    found = {at: p for at, p in leads.items() if abs(p - 0.5) >= _CLEAR_LEAD and p <= thresholds.fake_above}
-    found |= scored({at: ids for at, ids in enumerate(texts) if at not in found})
-    return [_decided(subject, found[at], thresholds, model.manifest.version) for at, subject in enumerate(subjects)]
+    screens = []
+    for subject, logits in zip(subjects, model.run_batch(texts), strict=True):
+        word_margin = words.margin(subject.title, subject.text) if words else 0
+        probability = p_fake(_margin(model.manifest.labels, logits), word_margin, thresholds)
+        screens.append(_decided(subject, probability, thresholds, model.manifest.version))
+    return screens
 
 
 def _decided(subject: Subject, probability: float, thresholds: ScreenThresholds, version: str) -> Screen:

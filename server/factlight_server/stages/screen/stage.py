@@ -4,7 +4,7 @@ import asyncio
 import os
 from collections import deque
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 
 from factlight import Screen
@@ -21,16 +21,29 @@ class ScreenStage:
         self.model = model
         wanted = settings.screen_batch or (_GPU_BATCH if settings.device == "cuda" else 1)
         self._batch = wanted if model.can_batch else 1
-        self._lead_tokens = settings.screen_lead
         threads = 1 if self._batch > 1 else settings.threads or os.cpu_count() or 1
         self._waiting: deque[tuple[Subject, asyncio.Future[Screen]]] = deque()
         self._threads = ThreadPoolExecutor(threads, "screen")
+        self._has_threads_to_share = threads > 1 and settings.device == "cpu"
+        self._unanswered = 0
+        self._on_one_thread: Future[TextModel] | None = None
 
     async def run(self, subject: Subject) -> Screen:
         result: asyncio.Future[Screen] = asyncio.get_running_loop().create_future()
         self._waiting.append((subject, result))
+        self._unanswered += 1
+        if self._unanswered > 1 and self._has_threads_to_share and not self._on_one_thread:
+            self._on_one_thread = self._threads.submit(TextModel, self.model.folder, 1)
         self._threads.submit(self._score_waiting)
-        return await result
+        try:
+            return await result
+        finally:
+            self._unanswered -= 1
+
+    def _fastest_model(self) -> TextModel:
+        """A lone screen gets all the threads. Several would wait for each other's, so then each keeps to its own."""
+        narrow = self._on_one_thread if self._unanswered > 1 else None
+        return narrow.result() if narrow and narrow.done() and not narrow.exception() else self.model
 
     def _score_waiting(self) -> None:
         """Takes whatever has gathered, so a lone request never waits for company."""
@@ -40,7 +53,7 @@ class ScreenStage:
                 taken.append(self._waiting.popleft())
         answers: Sequence[Screen | Exception]
         try:
-            answers = screen_all(self.model, [subject for subject, _ in taken], self._lead_tokens) if taken else []
+            answers = screen_all(self._fastest_model(), [subject for subject, _ in taken]) if taken else []
         except Exception as error:
             answers = [error] * len(taken)
         for (_, result), answer in zip(taken, answers, strict=True):

@@ -1,6 +1,9 @@
 """Checks a text's claims in order, and gives the whole list again after each."""
 
+import asyncio
+from collections import deque
 from collections.abc import AsyncIterator, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -30,6 +33,15 @@ _FOUND = {"real": notices.SUPPORTED, "fake": notices.CONTRADICTED, "uncertain": 
 _LANGUAGE_WORDS = 8
 _TOPIC_NAMES = 2
 _HEADING_WORDS = 4
+_CLAIMS_AT_ONCE = 3
+
+
+class _Wanted(NamedTuple):
+    at: int
+    claim: Claim
+    topic: list[str]
+    # Otherwise it may be an opinion.
+    is_sure: bool
 
 
 async def check_sentences(
@@ -38,12 +50,43 @@ async def check_sentences(
     """The first list comes before any claim is checked. `said` has the text's claims so far, and is added to."""
     sentences = await in_background(_listed, subject, statements, language)
     yield list(sentences)
-    names_in = (await inquiry.toolkit()).english_names if language == ENGLISH else None
     said += [one for one in (subject.text and subject.title, subject.question) if one and not said]
+    # A page that is found for one claim serves the next, so with a search they must go in turn.
+    at_once = 1 if inquiry.searches_the_web else _CLAIMS_AT_ONCE
+    weighing: deque[tuple[_Wanted, asyncio.Task[Evidence]]] = deque()
+    wanted = _claims(subject, statements, list(sentences), language, inquiry, said)
+    try:
+        while True:
+            while len(weighing) < at_once and (one := await anext(wanted, None)):
+                work = inquiry.weigh(one.claim, as_written=statements[one.at].claim, topic=one.topic)
+                weighing.append((one, asyncio.create_task(work)))
+            if not weighing:
+                return
+            one, task = weighing.popleft()
+            evidence = await task
+            # Whatever it looks like, a sentence is a claim if a source settles it.
+            if one.is_sure or evidence.verdict != "uncertain":
+                sentences[one.at] = _settled(sentences[one.at], one.claim.text, evidence)
+                yield list(sentences)
+    finally:
+        for _, task in weighing:
+            task.cancel()
+
+
+async def _claims(
+    subject: Subject,
+    statements: Sequence[Statement],
+    listed: Sequence[Sentence],
+    language: str,
+    inquiry: Inquiry,
+    said: list[str],
+) -> AsyncIterator[_Wanted]:
+    """Each is made to stand alone, and searched for, when it is asked for."""
+    names_in = (await inquiry.toolkit()).english_names if language == ENGLISH else None
     doubtful_left = MAX_CLAIMS
     for at, statement in enumerate(statements):
-        is_claim = notices.WAITING.is_of(sentences[at].reason)
-        is_doubtful = notices.OPINION.is_of(sentences[at].reason) and bool(subject.documents) and _has_facts(statement)
+        is_claim = notices.WAITING.is_of(listed[at].reason)
+        is_doubtful = notices.OPINION.is_of(listed[at].reason) and bool(subject.documents) and _has_facts(statement)
         doubtful_left -= is_doubtful
         if not is_claim and not (is_doubtful and doubtful_left >= 0):
             said += [statement.claim] if statement.kind == "opinion" else []
@@ -56,12 +99,7 @@ async def check_sentences(
         said.append(text)
         if is_claim:
             await inquiry.search_for(" ".join([*topic, text]), language)
-        claim = Claim(text=text, origin="body", language=language, made_on=subject.made_on)
-        evidence = await inquiry.weigh(claim, as_written=statement.claim, topic=topic)
-        # Whatever it looks like, a sentence is a claim if a source settles it.
-        if is_claim or evidence.verdict != "uncertain":
-            sentences[at] = _settled(sentences[at], text, evidence)
-            yield list(sentences)
+        yield _Wanted(at, Claim(text=text, origin="body", language=language, made_on=subject.made_on), topic, is_claim)
 
 
 def _with_heading(claim: str, heading: str, names_in: NamesIn) -> str:

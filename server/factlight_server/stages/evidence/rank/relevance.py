@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from cachetools import LRUCache, cached
 
+from factlight_server.models.background import SideBySide
 from factlight_server.models.session import TextModel
 from factlight_server.models.vectors import meaning, meanings
 from factlight_server.sources.candidate import Candidate
@@ -54,9 +55,9 @@ class Ranked:
         return self.document.text[slice(*self.passages[0].sentence)]
 
 
-def by_cross_encoder(model: TextModel) -> Ranker:
+def by_cross_encoder(model: TextModel, threads: SideBySide) -> Ranker:
     def relevances(claim: str, passages: Sequence[str]) -> list[float]:
-        return [0.5 + 0.5 * math.tanh(model.run(claim, one)[0] / _LOGIT_SCALE / 2) for one in passages]
+        return threads.map(lambda one: 0.5 + 0.5 * math.tanh(model.run(claim, one)[0] / _LOGIT_SCALE / 2), passages)
 
     return Ranker(terms, SHORTLIST, relevances)
 

@@ -72,7 +72,9 @@ def items_for(
     # Figures settle it for the trusted documents, from whose sentences the model could only guess.
     chosen = [at for at in chosen if not (computed and found[at].document in trusted)]
     reader = Reader(toolkit, claim)
-    readings = ((at, reader.read(found[at], is_trusted=trust[at] == TRUSTED)) for at in chosen)
+    readings = toolkit.side_by_side.map(
+        lambda at: (at, reader.read(found[at], is_trusted=trust[at] == TRUSTED)), chosen
+    )
     read = _together(reader, [*computed, *(_Read(found[at], trust[at], one) for at, one in readings if one)])
     items = []
     for (one, level, reading), temporal in zip(
