@@ -1,5 +1,7 @@
 """Texts checked sentence by sentence, and persuasion marked with no LLM."""
 
+import json
+
 import pytest
 
 from factlight import InvalidRequest
@@ -106,3 +108,13 @@ def test_options_that_cannot_work_are_refused(server):
         server.client.check(text="The mill is old.", own_evidence_only=True)
     with pytest.raises(InvalidRequest, match="depth `screen`"):
         server.client.check(text="The mill is old.", every_claim=True, depth="screen")
+
+
+def test_a_page_on_things_in_general_counts_but_not_one_on_another_town(product, tmp_path):
+    pages = ["The vaccine against measles is given in two doses.", "In Oakford, the clinic is closed on Mondays."]
+    file = tmp_path / "pages.jsonl"
+    file.write_text("\n".join(json.dumps({"text": text}) for text in pages))
+    assert product.run("library", "add", file).returncode == 0
+    text = "Harrowmere opened a clinic in May. The clinic is closed on Mondays. "
+    text += "The vaccine against measles is given in two doses."
+    assert verdicts(product.serve().finish(text=text, every_claim=True)) == ["uncertain", "uncertain", "real"]

@@ -2,6 +2,7 @@ import os
 import time
 
 import pytest
+from support.databases import free_port
 from support.loopback import Loopback, Reply
 from support.product import example
 
@@ -73,6 +74,16 @@ async def test_redirects_are_followed(site):
 async def test_a_failed_fetch_names_its_cause(site, path, cause):
     with pytest.raises(InvalidInput, match=cause):
         await fetch_page(site.url + path, "Agent", allow_private=True)
+
+
+async def test_a_site_that_is_down_or_misspelt_is_told_of_in_plain_words():
+    causes = {
+        f"http://127.0.0.1:{free_port()}/": "the site cannot be reached",
+        "http://[bad/": "not a valid web address",
+    }
+    for url, cause in causes.items():
+        with pytest.raises(InvalidInput, match=f"{cause}. Send its text"):
+            await fetch_page(url, "Agent", allow_private=True)
 
 
 def test_a_front_page_is_a_listing_and_an_article_is_not():

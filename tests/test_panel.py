@@ -5,7 +5,9 @@ from support.records import RUNNING, decided, item, items
 from factlight import Judgement, Panel, Quote
 from factlight_export.judge_fitting import Judged, fit_judge
 from factlight_server import notices
+from factlight_server.models.catalog import LLM
 from factlight_server.stages.evidence.decide.judge import ruling, with_judge
+from factlight_server.stages.evidence.decide.judge_rule import read_judge_rule
 from factlight_server.stages.method import Method
 from factlight_server.stages.panel.context import within
 from factlight_server.stages.panel.final_input import reading_of
@@ -150,10 +152,28 @@ def test_a_full_memory_keeps_something_of_every_note():
     assert len(kept) == 8 and sum(map(len, kept)) <= 816 and within(notes, 10_000) == notes
 
 
-def test_the_final_classifier_is_told_no_verdict():
-    def reading(verdict, side):
-        panel = Panel(model="", exchanges=[], judge=judge(verdict))
-        return reading_of(replace(RUNNING, evidence=decided(items(side)), panel=panel), "")
+@pytest.mark.parametrize(
+    ("judged", "leaning"),
+    [
+        (judge("real"), "true"),
+        (judge("fake"), "false"),
+        (replace(judge("fake"), p_real=None, p_fake=None), "false"),
+        (replace(judge("uncertain"), p_real=None, p_fake=None), "doubtful"),
+    ],
+)
+def test_the_final_classifier_reads_the_judges_leaning_and_reason(judged, leaning):
+    panel = Panel(model="", exchanges=[], judge=judged)
+    read = reading_of(replace(RUNNING, evidence=decided(items("against")), panel=panel), "").justification
+    assert read.startswith(f"The judge finds it {leaning}. One source contradicts the claim. It is open.")
 
-    assert reading("fake", "against") == reading("real", "for")
-    assert reading("fake", "against").justification == "It is open. The bridge is open."
+
+def test_the_shipped_rule_lets_the_built_in_judge_settle_but_never_take_back():
+    rule = read_judge_rule(None)
+    assert rule.model == LLM.base
+    for side, other in (("for", "fake"), ("against", "real")):
+        evidence = decided(items(side))
+        assert rule.decide(evidence, judge(other)) == (evidence.verdict, evidence.confidence)
+    searched = decided(items(*["silent web"] * 8))
+    assert rule.decide(searched, judge("real"))[0] == "real"
+    assert rule.decide(searched, judge("real", cited=[]))[0] == "uncertain"
+    assert rule.decide(decided(items("silent")), judge("fake"))[0] == "uncertain"

@@ -1,5 +1,8 @@
+import asyncio
+
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from support.product import example
 
 from factlight_export.text.calibration import calibrate
@@ -8,7 +11,9 @@ from factlight_server.inputs.files.rows import read_rows
 from factlight_server.inputs.subject import Subject
 from factlight_server.models.catalog import SCREEN
 from factlight_server.models.session import TextModel
+from factlight_server.settings import read_settings
 from factlight_server.stages.screen.scoring import p_fake, screen, screen_all
+from factlight_server.stages.screen.stage import ScreenStage
 from factlight_server.stages.screen.text import screen_input
 from factlight_server.text.language import is_english
 
@@ -125,3 +130,12 @@ def test_a_batch_agrees_with_reading_each_alone(unrounded_screen, monkeypatch):
     assert [len(mask) for mask in masks] == [3] and not masks[0].all()
     assert [one.verdict for one in batched] == [one.verdict for one in alone]
     assert [one.p_fake for one in batched] == pytest.approx([one.p_fake for one in alone], abs=2e-4)
+
+
+async def test_screens_that_come_together_get_the_answers_that_each_would_alone(model):
+    stories = [example(name) for name in ("council-budget", "miracle-cure", "bridge")]
+    subjects = [Subject(title=story["title"], text=story["text"]) for story in stories]
+    stage, alone = ScreenStage(model, replace(read_settings(), threads=2)), [screen(model, one) for one in subjects]
+    for _ in range(2):
+        assert await asyncio.gather(*map(stage.run, subjects * 2)) == alone * 2
+        stage._on_one_thread.result()

@@ -20,6 +20,8 @@ from factlight_server.models.session import read_tokenizer
 from factlight_server.stages.panel.final_input import MAX_TOKENS, Reading, token_ids
 
 _PASSES = 2
+# A panel is slow, so its rows are few. They are repeated until about so many have been seen.
+_SEEN_AT_LEAST, _MOST_PASSES = 2400, 5
 _BATCH = 8
 _SORTED_BATCHES = 8
 
@@ -41,9 +43,10 @@ def train_final(files: Sequence[Path], out: Path, base: str | None, *, blind: bo
     recipe = Recipe(base=base or FINAL.base, revision=None if base else FINAL.revision, rank=8, frozen_layers=3)
     model = trainable_classifier(recipe)
     out.mkdir(parents=True, exist_ok=True)
+    passes = min(_MOST_PASSES, max(_PASSES, round(_SEEN_AT_LEAST / len(lessons))))
     fit(
         model,
-        lesson_batches(lessons, download(recipe.base, recipe.revision)),
+        lesson_batches(lessons, download(recipe.base, recipe.revision), passes),
         recipe.learning_rate,
         out / "checkpoint.pt",
     )
@@ -66,12 +69,12 @@ def read_lessons(files: Sequence[Path]) -> list[Lesson]:
     return [Lesson(Reading(*map(row.text, Reading._fields)), row.label() == "fake") for row in rows]
 
 
-def lesson_batches(lessons: Sequence[Lesson], tokenizer_folder: Path) -> list[list[Example]]:
+def lesson_batches(lessons: Sequence[Lesson], tokenizer_folder: Path, passes: int = _PASSES) -> list[list[Example]]:
     """Rows of like length go together, which saves a third of the time in padding."""
     tokenizer, draw = read_tokenizer(tokenizer_folder, MAX_TOKENS), random.Random(0)
     examples = [Example(token_ids(tokenizer, reading), int(fake)) for reading, fake in lessons]
     batches = []
-    for _ in range(_PASSES):
+    for _ in range(passes):
         draw.shuffle(examples)
         for start in range(0, len(examples), _BATCH * _SORTED_BATCHES):
             near = sorted(examples[start : start + _BATCH * _SORTED_BATCHES], key=lambda one: len(one.token_ids))

@@ -16,6 +16,8 @@ MAX_TOKENS = sum(_BUDGETS) + len(_BUDGETS) + 1
 _MARKS = re.compile(r" ?\[\d+\]")
 # By the judge's share for `real`, of its shares for the two sides.
 _LEANINGS = {0.8: "true", 0.4: "likely true", 0.15: "doubtful", 0.05: "likely false", 0: "false"}
+# For an endpoint that gives no probabilities.
+_SHARE_OF = {"real": 1, "uncertain": 0.25, "fake": 0}
 
 
 class Reading(NamedTuple):
@@ -40,7 +42,7 @@ def reading_of(check: Check, text: str) -> Reading:
 
 def _leaning(judge: Judgement) -> str:
     p_real, p_fake = judge.p_real or 0, judge.p_fake or 0
-    share = p_real / (p_real + p_fake) if p_real + p_fake else 0.5
+    share = p_real / (p_real + p_fake) if p_real + p_fake else _SHARE_OF[judge.verdict]
     return f"The judge finds it {next(words for least, words in _LEANINGS.items() if share >= least)}."
 
 
