@@ -66,7 +66,9 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_manual_names_every_setting_and_no_other():
-    named = {name.lower() for name in re.findall(r"FACTLIGHT_([A-Z0-9_]*[A-Z])\b", "".join(TEXTS.values()))}
+    # The changelog also names those that are gone.
+    manual = "".join(text for page, text in TEXTS.items() if page.name != "CHANGELOG.md")
+    named = {name.lower() for name in re.findall(r"FACTLIGHT_([A-Z0-9_]*[A-Z])\b", manual)}
     fields = set(Settings.__struct_fields__)
     assert named - fields == {"url"}
     # One sentence covers the base URLs of all sources.

@@ -79,7 +79,7 @@ async def test_a_failed_fetch_names_its_cause(site, path, cause):
 async def test_a_site_that_is_down_or_misspelt_is_told_of_in_plain_words():
     causes = {
         f"http://127.0.0.1:{free_port()}/": "the site cannot be reached",
-        "http://[bad/": "not a valid web address",
+        "http://127.0.0.1:port/": "not a valid web address",
     }
     for url, cause in causes.items():
         with pytest.raises(InvalidInput, match=f"{cause}. Send its text"):

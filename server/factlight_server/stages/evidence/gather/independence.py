@@ -63,8 +63,7 @@ def independent_of(subject: Subject, candidates: Iterable[Candidate]) -> list[Ca
 def unread(candidates: Iterable[Candidate], items: Sequence[EvidenceItem]) -> list[Candidate]:
     """What is left of each document without the passages that were read."""
     read = [passage for item in items for passage in item.passages or [item.quote]]
-    left = [
-        replace(one, text=reduce(lambda text, passage: text.replace(passage, "\n\n"), read, one.text))
-        for one in candidates
+    left = ((one, reduce(lambda text, passage: text.replace(passage, "\n\n"), read, one.text)) for one in candidates)
+    return [
+        replace(one, text=text) for one, text in left if text == one.text or len(text.strip()) >= _LEAST_UNREAD_CHARS
     ]
-    return [one for one in left if len(one.text.strip()) >= _LEAST_UNREAD_CHARS]
