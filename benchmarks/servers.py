@@ -1,6 +1,7 @@
-"""The screen against other ways to serve its weights, in one run. Usage: servers.py ARTICLES PEERS PLOT
+"""The screen against other ways to serve its weights, in one run. Usage: servers.py ARTICLES PEERS PLOT [EARLIER]
 
-PEERS is a folder made by peers/setup. Every article fills 256 tokens, and no server may reuse a result.
+PEERS is a folder made by peers/setup, and EARLIER the `factlight` command of another release. The peers read as many
+tokens as the screen does, and no server may reuse a result.
 """
 
 import os
@@ -21,7 +22,7 @@ from support.databases import free_port
 from transformers import pipeline
 
 from factlight_export.onnx_models.trained import load_trained
-from factlight_server.inputs.files.rows import Row, read_rows
+from factlight_server.inputs.files.rows import read_rows
 from factlight_server.models.catalog import SCREEN
 from factlight_server.models.manifest import read_manifest
 from factlight_server.models.session import TextModel
@@ -29,7 +30,8 @@ from factlight_server.models.shipped import SHIPPED_WEIGHTS
 from factlight_server.settings import read_settings
 from factlight_server.stages.screen.text import screen_input
 
-TOKENS, LEAD, WARM_UP, BLOCK, BLOCKS, CLIENTS = 256, 64, 10, 20, 6, (1, 8, 64)
+TOKENS = read_manifest(SHIPPED_WEIGHTS / "screen").max_tokens
+WARM_UP, BLOCK, BLOCKS, CLIENTS = 10, 20, 6, (1, 8, 64)
 Work = Callable[[str], object]
 
 
@@ -37,6 +39,7 @@ Work = Callable[[str], object]
 def peer(command: list[str | Path], url: str, body: Callable[[str], object]) -> Iterator[tuple[Work, int]]:
     quiet = {"DO_NOT_TRACK": "1", "INFINITY_ANONYMOUS_USAGE_STATS": "0", "HF_HUB_OFFLINE": "1", "PYTHONPATH": ""}
     with TemporaryDirectory() as folder:
+        quiet |= {"FACTLIGHT_HOME": folder, "FACTLIGHT_CACHE_ENTRIES": "0"}
         server = psutil.Popen(command, env=os.environ | quiet, cwd=folder, stdout=subprocess.DEVNULL)
         try:
             while True:
@@ -54,23 +57,32 @@ def peer(command: list[str | Path], url: str, body: Callable[[str], object]) -> 
 
 
 @contextmanager
-def factlight(rows: dict[str, Row], **settings: object) -> Iterator[tuple[Work, int]]:
-    with serving("--no-jobs", cache_entries=0, **settings) as server:
+def factlight(body: Callable[[str], object]) -> Iterator[tuple[Work, int]]:
+    with serving("--no-jobs", cache_entries=0) as server:
         post = poster(f"{server.url}/v1/checks")
-        bodies = {text: {name: row.text(name) for name in ("title", "text")} for text, row in rows.items()}
-        yield lambda text: post(bodies[text] | {"depth": "screen"}), server.process.pid
+        yield lambda text: post(body(text)), server.process.pid
 
 
-def contenders(stack: ExitStack, file: Path, peers: Path) -> tuple[dict[str, tuple[Work, int | None]], list[str]]:
+def contenders(
+    stack: ExitStack, file: Path, peers: Path, earlier: Path | None
+) -> tuple[dict[str, tuple[Work, int | None]], list[str]]:
     weights, folder = SHIPPED_WEIGHTS / "screen", stack.enter_context(TemporaryDirectory())
     model, tokenizer = load_trained(weights, read_manifest(weights), attention="sdpa")
     classify = pipeline("text-classification", model, tokenizer=tokenizer, device="cpu")
     rows = {screen_input(row.text("title"), row.text("text")): row for row in read_rows(file)}
-    texts = [text for text in rows if len(tokenizer.tokenize(text)) >= TOKENS][: WARM_UP + BLOCK * BLOCKS]
+    texts = [text for text in rows if len(tokenizer.tokenize(text)) >= 2 * TOKENS][: WARM_UP + BLOCK * BLOCKS]
     tokenizer.model_max_length = TOKENS
     model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
-    ours = {name: stack.enter_context(factlight(rows, **more)) for name, more in OURS.items()}
+
+    def body(text: str) -> object:
+        row = rows.get(text)
+        return {"title": row.text("title") if row else text, "text": row.text("text") if row else "", "depth": "screen"}
+
+    ours = {"Factlight": stack.enter_context(factlight(body))}
+    if earlier:
+        command: list[str | Path] = [earlier, "serve", "--no-jobs", "--port", str(port := free_port())]
+        ours["Factlight, earlier"] = stack.enter_context(peer(command, f"http://127.0.0.1:{port}/v1/checks", body))
     bare = TextModel(SCREEN.folder(read_settings().models_folder))
     ids = {text: bare.tokenizer.encode(text).ids for text in texts}
     lit, infinity = free_port(), free_port()
@@ -99,13 +111,10 @@ def contenders(stack: ExitStack, file: Path, peers: Path) -> tuple[dict[str, tup
     }, texts
 
 
-OURS = {"Factlight": {}, "Factlight, lead first": {"screen_lead": LEAD}}
-
-
 def plot(latency: dict[str, float], rates: dict[str, list[float]], file: Path) -> None:
     figure = Figure((9, 3.2), layout="constrained")
     left, right = figure.subplots(1, 2)
-    colours = ["#1f55b5" if name in OURS else "#9aa1ad" for name in latency]
+    colours = ["#1f55b5" if name == "Factlight" else "#9aa1ad" for name in latency]
     left.bar_label(left.barh(list(latency), list(latency.values()), color=colours), fmt="%.0f", padding=2)
     left.set(xlabel="Median milliseconds, one client", xmargin=0.12)
     left.invert_yaxis()
@@ -116,9 +125,9 @@ def plot(latency: dict[str, float], rates: dict[str, list[float]], file: Path) -
     figure.savefig(file, dpi=90)
 
 
-def main(file: Path, peers: Path, picture: Path) -> None:
+def main(file: Path, peers: Path, picture: Path, earlier: Path | None = None) -> None:
     with ExitStack() as stack:
-        found, texts = contenders(stack, file, peers.resolve())
+        found, texts = contenders(stack, file, peers.resolve(), earlier and earlier.resolve())
         taken: dict[str, list[float]] = {name: [] for name in found}
         for work, _ in found.values():
             milliseconds(work, texts[:WARM_UP])
@@ -138,4 +147,4 @@ def main(file: Path, peers: Path, picture: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:4]))
+    main(*map(Path, sys.argv[1:5]))

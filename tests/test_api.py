@@ -199,3 +199,10 @@ def test_the_openapi_page_loads_from_this_server_alone(server):
     assert "/v1/checks/{check_id}/events" in server.http.get("/schema/openapi.json").json()["paths"]
     assert 'src="http' not in server.http.get("/schema").text
     assert server.http.get("/swagger/swagger-ui-bundle.js").status_code == 200
+
+
+@pytest.mark.parametrize("number", [10**30, -(10**30)])
+def test_an_id_too_large_for_the_database_is_refused(server, number):
+    assert server.http.post(f"/v1/groups/{number}/split", json={"checks": ["a"]}).status_code == 404
+    assert server.http.delete(f"/v1/library/files/{number}").status_code == 404
+    assert server.http.get(f"/v1/checks?group={number}").status_code == 400

@@ -22,7 +22,8 @@ def test_ablations_share_calls_resume_and_end_in_a_report(product, llm, tmp_path
     assert any("none was found" in prompt for prompt in llm.prompts)
     kept = map(json.loads, (tmp_path / "run" / "checks.jsonl").read_text().splitlines())
     blind = [row for row in kept if not row["check"]["evidence"]["items"]]
-    assert [(row["check"]["verdict"], row["justification"]) for row in blind] == [("fake", "")] * 2
+    assert [row["check"]["verdict"] for row in blind] == ["fake"] * 2
+    assert all(row["justification"].endswith("false. No evidence about this claim was found.") for row in blind)
     assert "data:image/svg+xml" in (tmp_path / "run" / "report.html").read_text()
 
     llm.reset()

@@ -46,9 +46,19 @@ def test_the_built_in_model_runs_a_panel(product, small_llm):
 def test_gigabytes_are_offered_and_not_downloaded_unasked(product, models, tmp_path):
     for folder in models.glob("[!l.]*"):
         (tmp_path / folder.name).symlink_to(folder)
-    (check,) = product.json_lines("check", EXAMPLES / "bridge.json", llm="local", llm_model="", models=tmp_path)
+    (file := tmp_path / "open.json").write_text(
+        json.dumps(example("bridge", evidence=[{"text": "The Harrowmere bridge was built in 1911."}]))
+    )
+    settled, check = product.json_lines(
+        "check", EXAMPLES / "bridge.json", file, llm="local", llm_model="", models=tmp_path
+    )
+    assert (settled["verdict"], settled["warnings"]) == ("fake", [])
     ((code, message),) = [warning.values() for warning in check["warnings"]]
-    assert (check["verdict"], check["basis"], code) == ("fake", "evidence", "panel_offered") and "6.2 GB" in message
+    assert (check["verdict"], check["basis"], code) == (
+        "uncertain",
+        "evidence",
+        "panel_offered",
+    ) and "6.2 GB" in message
 
 
 def test_a_ready_file_is_used_in_place_of_a_download(product, small_llm):

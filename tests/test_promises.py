@@ -83,8 +83,10 @@ def breaks(then, now):
 
 
 def unannounced(broken):
-    """Less the routes, commands and fields for which the changelog has an upgrade step."""
-    steps = re.findall(r"^\| (?:Call|Run|Read) `([^`]+)` \|", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.MULTILINE)
+    """Less the routes, commands, fields and settings for which the changelog has an upgrade step."""
+    changelog = (ROOT / "CHANGELOG.md").read_text("utf-8")
+    steps = re.findall(r"^\| (?:Call|Run|Read) `([^`]+)` \|", changelog, re.MULTILINE)
+    broken = broken - set(re.findall(r"^\| Set `(\w+)` \| Remove it", changelog, re.MULTILINE))
     return {line for line in broken if not any(step.lower() in line for step in steps)}
 
 

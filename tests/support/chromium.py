@@ -136,7 +136,7 @@ def badge(page):
 
 
 def part_badge(page):
-    return page.locator("factlight-badge[data-slot='part'] button")
+    return page.locator("factlight-badge[data-slot='part'] button:not(.dismiss)")
 
 
 def panel(page):

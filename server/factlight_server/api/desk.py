@@ -11,7 +11,7 @@ from litestar.params import FromPath, FromQuery
 from factlight import Check, Group, GroupOrder, Ruling, RulingRequest, Share, ShareRequest, Split
 from factlight_server.api.access import Caller, only_own_checks, unknown_check
 from factlight_server.api.checks import REFUSED, UNKNOWN, require_json_object
-from factlight_server.api.selection import SELECTION, GroupId
+from factlight_server.api.selection import LAST_GROUP_ID, SELECTION
 from factlight_server.service.editing import rule_on
 from factlight_server.service.service import Service
 from factlight_server.store.keys import Key, owner_id
@@ -88,11 +88,11 @@ class GroupRoutes(Controller):
 
     @post("/{group_id:int}/split", status_code=200, before_request=require_json_object, responses=REFUSED | UNKNOWN)
     async def split_group(
-        self, service: NamedDependency[Service], key: Caller, group_id: FromPath[GroupId], data: Split
+        self, service: NamedDependency[Service], key: Caller, group_id: FromPath[int], data: Split
     ) -> Group:
         """Moves some checks to a new group, which is the answer."""
         own = Selection(owner_id(key), group=group_id)
-        if await asyncio.to_thread(service.listing.groups, own, "newest"):
+        if 0 <= group_id <= LAST_GROUP_ID and await asyncio.to_thread(lambda: service.listing.groups(own, "newest")):
             made = await service.grouping.split(own.owner, group_id, data.checks)
             for group in await asyncio.to_thread(service.listing.groups, own._replace(group=made), "newest"):
                 return group

@@ -13,7 +13,8 @@ from factlight_server.errors import InvalidInput
 from factlight_server.store.keys import owner_id
 from factlight_server.store.listing import Selection
 
-GroupId = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+LAST_GROUP_ID = 2**31 - 1
+_GroupId = Annotated[int, Meta(ge=0, le=LAST_GROUP_ID)]
 
 
 async def _selection(
@@ -28,7 +29,7 @@ async def _selection(
     status: FromQuery[Literal["running", "done", "failed"] | None] = None,
     reference: Annotated[str | None, QueryParameter(description="Your own id, as you sent it.")] = None,
     changed: Annotated[bool | None, QueryParameter(description="Whether a recheck changed the verdict.")] = None,
-    group: FromQuery[GroupId | None] = None,
+    group: FromQuery[_GroupId | None] = None,
     since: FromQuery[datetime | None] = None,
     until: FromQuery[datetime | None] = None,
 ) -> Selection:
