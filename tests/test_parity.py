@@ -4,6 +4,7 @@ import copy
 import shutil
 
 import numpy as np
+import onnx
 import pytest
 import torch
 from peft import LoraConfig, get_peft_model
@@ -243,3 +244,10 @@ def test_the_stance_model_agrees_with_torch_on_all_the_probes(built):
     """Its build tries only a sample of them."""
     gap = text_gap(built(catalog.STANCE), Reference.read(reference_of(catalog.STANCE)))
     assert gap.inputs == 256 and gap.worst <= 0.2 and gap.mean <= 0.02
+
+
+def test_int8_weights_cannot_overflow_on_a_processor_without_vnni(built):
+    graph = onnx.load(built(catalog.SCREEN) / "model.onnx").graph
+    matrices = [onnx.numpy_helper.to_array(one) for one in graph.initializer if one.data_type == onnx.TensorProto.INT8]
+    sums = [np.abs(one[::2].astype(int) + one[1::2]).max() for one in matrices]
+    assert len(sums) > 30 and 255 * max(sums) < 2**15 and all(np.abs(one).max() > 64 for one in matrices)

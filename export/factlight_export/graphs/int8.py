@@ -12,8 +12,7 @@ from factlight_export.graphs.weights import same_everywhere
 from factlight_export.graphs.writer import MICROSOFT, Graph
 from factlight_server.models.session import Floats
 
-# Full-range weights overflow on x86 processors without VNNI, and a model folder may be copied to one.
-_WEIGHT_LEVELS = 63
+_WEIGHT_LEVELS = 127
 # The level that stands for nil. What comes out of a GELU is seldom far below it.
 _ZERO, _ZERO_AFTER_GELU = 128, 48
 _SMOOTHING = 0.45
@@ -35,7 +34,17 @@ def multiply_in_int8(
     rounded = node("QuantizeLinear", node("Mul", states, node("Reciprocal", step)), one, np.uint8(zero))
     for matrix in matrices:
         smoothed = matrix * moved
-        steps = np.abs(smoothed).max(1).clip(_TINY) / np.float32(_WEIGHT_LEVELS)
+        steps = _reach_in_pairs(smoothed).clip(_TINY) / np.float32(_WEIGHT_LEVELS)
         levels = np.rint(smoothed.T / steps).astype(np.int8)
         product = node("MatMulIntegerToFloat", rounded, levels, one, steps, np.uint8(zero), domain=MICROSOFT)
         yield node("Mul", product, step), same_everywhere(matrix, mean)
+
+
+def _reach_in_pairs(matrix: Floats) -> Floats:
+    """For each row, the most that one weight or two neighbours come to.
+
+    x86 processors without VNNI add each two products in 16 bits, and a model folder may be copied to one.
+    """
+    sums = np.add.reduceat(matrix, np.arange(0, matrix.shape[1], 2), axis=1)
+    reach: Floats = np.maximum(np.abs(matrix).max(1), np.abs(sums).max(1))
+    return reach

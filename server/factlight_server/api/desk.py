@@ -92,7 +92,8 @@ class GroupRoutes(Controller):
     ) -> Group:
         """Moves some checks to a new group, which is the answer."""
         own = Selection(owner_id(key), group=group_id)
-        if 0 <= group_id <= LAST_GROUP_ID and await asyncio.to_thread(lambda: service.listing.groups(own, "newest")):
+        found = await asyncio.to_thread(service.listing.groups, own, "newest") if 0 <= group_id <= LAST_GROUP_ID else []
+        if found:
             made = await service.grouping.split(own.owner, group_id, data.checks)
             for group in await asyncio.to_thread(service.listing.groups, own._replace(group=made), "newest"):
                 return group

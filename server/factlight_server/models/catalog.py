@@ -58,7 +58,8 @@ RANKER = ModelSpec(
     "233902d25c440f23af6f7d6e94d2946bac0bee0a",
     "Apache-2.0",
     92,
-    build=3,
+    # In int8 it changes the order of passages that are nearly level, and so too many verdicts.
+    precision="fp32",
 )
 ENCODER = ModelSpec(
     "encoder",
