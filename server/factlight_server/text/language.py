@@ -52,14 +52,15 @@ def _ranked(text: str) -> list[tuple[str, float]]:
 def _marked_language(text: str, shares: dict[str, float]) -> str | None:
     """A few words that are mostly names say little to the model. Then the small words and the accents tell."""
     found = regex.findall(r"[\p{L}\p{M}]+", text)
+    if len(found) > _FEW_WORDS:
+        return None
     plain = [word.lower() for word, after in pairwise([*found, ""]) if word.islower() or after.islower()]
     common = [word for word in found if word.islower()]
     code = max(MEASURED[1:], key=lambda one: shares.get(one, 0))
     theirs = [word for word in plain if word in stopwords(code) and keywords(word)]
     is_marked = bool(theirs) or not "".join(common).isascii()
     has_english = any(not keywords(word) for word in plain if len(word) > 1)
-    is_close = shares[code] >= shares[ENGLISH] and len(found) <= _FEW_WORDS
-    return code if is_marked and is_close and not has_english else None
+    return code if is_marked and shares[code] >= shares[ENGLISH] and not has_english else None
 
 
 def _is_english_but_for_names(text: str, rival: str) -> bool:
