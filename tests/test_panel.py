@@ -11,7 +11,7 @@ from factlight_server.stages.evidence.decide.judge_rule import read_judge_rule
 from factlight_server.stages.method import Method
 from factlight_server.stages.panel.context import within
 from factlight_server.stages.panel.final_input import reading_of
-from factlight_server.stages.panel.grounding import can_answer, grounded, split_outside
+from factlight_server.stages.panel.grounding import can_answer, grounded, has_amounts, split_outside
 
 CONTRADICTED = decided(items("against", "against"))
 CONTESTED = decided(items("against high", "against", "for"))
@@ -143,6 +143,14 @@ def test_a_judge_reverses_a_verdict_only_once_it_has_earned_that(right, verdict)
 )
 def test_an_answer_rests_on_the_passage_that_it_cites(question, answer, rests):
     assert can_answer(item("silent", quote="Abraham Lincoln was born in 1809."), question, answer) == rests
+
+
+@pytest.mark.parametrize(
+    ("passage", "has_them"),
+    [("The dam cost 40 million dollars.", True), ("The dam cost $25 million.", False), ("The dam was costly.", False)],
+)
+def test_the_built_in_judge_can_tick_only_by_a_passage_with_the_claims_amounts(passage, has_them):
+    assert has_amounts(item("silent", quote=passage), "In 2019 the dam cost $40 million.") == has_them
 
 
 def test_a_full_memory_keeps_something_of_every_note():

@@ -19,6 +19,7 @@ from factlight_server.stages.panel.grounding import (
     can_answer,
     closest_sentence,
     grounded,
+    has_amounts,
     known_citations,
     split_outside,
 )
@@ -136,6 +137,7 @@ class Agents:
         verdict, shown = prompts.VERDICT_OF_WORD[word], self.context.items
         able = [item for item in shown if can_ground(item, verdict)]
         sided = [item for item in able if item.stance == SIDE_OF_VERDICT[verdict]]
+        able = [item for item in able if verdict == "fake" or has_amounts(item, self.context.claim)]
         if sided or len(able) < 2 or not self.llm.affords(1):
             return max(sided or able, key=strength, default=None)
         shares = await self._weigh(notes, prompts.source_task(word), (str(item.id) for item in shown))

@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 
 from factlight import EvidenceItem
+from factlight_server.stages.evidence.read.figures import compare
 from factlight_server.text.bm25 import lexical_scores
+from factlight_server.text.language import ENGLISH
 from factlight_server.text.words import names, sentences, terms, words
 
 _MAX_CHARS = 800
@@ -24,6 +26,12 @@ def can_answer(item: EvidenceItem, question: str, answer: str = "") -> bool:
     said = " ".join([item.title or "", item.url, item.quote, *item.passages])
     asked = set(terms(" ".join(names(question.partition(" ")[2]))))
     return (not asked or bool(asked & set(terms(said)))) and not split_outside(answer, f"{said} {question}")[1]
+
+
+def has_amounts(item: EvidenceItem, claim: str) -> bool:
+    """A page on the same matter with no figure, or with another, does not bear out the claim's."""
+    found = compare(claim, " ".join([item.title or "", item.quote, *item.passages]), (ENGLISH, ENGLISH))
+    return all(one.kind == "date" for one in [*found.missing, *(match.claimed for match in found.differing)])
 
 
 def closest_sentence(item: EvidenceItem, text: str) -> str:
