@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 from litestar.di import Provide
 from litestar.params import FromQuery, QueryParameter
-from msgspec import Meta
 
 from factlight import Badge, Kind, Verdict
 from factlight_server.api.access import Caller
@@ -14,7 +13,6 @@ from factlight_server.store.keys import owner_id
 from factlight_server.store.listing import Selection
 
 LAST_GROUP_ID = 2**31 - 1
-_GroupId = Annotated[int, Meta(ge=0, le=LAST_GROUP_ID)]
 
 
 async def _selection(
@@ -29,7 +27,7 @@ async def _selection(
     status: FromQuery[Literal["running", "done", "failed"] | None] = None,
     reference: Annotated[str | None, QueryParameter(description="Your own id, as you sent it.")] = None,
     changed: Annotated[bool | None, QueryParameter(description="Whether a recheck changed the verdict.")] = None,
-    group: FromQuery[_GroupId | None] = None,
+    group: Annotated[int | None, QueryParameter(ge=0, le=LAST_GROUP_ID)] = None,
     since: FromQuery[datetime | None] = None,
     until: FromQuery[datetime | None] = None,
 ) -> Selection:
