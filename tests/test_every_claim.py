@@ -44,11 +44,11 @@ def test_a_tick_needs_every_claim_and_the_headline(server):
 
 
 def test_results_come_one_by_one_and_no_verdict_before_the_last(server):
-    text = " ".join(f"The mill made {number} sacks of flour in week {number}." for number in range(2, 26))
+    text = " ".join(f"The mill made {number} sacks of flour in week {number}." for number in range(2, 62))
     states = list(server.client.stream(server.client.check(text=text, refresh=True, **OWN)))
     partial = [state for state in states if "uncertain" in verdicts(state) and None in verdicts(state)]
     assert partial and all(state.sentences[-1].reason.code == "waiting" for state in partial)
-    assert verdicts(states[-1]) == ["uncertain"] * 24
+    assert verdicts(states[-1]) == ["uncertain"] * 60
 
 
 @pytest.mark.parametrize(
