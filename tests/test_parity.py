@@ -23,8 +23,8 @@ from factlight_export.adapters import save_adapter
 from factlight_export.hub import download
 from factlight_export.onnx_models import convert as converting
 from factlight_export.onnx_models.build import build
-from factlight_export.onnx_models.ladder import ladder_for
-from factlight_export.onnx_models.parity import Reference
+from factlight_export.onnx_models.ladder import ladder_for, ladder_from
+from factlight_export.onnx_models.parity import Gap, Reference
 from factlight_export.onnx_models.sources import reference_of
 from factlight_export.onnx_models.text_parity import text_gap
 from factlight_export.onnx_models.trained import export_trained
@@ -251,3 +251,10 @@ def test_int8_weights_cannot_overflow_on_a_processor_without_vnni(built):
     matrices = [onnx.numpy_helper.to_array(one) for one in graph.initializer if one.data_type == onnx.TensorProto.INT8]
     sums = [np.abs(one[::2].astype(int) + one[1::2]).max() for one in matrices]
     assert len(sums) > 30 and 255 * max(sums) < 2**15 and all(np.abs(one).max() > 64 for one in matrices)
+
+
+def test_a_wider_tolerance_is_warned_of_unless_it_is_a_shipped_models_own(tmp_path, capsys):
+    manifest = Manifest(task="text-classification", base="base", revision=None, licence="", version="1", max_tokens=8)
+    for ladder, warns in ((ladder_for("auto", 0.2), True), (ladder_from("int8", (0.2, 0.02)), False)):
+        ladder.descend(manifest, tmp_path, lambda _precision: Gap(0.1, 0.01, 1))
+        assert ("more than is usually allowed" in capsys.readouterr().err) == warns

@@ -21,6 +21,8 @@ class Ladder(msgspec.Struct, frozen=True):
     precisions: tuple[str, ...] = (INT8, INT8_BLOCKS, FP32)
     worst: float = 0.05
     mean: float = 0.01
+    # A shipped model's own bounds have been measured, and a user's have not.
+    is_measured: bool = False
 
     def allows(self, gap: Gap) -> bool:
         return gap.worst <= self.worst and gap.mean <= self.mean
@@ -39,7 +41,7 @@ class Ladder(msgspec.Struct, frozen=True):
                 f"Parity check failed: {precision} differs from torch by {gap}. "
                 f"Allowed are {self.worst:g} at worst and {self.mean:g} on average."
             )
-        if len(self.precisions) == 1 and not WHOLE_LADDER.allows(gap):
+        if not (self.is_measured or WHOLE_LADDER.allows(gap)):
             print("  That is more than is usually allowed. See what it costs with `factlight eval`.", file=sys.stderr)
         figures = {"parity_gap": gap.worst, "parity_mean_gap": gap.mean, "parity_inputs": gap.inputs}
         write_manifest(folder, manifest.with_figures(**figures))
@@ -50,7 +52,8 @@ WHOLE_LADDER = Ladder()
 
 def ladder_from(first: str, gaps: tuple[float, float] | None = None) -> Ladder:
     rungs = (FP16, FP32) if first == FP16 else WHOLE_LADDER.precisions
-    return Ladder(rungs[rungs.index(first) :], *gaps or ())
+    ladder = Ladder(rungs[rungs.index(first) :])
+    return replace(ladder, worst=gaps[0], mean=gaps[1], is_measured=True) if gaps else ladder
 
 
 def ladder_for(precision: str, tolerance: float | None) -> Ladder:
